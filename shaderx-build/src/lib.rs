@@ -1,0 +1,1 @@
+//! Compiles shaders for Metal and WGSL from a build script.

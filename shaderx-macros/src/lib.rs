@@ -1,0 +1,1 @@
+//! The macros of shaderx. Use them through that crate.

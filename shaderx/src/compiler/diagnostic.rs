@@ -1,0 +1,78 @@
+//! What goes wrong, and where.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// A place in a user's file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Location {
+    /// The file, as it was named to the compiler.
+    pub path: PathBuf,
+    /// The line, from 1. SPIR-V without debug information has none.
+    pub line: Option<u32>,
+}
+
+/// One error in a shader.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Diagnostic {
+    /// What is wrong. A refusal names the feature and the target.
+    pub message: String,
+    /// Where it is wrong.
+    pub location: Option<Location>,
+    /// Other places that take part, each with a remark.
+    pub related: Vec<(Location, String)>,
+    /// The way out.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error with no place yet.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), location: None, related: Vec::new(), help: None }
+    }
+
+    /// Sets the place.
+    #[must_use]
+    pub fn at(mut self, location: Location) -> Self {
+        self.location = Some(location);
+        self
+    }
+
+    /// Adds a second place.
+    #[must_use]
+    pub fn and_at(mut self, location: Location, remark: impl Into<String>) -> Self {
+        self.related.push((location, remark.into()));
+        self
+    }
+
+    /// Sets the way out.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path.display())?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
+        f.write_str(&self.message)?;
+        for (location, remark) in &self.related {
+            write!(f, "\n  {location}: {remark}")?;
+        }
+        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,126 @@
+//! The interface of a program: all that a host must know to use its code.
+
+mod entry_point;
+mod resource;
+mod types;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::entry_point::*;
+pub use self::resource::*;
+pub use self::types::*;
+use super::Diagnostic;
+use crate::layout::Scalar;
+
+/// Modules that were linked and translated together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    /// What the host sees.
+    pub interface: Interface,
+    /// The code of each module, in the order given.
+    pub code: Vec<Code>,
+}
+
+/// The reflection of a program. It follows from the declarations, whatever the targets.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Interface {
+    /// The entry points of all modules, in order.
+    pub entry_points: Vec<EntryPoint>,
+    /// Declared resources in (set, binding) order, each split sampler after its texture, and
+    /// then the added buffers. Two share a binding only if no pipeline uses both.
+    pub resources: Vec<Resource>,
+    /// The descriptor sets that are Metal argument buffers. An empty set has none.
+    pub argument_buffers: Vec<ArgumentBuffer>,
+    /// The first Metal buffer slot that no resource takes. Vertex buffers go from here up.
+    pub first_vertex_buffer_slot: u32,
+    /// The specialization constants and WGSL overrides that can be set at run time, by id.
+    pub overrides: Vec<Override>,
+    /// WGSL's module-scope scalar constants, and specialization constants fixed at build time.
+    pub constants: Vec<Constant>,
+}
+
+/// One module's code, with all of its entry points. A target that was not asked for is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Code {
+    /// The WGSL, or why there is none.
+    pub wgsl: Option<Result<Wgsl, Diagnostic>>,
+    /// The Metal code, or why there is none.
+    pub msl: Option<Result<Msl, Diagnostic>>,
+}
+
+/// WGSL source text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wgsl {
+    /// The text.
+    pub source: String,
+    /// What it needs beyond core WebGPU.
+    pub features: Vec<WgslFeature>,
+}
+
+/// An optional feature of WebGPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WgslFeature {
+    /// `f16` values.
+    ShaderF16,
+    /// Clip distances.
+    ClipDistances,
+    /// Two blend sources.
+    DualSourceBlending,
+    /// Subgroup operations and built-ins.
+    Subgroups,
+    /// The index of a fragment's primitive.
+    PrimitiveIndex,
+    /// Push constants as immediates.
+    Immediates,
+    /// Storage textures in formats beyond the core ones.
+    TextureFormatsTier1,
+    /// Read-write storage textures in formats beyond the 32-bit single-channel ones.
+    TextureFormatsTier2,
+}
+
+/// Metal source text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Msl {
+    /// The text.
+    pub source: String,
+    /// The lowest language version that compiles it, as major and minor.
+    pub version: (u8, u8),
+}
+
+/// A scalar value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Value {
+    /// Its type.
+    pub scalar: Scalar,
+    /// Its bits, zero-extended. A boolean is 0 or 1.
+    pub bits: u64,
+}
+
+/// A constant that the host can set when it creates a pipeline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Override {
+    /// Its name in the source.
+    pub name: String,
+    /// The specialization id, which is also the index of the Metal function constant.
+    pub id: u32,
+    /// Its type.
+    pub scalar: Scalar,
+    /// Its default. A WGSL override may have none, or one that depends on other overrides.
+    pub default: Option<Value>,
+    /// The key that sets it in WebGPU: the id, or the name of a WGSL override that states none.
+    pub wgsl_key: String,
+    /// The preprocessor macro that sets it on Metal, where a function constant cannot size an array.
+    pub msl_macro: Option<String>,
+    /// The modules that declare it, as indices into [`Program::code`].
+    pub modules: Vec<usize>,
+}
+
+/// A constant whose value is final.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Constant {
+    /// Its name in the source.
+    pub name: String,
+    /// Its value.
+    pub value: Value,
+}

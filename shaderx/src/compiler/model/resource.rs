@@ -1,0 +1,230 @@
+use serde::{Deserialize, Serialize};
+
+use super::Type;
+use crate::layout::Scalar;
+
+/// A buffer, texture or sampler that the host binds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resource {
+    /// The variable's name, or the block's if the variable has none.
+    pub name: String,
+    /// Its descriptor set, which is its WGSL group.
+    pub set: u32,
+    /// Its binding in WGSL. This is the declared one, unless shaderx added the resource.
+    pub binding: u32,
+    /// Why it exists.
+    pub role: Role,
+    /// What it is.
+    pub kind: ResourceKind,
+    /// Whether it is an array of resources.
+    pub count: Count,
+    /// The WGSL binding of each element. Empty if WGSL binds nothing for it: immediates, buffer
+    /// sizes and unsized arrays.
+    pub wgsl_bindings: Vec<u32>,
+    /// Where Metal finds it. Draw parameters have no slot, since Metal has them built in.
+    pub msl: Option<MslSlot>,
+    /// The entry points whose module declares it, as indices into
+    /// [`Interface::entry_points`](super::Interface::entry_points).
+    pub declared_in: Vec<usize>,
+    /// The entry points that use it. If there are none, it is inactive and not in the code.
+    pub active_in: Vec<usize>,
+}
+
+/// Why a resource exists.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// The source declares it. The texture of a combined image sampler counts as declared.
+    Declared,
+    /// The sampler of the combined image sampler just before it in the list.
+    SplitSampler,
+    /// The push constants of all stages, as one uniform buffer or as WGSL immediates.
+    PushConstants,
+    /// A uniform buffer that tells WGSL the draw's base vertex and base instance.
+    DrawParameters,
+    /// A buffer that tells Metal the byte size of each buffer whose length the shader needs.
+    /// It has one `u32` member for each, an array for an array of buffers.
+    BufferSizes {
+        /// The buffer behind each member, as an index into the list of resources.
+        buffers: Vec<usize>,
+    },
+}
+
+/// How many resources one declaration holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Count {
+    /// It is not an array.
+    One,
+    /// An array of this length. Arrays of arrays are flattened.
+    Array(u32),
+    /// An array whose length the host decides.
+    Unsized,
+}
+
+/// What a resource is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ResourceKind {
+    /// A uniform or storage buffer.
+    Buffer {
+        /// `None` for a uniform buffer; how a storage buffer is declared to be used.
+        storage: Option<Access>,
+        /// Its contents: a struct, except where WGSL binds another type directly.
+        #[serde(rename = "type")]
+        ty: Type,
+        /// The least size that may be bound, with one element of a runtime-sized array.
+        min_size: u32,
+        /// Whether it is bound with a dynamic offset.
+        dynamic_offset: bool,
+    },
+    /// A texture that is sampled or fetched from. A subpass input is a 2D one.
+    Texture {
+        /// The view to bind. Sampled one-dimensional textures are two-dimensional, one texel high.
+        dimension: Dimension,
+        /// What its texels are.
+        sample: SampleType,
+        /// Whether it has several samples for each texel.
+        multisampled: bool,
+    },
+    /// A texture that is read or written without a sampler.
+    StorageTexture {
+        /// The view to bind.
+        dimension: Dimension,
+        /// Its format, from the source or a setting.
+        format: Option<StorageFormat>,
+        /// The type of a texel's components.
+        scalar: Scalar,
+        /// How it is used.
+        access: Access,
+    },
+    /// A sampler.
+    Sampler(SamplerKind),
+}
+
+/// What a shader may do with a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// Only read.
+    Read,
+    /// Only write. A buffer is never write-only, since WGSL has no such thing.
+    Write,
+    /// Both.
+    ReadWrite,
+}
+
+/// The shape of a texture view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dimension {
+    /// One-dimensional.
+    D1,
+    /// Two-dimensional.
+    D2,
+    /// An array of two-dimensional layers.
+    D2Array,
+    /// Three-dimensional.
+    D3,
+    /// A cube.
+    Cube,
+    /// An array of cubes.
+    CubeArray,
+    /// A texel buffer, which only Metal has.
+    Buffer,
+}
+
+/// What sampling a texture gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SampleType {
+    /// Floats, from a format that can be filtered.
+    Float,
+    /// Floats, from any format.
+    UnfilterableFloat,
+    /// Depth.
+    Depth,
+    /// Signed integers.
+    Sint,
+    /// Unsigned integers.
+    Uint,
+}
+
+/// What a sampler may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SamplerKind {
+    /// Filter.
+    Filtering,
+    /// Take the nearest texel only.
+    NonFiltering,
+    /// Compare with a reference depth.
+    Comparison,
+}
+
+/// Where a Metal function finds a resource. An array takes consecutive places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MslSlot {
+    /// `[[buffer(n)]]`.
+    Buffer(u32),
+    /// `[[texture(n)]]`.
+    Texture(u32),
+    /// `[[sampler(n)]]`.
+    Sampler(u32),
+    /// `[[color(n)]]`, under framebuffer fetch.
+    Color(u32),
+    /// At this byte offset of its set's argument buffer: 8 bytes for each address or id. An
+    /// unsized array is the address of a buffer of ids.
+    Argument(u32),
+}
+
+/// A descriptor set as one Metal buffer. Its members are the set's resources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ArgumentBuffer {
+    /// The set.
+    pub set: u32,
+    /// Its buffer slot.
+    pub slot: u32,
+    /// Its size in bytes.
+    pub size: u32,
+}
+
+macro_rules! storage_formats {
+    ($($variant:ident $name:literal)*) => {
+        /// The texel format of a storage texture. Variants are named as wgpu's are.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum StorageFormat {
+            $(#[doc = concat!("`", $name, "`.")] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl StorageFormat {
+            /// Every format. All but the last are in the order of SPIR-V's numbers, from 1.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name in WGSL and in settings.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+storage_formats! {
+    Rgba32Float "rgba32float" Rgba16Float "rgba16float" R32Float "r32float"
+    Rgba8Unorm "rgba8unorm" Rgba8Snorm "rgba8snorm" Rg32Float "rg32float"
+    Rg16Float "rg16float" Rg11b10Ufloat "rg11b10ufloat" R16Float "r16float"
+    Rgba16Unorm "rgba16unorm" Rgb10a2Unorm "rgb10a2unorm" Rg16Unorm "rg16unorm"
+    Rg8Unorm "rg8unorm" R16Unorm "r16unorm" R8Unorm "r8unorm"
+    Rgba16Snorm "rgba16snorm" Rg16Snorm "rg16snorm" Rg8Snorm "rg8snorm"
+    R16Snorm "r16snorm" R8Snorm "r8snorm" Rgba32Sint "rgba32sint"
+    Rgba16Sint "rgba16sint" Rgba8Sint "rgba8sint" R32Sint "r32sint"
+    Rg32Sint "rg32sint" Rg16Sint "rg16sint" Rg8Sint "rg8sint"
+    R16Sint "r16sint" R8Sint "r8sint" Rgba32Uint "rgba32uint"
+    Rgba16Uint "rgba16uint" Rgba8Uint "rgba8uint" R32Uint "r32uint"
+    Rgb10a2Uint "rgb10a2uint" Rg32Uint "rg32uint" Rg16Uint "rg16uint"
+    Rg8Uint "rg8uint" R16Uint "r16uint" R8Uint "r8uint"
+    Bgra8Unorm "bgra8unorm"
+}

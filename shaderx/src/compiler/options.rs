@@ -1,0 +1,77 @@
+//! The choices that a shader's source cannot state.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::model::StorageFormat;
+
+/// A language that shaderx writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// The WebGPU Shading Language.
+    Wgsl,
+    /// The Metal Shading Language.
+    Msl,
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Wgsl => "WGSL",
+            Self::Msl => "Metal",
+        })
+    }
+}
+
+/// How one program is translated. Error messages call each field by its name in kebab-case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    /// The languages to write.
+    pub targets: BTreeSet<Target>,
+    /// Negates clip-space Y.
+    pub flip_y: bool,
+    /// Makes push constants WGSL immediates instead of a uniform buffer.
+    pub immediates: bool,
+    /// Drops a point size for WGSL, whose points are one pixel, instead of refusing it.
+    pub drop_point_size: bool,
+    /// Reads subpass inputs from the colour attachments on Metal instead of from textures.
+    pub framebuffer_fetch: bool,
+    /// The descriptor sets that become Metal argument buffers.
+    pub argument_buffers: BTreeSet<u32>,
+    /// What is known about resources, by their name in the shader.
+    pub resources: BTreeMap<String, ResourceOptions>,
+    /// New defaults for specialization constants, by name or by id.
+    pub constants: BTreeMap<String, f64>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            targets: [Target::Wgsl, Target::Msl].into(),
+            flip_y: false,
+            immediates: false,
+            drop_point_size: false,
+            framebuffer_fetch: false,
+            argument_buffers: BTreeSet::new(),
+            resources: BTreeMap::new(),
+            constants: BTreeMap::new(),
+        }
+    }
+}
+
+/// What the host knows about one resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ResourceOptions {
+    /// The texture has a depth format.
+    pub depth: bool,
+    /// The texture's format cannot be filtered, or the sampler does not filter.
+    pub unfilterable: bool,
+    /// The format of a storage texture that is declared without one.
+    pub format: Option<StorageFormat>,
+    /// The buffer is bound with a dynamic offset.
+    pub dynamic_offset: bool,
+}

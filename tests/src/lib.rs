@@ -1,0 +1,1 @@
+//! The outside judges that the tests, the survey and the benchmarks share.
