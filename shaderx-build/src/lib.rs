@@ -1,1 +1,3 @@
 //! Compiles shaders for Metal and WGSL from a build script.
+
+pub mod codegen;
