@@ -1,17 +1,43 @@
 //! Judges Metal code with stock clang and a stand-in for Metal's standard library.
+//!
+//! Passing is evidence, not proof, that Apple's compiler takes a file. Where `xcrun metal` exists,
+//! every file goes through it too. `$CLANG` picks the compiler, and a missing one is a panic.
+
+mod apple;
+mod clang;
+mod dispatch;
+mod outline;
+mod rewrite;
+mod rules;
+mod run;
+mod tokens;
 
 use std::collections::BTreeMap;
 
-use shaderx::compiler::model::{Msl, Program, Value};
+use shaderx::compiler::model::Msl;
+
+pub use self::apple::compile as compile_with_xcrun;
+use self::clang::{CLANG, Unit, in_batches, namespace};
+pub use self::dispatch::{Buffer, Dispatch};
+use self::outline::Outline;
+pub use self::run::{run, run_all};
 
 /// Checks `msl` at its own language version. The error is the compiler's text.
-pub fn check(_msl: &Msl) -> Result<(), String> {
-    unimplemented!()
+pub fn check(msl: &Msl) -> Result<(), String> {
+    check_all(&[msl]).remove(0)
 }
 
 /// [`check`] for many files, with few compiler starts.
-pub fn check_all(_files: &[&Msl]) -> Vec<Result<(), String>> {
-    unimplemented!()
+pub fn check_all(files: &[&Msl]) -> Vec<Result<(), String>> {
+    let units: Vec<_> = files.iter().map(|msl| unit_of(msl, &Outline::of(&msl.source))).collect();
+    in_batches(&units, |_, units, folder| {
+        CLANG.compile(units, "", &["-fsyntax-only"], folder)?;
+        Ok(vec![Ok(()); units.len()])
+    })
+}
+
+fn unit_of(msl: &Msl, outline: &Outline) -> Result<Unit, String> {
+    Unit::new(msl, outline, &BTreeMap::new(), &BTreeMap::new())
 }
 
 /// A struct as clang lays it out.
@@ -25,71 +51,27 @@ pub struct StructLayout {
     pub offsets: BTreeMap<String, u32>,
 }
 
-/// The layout of each struct that `msl` declares, by name.
-pub fn layouts(_msl: &Msl) -> Result<BTreeMap<String, StructLayout>, String> {
-    unimplemented!()
-}
-
-/// A buffer of a [`Dispatch`].
-#[derive(Clone, Debug)]
-pub struct Buffer {
-    /// Its buffer slot. Without one it is reached by address only.
-    pub slot: Option<u32>,
-    /// Its contents.
-    pub bytes: Vec<u8>,
-}
-
-/// A kernel with all that it needs to run.
-#[derive(Clone, Debug)]
-pub struct Dispatch<'a> {
-    /// The code.
-    pub msl: &'a Msl,
-    /// The kernel's name.
-    pub entry: String,
-    /// The threads in a threadgroup.
-    pub workgroup_size: [u32; 3],
-    /// The threadgroups in the grid.
-    pub workgroups: [u32; 3],
-    /// The buffers.
-    pub buffers: Vec<Buffer>,
-    /// The function constants that are set, by index.
-    pub constants: BTreeMap<u32, Value>,
-    /// Preprocessor macros.
-    pub macros: BTreeMap<String, String>,
-}
-
-impl<'a> Dispatch<'a> {
-    /// One threadgroup, with nothing bound.
-    pub fn new(_msl: &'a Msl, _entry: &str, _workgroup_size: [u32; 3]) -> Self {
-        unimplemented!()
+/// Checks `msl`, and returns the layout of each struct that it declares, by name.
+pub fn layouts(msl: &Msl) -> Result<BTreeMap<String, StructLayout>, String> {
+    let outline = Outline::of(&msl.source);
+    let structs: Vec<_> = outline.structs.iter().filter(|it| !it.is_template).collect();
+    let mut numbers = String::new();
+    for it in &structs {
+        let ty = format!("struct {}::{}", namespace(0), it.name);
+        numbers += &format!("sizeof({ty}), alignof({ty}), ");
+        numbers.extend(it.members.iter().map(|member| format!("__builtin_offsetof({ty}, {}), ", member.name)));
     }
-
-    /// One threadgroup of the program's entry point number `entry`, set up as its reflection says:
-    /// slots, argument buffers, buffer sizes, function constants, macros and the workgroup size.
-    ///
-    /// `buffers` are `((set, binding), bytes)`; the elements of an array repeat their key. They
-    /// come first in the result of [`run`], in this order. `overrides` are by id.
-    pub fn of_program(
-        _program: &'a Program,
-        _entry: usize,
-        _buffers: &[((u32, u32), Vec<u8>)],
-        _overrides: &BTreeMap<u32, f64>,
-    ) -> Result<Self, String> {
-        unimplemented!()
-    }
-
-    /// Adds a buffer and returns its address, which an argument buffer can hold.
-    pub fn add_buffer(&mut self, _slot: Option<u32>, _bytes: &[u8]) -> u64 {
-        unimplemented!()
-    }
-}
-
-/// Checks and runs a kernel on the CPU, and returns the contents of its buffers afterwards.
-pub fn run(_dispatch: &Dispatch) -> Result<Vec<Vec<u8>>, String> {
-    unimplemented!()
-}
-
-/// [`run`] for many kernels, with few compiler starts. One that fails does not affect the others.
-pub fn run_all(_dispatches: &[Dispatch]) -> Vec<Result<Vec<Vec<u8>>, String>> {
-    unimplemented!()
+    // Clang prints the numbers in the mangled name of a function that has them as template arguments.
+    let trailer = format!("template <uint...> struct __list; void __numbers(thread __list<{numbers} 0> *) {{}}");
+    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
+    let code = CLANG.compile(&[&unit_of(msl, &outline)?], &trailer, &["-S", "-emit-llvm", "-o-"], folder.path())?;
+    let name = code.split("__numbers").nth(1).ok_or("clang printed no layouts")?;
+    let mut numbers = name.split("Lj").filter_map(|part| part.split_once('E')?.0.parse().ok());
+    let mut next = || numbers.next().ok_or("clang printed too few numbers");
+    let layout_of = |it: &&outline::Struct| {
+        let (size, align) = (next()?, next()?);
+        let offsets = it.members.iter().map(|member| Ok((member.name.to_owned(), next()?)));
+        Ok((it.name.to_owned(), StructLayout { size, align, offsets: offsets.collect::<Result<_, String>>()? }))
+    };
+    structs.iter().map(layout_of).collect()
 }
