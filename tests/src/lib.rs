@@ -1,3 +1,11 @@
 //! The outside judges that the tests, the survey and the benchmarks share.
 
+pub mod gpu;
+pub mod kernel;
 pub mod msl;
+pub mod render;
+pub mod shader;
+pub mod spirv;
+pub mod tools;
+pub mod verdict;
+pub mod wgsl;

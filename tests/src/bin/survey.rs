@@ -1,0 +1,176 @@
+//! Translates every shader under some folders, and counts what the judges accept.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs, io, slice};
+
+use shaderx::compiler::{Options, Target};
+use shaderx_tests::render::{self, Agreement};
+use shaderx_tests::shader::{self, Failure, Shader};
+use shaderx_tests::spirv::{self, Flavor};
+use shaderx_tests::tools::parallel_map;
+use shaderx_tests::verdict::{self, Verdict};
+
+const USAGE: &str = "\
+usage: survey [OPTION]... [PATH]... [--spirv PATH...]
+
+Takes the vertex, fragment and compute shaders under each PATH: GLSL, `.hlsl` and SPIR-V
+assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic or a difference.
+
+  --keep DIR   write each shader's WGSL and Metal code under DIR
+  --list       name every refused shader
+  --optimise   put the SPIR-V through `spirv-opt -O` first
+  --passes     run spirv-val after each pass
+  --render     also run the SPIR-V and the WGSL on lavapipe, and compare";
+
+#[derive(Default)]
+struct Survey {
+    paths: Vec<PathBuf>,
+    keep: Option<PathBuf>,
+    list: bool,
+    optimise: bool,
+    passes: bool,
+    render: bool,
+}
+
+fn main() -> ExitCode {
+    match Survey::from_arguments().and_then(|survey| survey.run()) {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+impl Survey {
+    fn from_arguments() -> io::Result<Self> {
+        let usage = || io::Error::other(USAGE);
+        let (mut survey, mut binaries) = (Self::default(), false);
+        let mut arguments = env::args_os().skip(1);
+        while let Some(argument) = arguments.next() {
+            match argument.to_str() {
+                Some("--keep") => survey.keep = Some(arguments.next().ok_or_else(usage)?.into()),
+                Some("--list") => survey.list = true,
+                Some("--optimise") => survey.optimise = true,
+                Some("--passes") => survey.passes = true,
+                Some("--render") => survey.render = true,
+                Some("--spirv") => binaries = true,
+                Some(option) if option.starts_with('-') => return Err(usage()),
+                _ => find_shaders(argument.as_ref(), binaries, &mut survey.paths)?,
+            }
+        }
+        if survey.paths.is_empty() { Err(usage()) } else { Ok(survey) }
+    }
+
+    /// Returns the number of faults.
+    fn run(&self) -> io::Result<usize> {
+        let flavor = Flavor { optimised: self.optimise, ..Flavor::PLAIN };
+        let shaders: Vec<_> = Shader::compile_all(&self.paths, flavor).into_iter().flatten().collect();
+        let programs = parallel_map(&shaders, |shader| self.translate(shader));
+        let codes: Vec<_> = programs.iter().map(|program| program.as_ref().map(|program| &program.code[0])).collect();
+        if let Some(folder) = &self.keep {
+            for (shader, code) in shaders.iter().zip(&codes) {
+                let relative: PathBuf = shader.path.iter().filter(|&part| part != "/" && part != "..").collect();
+                code.map_or(Ok(()), |code| shader::save_code(code, &folder.join(relative)))?;
+            }
+        }
+        let verdicts = verdict::judge(&codes);
+        let results: Vec<_> = shaders.iter().zip(&verdicts).collect();
+        let mut faults = [Target::Wgsl, Target::Msl].into_iter().map(|target| self.report(target, &results)).sum();
+        if self.render {
+            let valid = results.iter().filter(|(_, verdict)| verdict[&Target::Wgsl].is_ok());
+            faults += compare_runs(valid.map(|&(shader, _)| shader));
+        }
+        println!("{} more files did not compile to SPIR-V", self.paths.len() - shaders.len());
+        Ok(faults)
+    }
+
+    fn translate(&self, shader: &Shader) -> Result<shaderx::compiler::model::Program, Failure> {
+        let program = shader::translate(slice::from_ref(shader), &Options::default())?;
+        if self.passes {
+            spirv::validate_passes(&shader.module()?, &Options::default()).map_err(Failure::Fault)?;
+        }
+        Ok(program)
+    }
+
+    /// Returns the number of faults.
+    fn report(&self, target: Target, results: &[(&Shader, &Verdict)]) -> usize {
+        let (mut valid, mut faults) = (0, 0);
+        let mut causes = BTreeMap::<_, Vec<&Path>>::new();
+        for (shader, verdict) in results {
+            match &verdict[&target] {
+                Ok(()) => valid += 1,
+                Err(Failure::Refused(refusal)) => causes.entry(cause(&refusal.message)).or_default().push(&shader.path),
+                Err(Failure::Fault(fault)) => {
+                    faults += 1;
+                    println!("{target} fault: {}\n{}", shader.path.display(), excerpt(fault));
+                }
+            }
+        }
+        let (total, refused) = (results.len(), results.len() - valid - faults);
+        let percent = 100.0 * valid as f64 / total.max(1) as f64;
+        println!("{target}: {valid} of {total} valid ({percent:.1}%), {refused} refused, {faults} faults");
+        let mut causes: Vec<_> = causes.into_iter().collect();
+        causes.sort_by_key(|(_, paths)| std::cmp::Reverse(paths.len()));
+        for (cause, paths) in causes {
+            println!("{:6}  {cause}", paths.len());
+            let named = if self.list { paths.len() } else { 1 };
+            paths.iter().take(named).for_each(|path| println!("          {}", path.display()));
+        }
+        faults
+    }
+}
+
+/// Returns the number that differ.
+fn compare_runs<'a>(shaders: impl Iterator<Item = &'a Shader>) -> usize {
+    let programs = render::programs(shaders.cloned());
+    let options = Options { targets: [Target::Wgsl].into(), ..Options::default() };
+    let outcomes = parallel_map(&programs, |shaders| render::compare(shaders, &shader::translate(shaders, &options)?));
+    for (shaders, outcome) in programs.iter().zip(&outcomes) {
+        if let Err(error) = outcome {
+            println!("run: {}\n{}", shaders[0].path.display(), excerpt(error));
+        }
+    }
+    let count = |agreement| outcomes.iter().filter(|outcome| **outcome == Ok(agreement)).count();
+    let (same, blank) = (count(Agreement::Marked), count(Agreement::Blank));
+    let failed = outcomes.len() - same - blank;
+    println!("runs: {same} of {} programs agree, {blank} draw nothing, {failed} differ or fail", outcomes.len());
+    failed
+}
+
+fn find_shaders(path: &Path, binaries: bool, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    let named = |error: io::Error| io::Error::other(format!("{}: {error}", path.display()));
+    if fs::metadata(path).map_err(named)?.is_dir() {
+        let mut children = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        children.sort();
+        return children.iter().try_for_each(|child| find_shaders(child, binaries, found));
+    }
+    let name = path.to_string_lossy();
+    let endings: &[_] = if binaries { &[".spv"] } else { &["", ".hlsl"] };
+    let has_stage = |stem: &str| [".vert", ".frag", ".comp"].iter().any(|stage| stem.ends_with(stage));
+    if endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(has_stage)
+        || !binaries && name.ends_with(".spvasm")
+    {
+        found.push(path.to_owned());
+    }
+    Ok(())
+}
+
+/// A refusal without its numbers, so that those of one kind are counted together.
+fn cause(message: &str) -> String {
+    let word = |word: &str| {
+        if word.trim_start_matches('%').starts_with(|c: char| c.is_ascii_digit()) {
+            "N".into()
+        } else {
+            word.to_owned()
+        }
+    };
+    message.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+}
+
+fn excerpt(text: &str) -> String {
+    text.lines().take(10).map(|line| format!("    {line}\n")).collect()
+}

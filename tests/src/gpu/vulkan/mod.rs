@@ -1,0 +1,99 @@
+//! The reference: runs the SPIR-V on Vulkan with no translator in between. Only its set and binding
+//! numbers are changed, because HLSL's registers can collide.
+//!
+//! Every `unsafe` block here is a Vulkan call on objects of one [`Session`], which outlives the
+//! commands that use them.
+
+mod descriptors;
+mod graphics;
+mod resources;
+mod session;
+
+use std::ffi::CString;
+
+use ash::prelude::VkResult;
+use ash::vk;
+use shaderx::compiler::model::Stage;
+
+use self::descriptors::Descriptors;
+use self::session::Session;
+use super::workload::Shader;
+use super::{Readback, Workload};
+
+/// Runs the workload's SPIR-V.
+pub fn run(workload: &Workload) -> Result<Readback, String> {
+    let session = Session::begin().map_err(|error| format!("Vulkan: {error}"))?;
+    if workload.push_constants().is_some_and(|bytes| bytes.len() > session.max_push_constants()) {
+        return Err("the runners cannot make push constants this large".to_owned());
+    }
+    execute(&session, workload).map_err(|error| format!("Vulkan: {error}"))
+}
+
+fn execute(session: &Session, workload: &Workload) -> VkResult<Readback> {
+    let descriptors = Descriptors::new(session, workload)?;
+    let values: Vec<u64> = workload.constants.values().map(|value| value.bits).collect();
+    let entries: Vec<_> = (0..)
+        .zip(&workload.constants)
+        .map(|(at, (&constant_id, value))| vk::SpecializationMapEntry {
+            constant_id,
+            offset: at * 8,
+            size: value.scalar.size() as usize,
+        })
+        .collect();
+    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
+    let name = |shader: &Shader| CString::new(shader.entry.name.as_str()).expect("SPIR-V strings end at a zero");
+    let names: Vec<_> = workload.shaders.iter().map(name).collect();
+    let mut stages = Vec::new();
+    for (shader, name) in workload.shaders.iter().zip(&names) {
+        stages.push(session.stage(shader)?.name(name).specialization_info(&constants));
+    }
+
+    let attachments = if workload.is_compute() {
+        session.dispatch(workload, &descriptors, stages[0])?;
+        None
+    } else {
+        Some(session.draw(workload, &descriptors, &stages)?)
+    };
+    session.barrier();
+    let written = descriptors.objects.iter().filter(|((index, _), _)| workload.is_writable(*index));
+    let resources = written.map(|(&key, object)| Ok((key, session.download(object)?))).collect::<VkResult<Vec<_>>>()?;
+    session.submit()?;
+
+    let mut readback = Readback::default();
+    readback.resources.extend(resources.iter().map(|(key, buffer)| (*key, session.read(buffer))));
+    if let Some((colors, depth)) = attachments {
+        readback.colors.extend(colors.iter().map(|(location, buffer)| (*location, session.read(buffer))));
+        readback.depth = session.read(&depth);
+    }
+    Ok(readback)
+}
+
+impl Session {
+    fn stage(&self, shader: &Shader) -> VkResult<vk::PipelineShaderStageCreateInfo<'static>> {
+        let mut words = shader.spirv.to_vec();
+        shader.declarations.iter().for_each(|(declaration, index)| declaration.rebind(&mut words, *index as u32));
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        let module = self.own(unsafe { self.create_shader_module(&info, None) }?, ash::Device::destroy_shader_module);
+        let stage = match shader.entry.stage {
+            Stage::Vertex => vk::ShaderStageFlags::VERTEX,
+            Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
+            Stage::Compute => vk::ShaderStageFlags::COMPUTE,
+        };
+        Ok(vk::PipelineShaderStageCreateInfo::default().module(module).stage(stage))
+    }
+
+    fn dispatch(
+        &self,
+        workload: &Workload,
+        descriptors: &Descriptors,
+        stage: vk::PipelineShaderStageCreateInfo,
+    ) -> VkResult<()> {
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(descriptors.layout);
+        let created = unsafe { self.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let pipeline = self.own(created.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline);
+        self.barrier();
+        descriptors.bind(self, workload, vk::PipelineBindPoint::COMPUTE, pipeline);
+        unsafe { self.cmd_dispatch(self.commands, workload.workgroups, 1, 1) };
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Runs any program as raw SPIR-V and as WGSL, and compares the pixels and the stores.
+
+mod partner;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use shaderx::compiler::model::{Interface, Program, Stage, Value};
+use shaderx::layout::Scalar;
+
+use crate::gpu::{Workload, vulkan, webgpu};
+use crate::shader::Shader;
+
+/// How much an agreement proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Agreement {
+    /// Neither drew or stored anything.
+    Blank,
+    /// Both drew and stored the same.
+    Marked,
+}
+
+/// Groups shaders into programs, and writes a partner for each lone vertex or fragment stage.
+pub fn programs(shaders: impl IntoIterator<Item = Shader>) -> Vec<Vec<Shader>> {
+    let mut programs = BTreeMap::<_, Vec<Shader>>::new();
+    for shader in shaders {
+        programs.entry(program_name(&shader.path)).or_default().push(shader);
+    }
+    let mut programs: Vec<_> = programs.into_values().collect();
+    partner::add_partners(&mut programs);
+    programs
+}
+
+/// Compares every pipeline that the program's entry points make, with the specialization constants
+/// at their defaults and again at other values.
+pub fn compare(shaders: &[Shader], program: &Program) -> Result<Agreement, String> {
+    let interface = &program.interface;
+    let spirv: Vec<_> = shaders.iter().map(|shader| &shader.spirv[..]).collect();
+    let mut settings = vec![BTreeMap::new(), other_constants(interface)];
+    settings.dedup();
+    let mut agreement = Agreement::Blank;
+    for entry_points in pipelines(interface) {
+        let mut workload = Workload::new(interface, &entry_points, &spirv)?;
+        workload.workgroups = 2;
+        for constants in &settings {
+            workload.constants.clone_from(constants);
+            let expected = vulkan::run(&workload)?;
+            let outcome = workload.compare(&expected, &webgpu::run(&workload, program)?);
+            outcome
+                .map_err(|error| if constants.is_empty() { error } else { format!("with constants set: {error}") })?;
+            if workload.left_a_mark(&expected) {
+                agreement = Agreement::Marked;
+            }
+        }
+    }
+    Ok(agreement)
+}
+
+/// The entry points of one stage, by index.
+fn entry_points(interface: &Interface, stage: Stage) -> impl Iterator<Item = usize> {
+    (0..interface.entry_points.len()).filter(move |&index| interface.entry_points[index].stage == stage)
+}
+
+/// Each compute entry point, and each vertex one with each fragment one.
+pub fn pipelines(interface: &Interface) -> Vec<Vec<usize>> {
+    let with_fragments = |vertex| entry_points(interface, Stage::Fragment).map(move |fragment| vec![vertex, fragment]);
+    let draws = entry_points(interface, Stage::Vertex).flat_map(with_fragments);
+    entry_points(interface, Stage::Compute).map(|compute| vec![compute]).chain(draws).collect()
+}
+
+fn other_constants(interface: &Interface) -> BTreeMap<u32, Value> {
+    let other = |Value { scalar, bits }| match scalar {
+        Scalar::Bool => Value { scalar, bits: bits ^ 1 },
+        Scalar::F32 => Value { scalar, bits: (f32::from_bits(bits as u32) + 0.25).to_bits().into() },
+        _ => Value { scalar, bits: (bits as u32).wrapping_add(1).into() },
+    };
+    interface.overrides.iter().filter_map(|constant| Some((constant.id, other(constant.default?)))).collect()
+}
+
+/// What the files of one program have in common: the path without its extensions. HLSL files stand
+/// alone, since their raw SPIR-V links by order and not by semantic.
+fn program_name(path: &Path) -> PathBuf {
+    if path.extension().is_some_and(|extension| extension == "hlsl") {
+        return path.to_owned();
+    }
+    path.with_file_name(path.file_prefix().unwrap_or_default())
+}

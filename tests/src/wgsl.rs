@@ -1,0 +1,83 @@
+//! Judges WGSL with naga and with Tint. Each accepts things that the other rejects.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command};
+use std::sync::{Mutex, PoisonError};
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use shaderx::compiler::model::{Wgsl, WgslFeature};
+
+use crate::tools;
+
+/// Checks `wgsl` against core WebGPU and the features that it reports.
+pub fn check(wgsl: &Wgsl) -> Result<(), String> {
+    check_with_tint(&wgsl.source).map_err(|error| format!("Tint: {error}"))?;
+    check_with_naga(wgsl).map_err(|error| format!("naga: {error}"))
+}
+
+/// The text for naga and native wgpu, which have subgroups but refuse the line that enables them.
+pub fn native_source(wgsl: &Wgsl) -> &str {
+    wgsl.source.strip_prefix("enable subgroups;").unwrap_or(&wgsl.source)
+}
+
+fn check_with_naga(wgsl: &Wgsl) -> Result<(), String> {
+    let source = native_source(wgsl);
+    let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
+    let core = Capabilities::default() | Capabilities::LINEAR_INTERPOLATION;
+    let allowed = wgsl.features.iter().fold(core, |allowed, &feature| allowed | capabilities(feature));
+    let validated = Validator::new(ValidationFlags::all(), allowed).validate(&module);
+    validated.map(drop).map_err(|error| error.emit_to_string(source))
+}
+
+fn capabilities(feature: WgslFeature) -> Capabilities {
+    match feature {
+        WgslFeature::ShaderF16 => Capabilities::SHADER_FLOAT16,
+        WgslFeature::ClipDistances => Capabilities::CLIP_DISTANCES,
+        WgslFeature::DualSourceBlending => Capabilities::DUAL_SOURCE_BLENDING,
+        WgslFeature::Subgroups => Capabilities::SUBGROUP,
+        WgslFeature::PrimitiveIndex => Capabilities::PRIMITIVE_INDEX,
+        WgslFeature::Immediates => Capabilities::IMMEDIATES,
+        WgslFeature::TextureFormatsTier1 | WgslFeature::TextureFormatsTier2 => {
+            Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
+        }
+    }
+}
+
+/// One process serves every shader, since starting Dawn costs as much as a hundred checks.
+fn check_with_tint(source: &str) -> Result<(), String> {
+    static TINT: Mutex<Option<Tint>> = Mutex::new(None);
+    let mut running = TINT.lock().unwrap_or_else(PoisonError::into_inner);
+    running.get_or_insert_with(Tint::start).ask(source).unwrap_or_else(|| {
+        *running = None;
+        Err("it crashed".to_owned())
+    })
+}
+
+struct Tint {
+    process: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Tint {
+    fn start() -> Self {
+        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tint/check.js");
+        let mut process = tools::spawn(Command::new("node").arg(script));
+        let answers = BufReader::new(process.stdout.take().expect("stdout is piped"));
+        let mut tint = Self { process, answers };
+        if tint.ask("").is_none() {
+            tools::missing("Tint", "tests/tint/check.js does not start");
+        }
+        tint
+    }
+
+    /// `None` if the process has died.
+    fn ask(&mut self, source: &str) -> Option<Result<(), String>> {
+        let question = format!("{}\n", serde_json::Value::from(source));
+        self.process.stdin.as_mut()?.write_all(question.as_bytes()).ok()?;
+        let mut answer = String::new();
+        self.answers.read_line(&mut answer).ok()?;
+        let error: Option<String> = serde_json::from_str(&answer).ok()?;
+        Some(error.map_or(Ok(()), Err))
+    }
+}

@@ -1,0 +1,109 @@
+//! Each shader in `cases/graphics` has the outcome in `expected.tsv`, and its WGSL draws and stores
+//! what its raw SPIR-V does.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::PathBuf;
+
+use shaderx::compiler::{Diagnostic, Options, Target};
+use shaderx_tests::render::{self, Agreement};
+use shaderx_tests::shader::{self, Failure, Shader};
+use shaderx_tests::spirv::Flavor;
+use shaderx_tests::tools::parallel_map;
+
+use crate::cases::{self, Report, Variant};
+
+/// Follows the line that a case is refused at, and comes before a word that the refusal must have.
+const REFUSAL_MARK: &str = "// refused: ";
+/// Begins the comment of a case that has no pixel to draw.
+const BLANK_MARK: &str = "// draws nothing";
+
+/// `translate`, `refuse` or `either`, by case and target. A case with no row must translate.
+fn expected_outcomes() -> BTreeMap<(String, Target), String> {
+    let table = fs::read_to_string(cases::folder("graphics").join("expected.tsv")).unwrap();
+    let mut outcomes = BTreeMap::new();
+    for row in table.lines().skip(1) {
+        let [case, wgsl, msl, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("a bad row: {row}") };
+        assert!(cases::folder("graphics").join(case).exists(), "{case} has a row but no file");
+        outcomes.insert((case.to_owned(), Target::Wgsl), wgsl.to_owned());
+        outcomes.insert((case.to_owned(), Target::Msl), msl.to_owned());
+    }
+    outcomes
+}
+
+#[test]
+fn graphics_cases_have_their_outcomes() {
+    let expected = expected_outcomes();
+    let mut report = Report::default();
+    for variant in cases::variants(&cases::selected("graphics")) {
+        for (&target, outcome) in &variant.verdict {
+            let case = cases::name(&variant.shader.path).to_owned();
+            let checked = match (outcome, expected.get(&(case, target)).map_or("translate", String::as_str)) {
+                (Ok(()), "translate" | "either") => Ok(()),
+                (Ok(()), _) => Err("it translates, but should be refused".to_owned()),
+                (Err(Failure::Refused(refusal)), "refuse" | "either") => {
+                    check_refusal(&variant, target, refusal).map_err(|lack| format!("the refusal {lack}: {refusal}"))
+                }
+                (Err(failure), _) => Err(failure.to_string()),
+            };
+            report.check(&variant, target, checked);
+        }
+    }
+    report.finish();
+}
+
+/// A refusal names the feature, the target, the line and the way out.
+fn check_refusal(variant: &Variant, target: Target, refusal: &Diagnostic) -> Result<(), String> {
+    let source = fs::read_to_string(&variant.shader.path).unwrap();
+    let marked = (1..).zip(source.lines()).find_map(|(line, text)| Some((line, text.split_once(REFUSAL_MARK)?.1)));
+    let (line, feature) = marked.ok_or(format!("has no `{REFUSAL_MARK}` in the case"))?;
+    let location =
+        refusal.location.as_ref().filter(|location| location.path.ends_with(cases::name(&variant.shader.path)));
+    let has_lines = variant.flavor.is_none_or(|flavor| flavor.debug && !flavor.optimised);
+    let demands = [
+        (refusal.message.to_lowercase().contains(feature), format!("does not say `{feature}`")),
+        (refusal.message.contains(&target.to_string()), format!("does not name {target}")),
+        (location.is_some_and(|at| !has_lines || at.line == Some(line)), format!("is not at line {line}")),
+        (refusal.help.is_some(), "gives no way out".to_owned()),
+    ];
+    demands.into_iter().find(|(met, _)| !met).map_or(Ok(()), |(_, lack)| Err(lack))
+}
+
+pub fn programs(paths: &[PathBuf], flavor: Flavor) -> Vec<Vec<Shader>> {
+    render::programs(Shader::compile_all(paths, flavor).into_iter().map(Result::unwrap))
+}
+
+/// The cases that WGSL must take.
+pub fn drawable(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let expected = expected_outcomes();
+    paths.retain(|path| expected.get(&(cases::name(path).to_owned(), Target::Wgsl)).is_none_or(|o| o == "translate"));
+    paths
+}
+
+#[test]
+fn graphics_cases_draw_what_their_spirv_draws() {
+    let paths = drawable(cases::selected("graphics"));
+    let options = Options { targets: [Target::Wgsl].into(), ..Options::default() };
+    let mut report = Report::default();
+    let mut seen = BTreeSet::new();
+    // Under 1.6, `discard` is another instruction.
+    for flavor in [Flavor::PLAIN, Flavor { optimised: true, ..Flavor::PLAIN }, Flavor { minor: 6, ..Flavor::PLAIN }] {
+        let programs = programs(&paths, flavor);
+        let mut translated: Vec<_> =
+            programs.iter().map(|shaders| (shaders, shader::translate(shaders, &options))).collect();
+        translated.retain(|(shaders, program)| {
+            let codes = program.iter().flat_map(|program| &program.code);
+            let texts: Vec<_> = codes.map(|code| shader::text(code, Target::Wgsl).ok().cloned()).collect();
+            seen.insert((shaders[0].path.clone(), texts))
+        });
+        let outcomes = parallel_map(&translated, |(shaders, program)| {
+            let agreement = render::compare(shaders, program.as_ref().map_err(Failure::to_string)?)?;
+            let is_blank = fs::read_to_string(&shaders[0].path).unwrap().contains(BLANK_MARK);
+            if agreement == Agreement::Marked || is_blank { Ok(()) } else { Err("it draws nothing".to_owned()) }
+        });
+        for ((shaders, program), outcome) in translated.iter().zip(outcomes) {
+            report.check_shader(&shaders[0], Some(flavor), program.as_ref().ok(), "drawing", outcome);
+        }
+    }
+    report.finish();
+}

@@ -1,0 +1,7 @@
+//! Right or refused: the cases under `cases/`, random programs and mutated SPIR-V.
+//!
+//! `CASE=text` runs only the cases whose file name contains `text`.
+
+mod cases;
+mod compute;
+mod graphics;
