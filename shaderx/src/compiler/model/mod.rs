@@ -3,6 +3,7 @@
 mod entry_point;
 mod resource;
 mod types;
+mod visibility;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,0 +1,44 @@
+//! Values that have a shader's bytes where no plain Rust type does.
+
+#[cfg(feature = "glam")]
+mod from_glam;
+#[cfg(feature = "mint")]
+mod from_mint;
+mod half;
+mod matrix;
+mod padded;
+mod runtime_sized;
+
+pub use self::half::F16;
+pub use self::matrix::{Mat2, Mat3, Mat4, Matrix};
+pub use self::padded::{Padded, PaddedArray, Padding};
+pub use self::runtime_sized::RuntimeSized;
+
+/// Lets a vector type of another crate fill padded elements, and stand in a checked struct.
+#[cfg(any(feature = "glam", feature = "mint"))]
+macro_rules! foreign_vector {
+    ($vector:ty: [$scalar:ty; $len:literal] $(, $param:ident)?) => {
+        impl<$($param: bytemuck::Pod,)? S: bytemuck::Pod> From<$vector> for $crate::host::Padded<[$scalar; $len], S> {
+            #[inline]
+            fn from(vector: $vector) -> Self {
+                Into::<[$scalar; $len]>::into(vector).into()
+            }
+        }
+
+        impl<$($param: bytemuck::Pod,)? const N: usize, const STRIDE: usize, S: bytemuck::Pod> From<[$vector; N]>
+            for $crate::host::PaddedArray<[$scalar; $len], N, STRIDE, S>
+        {
+            #[inline]
+            fn from(vectors: [$vector; N]) -> Self {
+                vectors.map(Into::<[$scalar; $len]>::into).into()
+            }
+        }
+
+        impl$(<$param: $crate::ShaderLayout>)? $crate::ShaderLayout for $vector {
+            const SHAPE: &'static $crate::host::shape::Shape = &<[$scalar; $len]>::SHAPE.resized::<Self>();
+        }
+    };
+}
+
+#[cfg(any(feature = "glam", feature = "mint"))]
+use foreign_vector;

@@ -1,0 +1,15 @@
+//! Pipelines, bind groups and typed buffers for wgpu.
+
+mod buffer;
+mod group;
+mod pass;
+mod shaders;
+
+pub use wgpu;
+
+pub use self::buffer::{Buffer, BufferBinding};
+pub use self::group::{Bind, GroupLayout, buffer_entry, sampler_entry, storage_texture_entry, texture_entry};
+pub use self::pass::Pass;
+pub use self::shaders::Shaders;
+#[doc(hidden)]
+pub use crate::__bind_group as bind_group;
