@@ -2,24 +2,64 @@
 //!
 //! [`write_program`] runs for each program that changed, on any thread. [`write_index`] runs once
 //! in every build, and does little unless a program's interface changed.
+//!
+//! Build scripts are unoptimised, so the code is written as text that is already formatted, never
+//! as tokens to be parsed and printed again.
 
+/// Appends a formatted line to a `String`.
+macro_rules! put {
+    ($text:expr, $($format:tt)*) => {{
+        use std::fmt::Write as _;
+        writeln!($text, $($format)*).expect("a string takes any text");
+    }};
+}
+
+mod code;
+mod constants;
+mod groups;
+mod index;
 mod input;
+mod metal;
+mod names;
+mod outline;
+mod pipelines;
+mod program;
+mod stages;
+mod store;
+mod structs;
+mod types;
+mod variants;
+mod vertex;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use shaderx::compiler::Diagnostic;
+use shaderx::compiler::{Diagnostic, Location};
 
+use self::code::Code;
+pub use self::index::write_index;
 pub use self::input::{AttributeSettings, Define, ProgramInput};
+use self::store::Store;
 
 /// What [`write_index`] needs to know about a program that was written, in this build or an earlier one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Written {}
+pub struct Written {
+    path: String,
+    files: Vec<String>,
+    /// What its generated files' names start with.
+    stem: String,
+    /// What they end with, apart by spaces.
+    endings: String,
+    /// Changes when any of them does.
+    stamp: Option<u64>,
+    /// Changes when the program's Rust does, which an edit to a function body leaves alone.
+    outline: u64,
+}
 
 impl Written {
     /// Whether the program's files are still as they were written.
-    pub fn is_intact(&self, _out_dir: &Path) -> bool {
-        unimplemented!()
+    pub fn is_intact(&self, out_dir: &Path) -> bool {
+        self.stamp.is_some() && self.stamp == Store::new(out_dir).stamp(&self.stem, self.endings.split(' '))
     }
 }
 
@@ -27,14 +67,27 @@ impl Written {
 ///
 /// # Errors
 /// If the settings do not fit the program, or a file cannot be written.
-pub fn write_program(_out_dir: &Path, _program: &ProgramInput<'_>) -> Result<Written, Diagnostic> {
-    unimplemented!()
-}
+pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written, Diagnostic> {
+    let stem = store::stem(input.path);
+    let code = Code::collect(input.variants);
+    let source = input.files.first().map_or(input.path, String::as_str);
+    let outline = program::outline(input, &code, &stem)
+        .map_err(|error| error.at(Location { path: source.into(), line: None }))?;
+    let rust = outline.render(input.path);
 
-/// Makes these programs, their files and their folders known to `include_shader!`, and no others.
-///
-/// # Errors
-/// If a file cannot be read or written.
-pub fn write_index(_out_dir: &Path, _programs: &[Written]) -> Result<(), Diagnostic> {
-    unimplemented!()
+    let store = Store::new(out_dir);
+    let own = [(store::RUST.to_owned(), &*rust), (store::OUTLINE.to_owned(), outline.as_str())];
+    let files: Vec<_> = code.files().chain(own).collect();
+    for (ending, text) in &files {
+        store.write(&stem, ending, text)?;
+    }
+    let endings: Vec<&str> = files.iter().map(|(ending, _)| &**ending).collect();
+    Ok(Written {
+        path: input.path.to_owned(),
+        files: input.files.to_vec(),
+        stamp: store.stamp(&stem, endings.iter().copied()),
+        endings: endings.join(" "),
+        outline: store::digest(outline.as_str()),
+        stem,
+    })
 }

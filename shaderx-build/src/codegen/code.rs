@@ -1,0 +1,116 @@
+//! The shader text of all variants, with equal texts stored once.
+
+use std::collections::BTreeMap;
+
+use shaderx::compiler::model::Program;
+
+use super::outline::Outline;
+
+/// The distinct texts of one target.
+struct Texts<'a> {
+    /// What the constants' names start with.
+    prefix: &'static str,
+    extension: &'static str,
+    numbers: BTreeMap<&'a str, usize>,
+}
+
+impl<'a> Texts<'a> {
+    fn number(&mut self, text: &'a str) -> usize {
+        let next = self.numbers.len();
+        *self.numbers.entry(text).or_insert(next)
+    }
+
+    fn ending(&self, number: usize) -> String {
+        format!(".{number}.{}", self.extension)
+    }
+
+    /// The text as an expression for a field of `Stage`.
+    fn in_stage(&self, number: Option<usize>) -> String {
+        number.map_or_else(|| "host::NotBuilt".to_owned(), |number| format!("code::{}_{number}", self.prefix))
+    }
+
+    /// The text as an expression for a field of `Module`.
+    fn in_module(&self, number: Option<usize>) -> String {
+        number.map_or_else(|| "None".to_owned(), |number| format!("Some({}_{number})", self.prefix))
+    }
+}
+
+pub struct Code<'a> {
+    wgsl: Texts<'a>,
+    msl: Texts<'a>,
+    /// For each variant and module, the numbers of its WGSL and its Metal code.
+    variants: Vec<Vec<(Option<usize>, Option<usize>)>>,
+}
+
+impl<'a> Code<'a> {
+    pub fn collect(variants: &'a [Program]) -> Self {
+        let mut wgsl = Texts { prefix: "WGSL", extension: "wgsl", numbers: BTreeMap::new() };
+        let mut msl = Texts { prefix: "MSL", extension: "metal", numbers: BTreeMap::new() };
+        let mut numbered = Vec::new();
+        for variant in variants {
+            let modules = variant.code.iter().map(|code| {
+                let wgsl = code.wgsl.iter().flatten().next().map(|text| wgsl.number(&text.source));
+                (wgsl, code.msl.iter().flatten().next().map(|text| msl.number(&text.source)))
+            });
+            numbered.push(modules.collect());
+        }
+        Self { wgsl, msl, variants: numbered }
+    }
+
+    pub fn has_wgsl(&self) -> bool {
+        !self.wgsl.numbers.is_empty()
+    }
+
+    pub fn has_msl(&self) -> bool {
+        !self.msl.numbers.is_empty()
+    }
+
+    /// Each text, with the ending of its file's name.
+    pub fn files(&self) -> impl Iterator<Item = (String, &'a str)> {
+        let targets = [&self.wgsl, &self.msl].into_iter();
+        targets.flat_map(|texts| texts.numbers.iter().map(|(&text, &number)| (texts.ending(number), text)))
+    }
+
+    /// The type of a stage of this module.
+    pub fn stage_type(&self, module: usize) -> &'static str {
+        match self.variants[0][module] {
+            (Some(_), Some(_)) => "host::Stage",
+            (Some(_), None) => "host::Stage<&'static str, host::NotBuilt>",
+            (None, Some(_)) => "host::Stage<host::NotBuilt>",
+            (None, None) => "host::Stage<host::NotBuilt, host::NotBuilt>",
+        }
+    }
+
+    /// Expressions for the WGSL and the Metal code of a stage.
+    pub fn of_stage(&self, variant: usize, module: usize) -> (String, String) {
+        let (wgsl, msl) = self.variants[variant][module];
+        (self.wgsl.in_stage(wgsl), self.msl.in_stage(msl))
+    }
+
+    /// Adds the private module `code`: the texts, and `MODULES` with a row for each variant.
+    pub fn add_module(&self, stem: &str, reload: Option<&str>, outline: &mut Outline) {
+        let mut text = String::from("mod code {\n    use ::shaderx::host::Module;\n\n");
+        for texts in [&self.wgsl, &self.msl] {
+            for number in 0..texts.numbers.len() {
+                let (prefix, ending) = (texts.prefix, texts.ending(number));
+                put!(text, "    pub const {prefix}_{number}: &str = include_str!(\"{stem}{ending}\");");
+            }
+        }
+        put!(text, "    pub const MODULES: &[&[Module]] = &[");
+        for modules in &self.variants {
+            put!(text, "        &[");
+            for &(wgsl, msl) in modules {
+                put!(
+                    text,
+                    "            Module {{ wgsl: {}, msl: {} }},",
+                    self.wgsl.in_module(wgsl),
+                    self.msl.in_module(msl)
+                );
+            }
+            put!(text, "        ],");
+        }
+        let reload = reload.map_or_else(|| "None".to_owned(), |recipe| format!("::shaderx::__reload!({recipe:?})"));
+        put!(text, "    ];\n    pub const RELOAD: Option<&str> = {reload};\n}}");
+        outline.item(&text);
+    }
+}

@@ -1,0 +1,133 @@
+//! The modules of folders, and the index in which `include_shader!` looks up its argument.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use shaderx::compiler::Diagnostic;
+
+use super::Written;
+use super::names::{Names, quoted};
+use super::outline::Outline;
+use super::store::{self, Store};
+
+/// Pairs of a path and a stem, each ending in a NUL. Of equal paths, the first counts.
+const INDEX: &str = "index";
+/// For each folder, a line that says what its Rust was made from.
+const RECEIPTS: &str = "receipts";
+
+/// Makes these programs, their files and their folders known to `include_shader!`, and no others.
+///
+/// # Errors
+/// If a file cannot be read or written.
+pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<(), Diagnostic> {
+    let store = Store::new(out_dir);
+    let old_receipts = store.read(RECEIPTS, "").unwrap_or_default();
+    let mut writer = Writer {
+        store: &store,
+        old_receipts: old_receipts.lines().filter_map(|line| line.split_once(' ')).collect(),
+        receipts: String::new(),
+        index: String::new(),
+    };
+    let mut root = Folder::default();
+    for program in programs {
+        writer.list(&program.path, &program.stem);
+        root.insert(program);
+    }
+    // A file in several programs stands for the one that has its stem.
+    for own_stem in [true, false] {
+        for program in programs {
+            for file in program.files.iter().filter(|file| file.starts_with(&program.path) == own_stem) {
+                writer.list(file, &program.stem);
+            }
+        }
+    }
+    if !programs.is_empty() {
+        writer.folder(&root, "")?;
+    }
+    store.write(RECEIPTS, "", &writer.receipts)?;
+    store.write(INDEX, "", &writer.index)
+}
+
+#[derive(Default)]
+struct Folder<'a> {
+    programs: BTreeMap<&'a str, &'a Written>,
+    folders: BTreeMap<&'a str, Folder<'a>>,
+}
+
+impl<'a> Folder<'a> {
+    fn insert(&mut self, program: &'a Written) {
+        let (parents, name) = program.path.rsplit_once('/').unwrap_or(("", &program.path));
+        let parents = parents.split('/').filter(|part| !part.is_empty());
+        parents.fold(self, |folder, part| folder.folders.entry(part).or_default()).programs.insert(name, program);
+    }
+
+    /// One module for each program and subfolder of the folder at `path`.
+    fn outline(&self, path: &str, store: &Store) -> Result<Outline, Diagnostic> {
+        // An only child shares nothing with others, so its own file serves.
+        let only_child = self.programs.len() + self.folders.len() == 1;
+        let mut outline = Outline::default();
+        self.add_modules(path, store, only_child, &mut outline)?;
+        Ok(outline)
+    }
+
+    fn add_modules(&self, path: &str, store: &Store, by_name: bool, outline: &mut Outline) -> Result<(), Diagnostic> {
+        let include = |stem: &str| format!("include!(\"{stem}{}\");\n", store::RUST);
+        let mut names = Names::default();
+        for (name, program) in &self.programs {
+            outline.open(&names.snake(name), &format!("The program {}.", quoted(&program.path)));
+            if by_name {
+                outline.item(&include(&program.stem));
+            } else {
+                outline.append(&store.read(&program.stem, store::OUTLINE)?);
+            }
+            outline.close();
+        }
+        for (name, folder) in &self.folders {
+            let path = format!("{path}{name}/");
+            outline.open(&names.snake(name), &format!("The folder {}.", quoted(&path)));
+            if by_name {
+                outline.item(&include(&store::stem(&path)));
+            } else {
+                folder.add_modules(&path, store, false, outline)?;
+            }
+            outline.close();
+        }
+        Ok(())
+    }
+}
+
+struct Writer<'a> {
+    store: &'a Store,
+    old_receipts: BTreeMap<&'a str, &'a str>,
+    receipts: String,
+    index: String,
+}
+
+impl Writer<'_> {
+    fn list(&mut self, path: &str, stem: &str) {
+        for part in [path.trim_start_matches('/'), "\0", stem, "\0"] {
+            self.index.push_str(part);
+        }
+    }
+
+    /// Writes the Rust of a folder and its subfolders where it is stale. Returns a digest of its programs.
+    fn folder(&mut self, folder: &Folder<'_>, path: &str) -> Result<u64, Diagnostic> {
+        let mut contents = String::new();
+        for program in folder.programs.values() {
+            put!(contents, "{} {}", program.stem, program.outline);
+        }
+        for (name, subfolder) in &folder.folders {
+            put!(contents, "{}", self.folder(subfolder, &format!("{path}{name}/"))?);
+        }
+        let contents = store::digest(&contents);
+        let stem = store::stem(path);
+        let store = self.store;
+        let receipt = || format!("{contents} {:?}", store.stamp(&stem, [store::RUST]));
+        if self.old_receipts.get(&*stem) != Some(&&*receipt()) {
+            store.write(&stem, store::RUST, &folder.outline(path, store)?.render(path))?;
+        }
+        put!(self.receipts, "{stem} {}", receipt());
+        self.list(path, &stem);
+        Ok(contents)
+    }
+}

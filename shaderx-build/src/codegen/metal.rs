@@ -1,0 +1,120 @@
+//! The module `metal`: slots, argument buffers and what they need resident.
+
+use shaderx::compiler::model::{Access, ArgumentBuffer, Count, Interface, MslSlot, Resource, ResourceKind};
+
+use super::groups::describe;
+use super::names::{Names, quoted};
+use super::outline::{Outline, stages_expression};
+use super::pipelines::stages_among;
+use super::structs::{Field, RustType, Scope, Struct};
+use super::vertex::VertexBuffer;
+
+/// `vertex_buffers` has the buffers of each entry point.
+pub fn add(interface: &Interface, vertex_buffers: &[Vec<VertexBuffer>], outline: &mut Outline) {
+    outline.open("metal", "Where Metal finds each resource. An array takes consecutive slots.");
+    let mut slots = Slots::default();
+    for resource in &interface.resources {
+        let (kind, slot) = match resource.msl {
+            Some(MslSlot::Buffer(slot)) => ("buffer", slot),
+            Some(MslSlot::Texture(slot)) => ("texture", slot),
+            Some(MslSlot::Sampler(slot)) => ("sampler", slot),
+            Some(MslSlot::Color(slot)) => ("color", slot),
+            Some(MslSlot::Argument(_)) | None => continue,
+        };
+        slots.push(&resource.name, kind, slot, &describe(resource));
+    }
+    for buffer in &interface.argument_buffers {
+        slots.push(
+            &format!("set{}", buffer.set),
+            "buffer",
+            buffer.slot,
+            &format!("The argument buffer of set {}", buffer.set),
+        );
+    }
+    for buffers in vertex_buffers {
+        for (buffer, slot) in buffers.iter().zip(interface.first_vertex_buffer_slot..) {
+            slots.push(&buffer.label, "buffer", slot, &format!("The vertex buffer of {}", quoted(&buffer.ty)));
+        }
+    }
+    if !slots.text.is_empty() {
+        outline.item(&slots.text);
+    }
+    if !interface.argument_buffers.is_empty() {
+        outline.item("use ::shaderx::host;\n");
+    }
+    let mut scope = Scope::new(Names::default());
+    for buffer in &interface.argument_buffers {
+        add_argument_buffer(interface, buffer, &mut scope, outline);
+    }
+    outline.close();
+}
+
+#[derive(Default)]
+struct Slots {
+    names: Names,
+    text: String,
+}
+
+impl Slots {
+    fn push(&mut self, name: &str, kind: &str, slot: u32, doc: &str) {
+        let says_kind = name.to_ascii_lowercase().ends_with(kind);
+        let name = self.names.screaming(&if says_kind { name.to_owned() } else { format!("{name}_{kind}") });
+        put!(self.text, "/// {doc}: `[[{kind}({slot})]]`.\npub const {name}: usize = {slot};");
+    }
+}
+
+fn add_argument_buffer(interface: &Interface, buffer: &ArgumentBuffer, scope: &mut Scope, outline: &mut Outline) {
+    let ArgumentBuffer { set, size, .. } = *buffer;
+    let mut members: Vec<(u32, &Resource)> = Vec::new();
+    for resource in interface.resources.iter().filter(|resource| resource.set == set) {
+        if let Some(MslSlot::Argument(offset)) = resource.msl {
+            members.push((offset, resource));
+        }
+    }
+    members.sort_by_key(|&(offset, _)| offset);
+
+    let mut names = Names::default();
+    let mut fields = Vec::new();
+    let mut resident = format!("/// What `Set{set}` refers to, and an encoder must be told to use.\n");
+    put!(resident, "pub const SET{set}_RESIDENT: &[host::metal::Resident] = &[");
+    for (offset, resource) in members {
+        let field = Field { name: names.snake(&resource.name), doc: describe(resource), offset, ty: handle(resource) };
+        put_resident(&mut resident, interface, resource, &field);
+        fields.push(field);
+    }
+    let doc = format!("Descriptor set {set} as a Metal 3 argument buffer.");
+    let item = Struct { name: &format!("Set{set}"), doc: &doc, size, fields: &fields, distinction: "arguments" };
+    scope.define(&item, outline, |_| String::new());
+    outline.item(&(resident + "];\n"));
+}
+
+fn handle(resource: &Resource) -> RustType {
+    let name = match (&resource.kind, resource.count) {
+        (ResourceKind::Buffer { .. }, _) | (_, Count::Unsized) => "BufferAddress",
+        (ResourceKind::Sampler(_), _) => "SamplerId",
+        _ => "TextureId",
+    };
+    let one = RustType::builtin(format!("host::metal::{name}"), 8, 8);
+    if let Count::Array(len) = resource.count { one.array(len) } else { one }
+}
+
+fn put_resident(text: &mut String, interface: &Interface, resource: &Resource, field: &Field) {
+    let usage = match resource.kind {
+        // A sampler needs no residency, but the buffer of an unsized array of them does.
+        ResourceKind::Sampler(_) if resource.count != Count::Unsized => return,
+        ResourceKind::Buffer { storage: Some(access), .. } | ResourceKind::StorageTexture { access, .. } => access,
+        _ => Access::Read,
+    };
+    let count = match resource.count {
+        Count::One => Some(1),
+        Count::Array(len) => Some(len),
+        Count::Unsized => None,
+    };
+    let stages = stages_expression(stages_among(interface, resource.declared_in.iter().copied()));
+    let (name, offset) = (field.name.trim_start_matches("r#"), field.offset);
+    put!(
+        text,
+        "    host::metal::Resident {{\n        field: {name:?},\n        offset: {offset},\n        count: {count:?},"
+    );
+    put!(text, "        usage: host::metal::Usage::{usage:?},\n        stages: {stages},\n    }},");
+}

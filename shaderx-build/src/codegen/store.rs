@@ -1,0 +1,59 @@
+//! The folder of generated files. It is flat, so that any of them can include any other by name.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use shaderx::compiler::Diagnostic;
+
+/// The ending of the file that `include_shader!` includes.
+pub const RUST: &str = ".rs";
+/// The ending of the file that a folder's Rust is put together from.
+pub const OUTLINE: &str = ".outline";
+
+pub struct Store(PathBuf);
+
+impl Store {
+    pub fn new(out_dir: &Path) -> Self {
+        // `include_shader!` knows this place too.
+        Self(out_dir.join("shaderx/rust"))
+    }
+
+    pub fn read(&self, stem: &str, ending: &str) -> Result<String, Diagnostic> {
+        let path = self.path(stem, ending);
+        fs::read_to_string(&path).map_err(|error| Diagnostic::new(format!("cannot read {}: {error}", path.display())))
+    }
+
+    pub fn write(&self, stem: &str, ending: &str, text: &str) -> Result<(), Diagnostic> {
+        let path = self.path(stem, ending);
+        if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            return Ok(());
+        }
+        fs::create_dir_all(&self.0)
+            .and_then(|()| fs::write(&path, text))
+            .map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+    }
+
+    /// A number that changes when one of the files does. `None` if one is missing.
+    pub fn stamp<'a>(&self, stem: &str, endings: impl IntoIterator<Item = &'a str>) -> Option<u64> {
+        let state = |ending| fs::metadata(self.path(stem, ending)).ok().map(|file| (file.len(), file.modified().ok()));
+        Some(digest(&endings.into_iter().map(state).collect::<Option<Vec<_>>>()?))
+    }
+
+    fn path(&self, stem: &str, ending: &str) -> PathBuf {
+        self.0.join([stem, ending].concat())
+    }
+}
+
+pub fn digest(value: &(impl Hash + ?Sized)) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A file stem for a program or folder, which is also valid in an identifier on any file system.
+pub fn stem(path: &str) -> String {
+    let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
+    let readable: String = name.chars().filter(char::is_ascii_alphanumeric).take(24).collect();
+    format!("{}_{:016x}", readable.to_ascii_lowercase(), digest(path))
+}

@@ -1,0 +1,200 @@
+//! The typed selector of a program's variants.
+
+use shaderx::compiler::model::{Code as ModuleCode, Msl, Program, Stage, Wgsl};
+
+use super::code::Code;
+use super::names::{Names, quoted};
+use super::outline::Outline;
+use super::program::Exports;
+use super::{Define, ProgramInput};
+
+/// Variants that differ only in their code and in what it uses, so that one set of items serves all.
+pub struct Family {
+    /// What they have in common, with every resource active that is so in any.
+    pub program: Program,
+    /// The first of them.
+    pub first: usize,
+}
+
+impl Family {
+    /// The families, and the family of each variant.
+    pub fn group(variants: &[Program]) -> (Vec<Self>, Vec<usize>) {
+        let mut families: Vec<Self> = Vec::new();
+        let mut family_of = Vec::new();
+        for (index, variant) in variants.iter().enumerate() {
+            let program = as_declared(variant);
+            family_of.push(families.iter().position(|family| family.program == program).unwrap_or_else(|| {
+                families.push(Self { program, first: index });
+                families.len() - 1
+            }));
+        }
+        for (variant, &family) in variants.iter().zip(&family_of) {
+            for (all, own) in families[family].program.interface.resources.iter_mut().zip(&variant.interface.resources)
+            {
+                all.active_in.extend(&own.active_in);
+                all.active_in.sort_unstable();
+                all.active_in.dedup();
+            }
+        }
+        (families, family_of)
+    }
+}
+
+/// The program without what generated items do not depend on.
+fn as_declared(program: &Program) -> Program {
+    let mut interface = program.interface.clone();
+    for resource in &mut interface.resources {
+        resource.active_in.clear();
+    }
+    for entry in &mut interface.entry_points {
+        entry.outputs.clear();
+        entry.inputs.retain_mut(|input| {
+            input.active = true;
+            entry.stage == Stage::Vertex
+        });
+    }
+    let without_text = |code: &ModuleCode| ModuleCode {
+        wgsl: code
+            .wgsl
+            .iter()
+            .flatten()
+            .next()
+            .map(|wgsl| Ok(Wgsl { source: String::new(), features: wgsl.features.clone() })),
+        msl: code.msl.iter().flatten().next().map(|msl| Ok(Msl { source: String::new(), version: msl.version })),
+    };
+    Program { interface, code: program.code.iter().map(without_text).collect() }
+}
+
+impl Define {
+    fn count(&self) -> usize {
+        self.values.as_ref().map_or(2, Vec::len)
+    }
+}
+
+/// For each define, which of its values the variant has.
+fn choices(defines: &[Define], mut variant: usize) -> Vec<usize> {
+    let mut choices = vec![0; defines.len()];
+    for (choice, define) in choices.iter_mut().zip(defines).rev() {
+        *choice = variant % define.count();
+        variant /= define.count();
+    }
+    choices
+}
+
+/// Names a variant by where it departs from the default.
+pub fn label(defines: &[Define], variant: usize) -> String {
+    let departures = defines.iter().zip(choices(defines, variant)).filter(|&(_, choice)| choice > 0);
+    let describe = |(define, choice): (&Define, usize)| match &define.values {
+        Some(values) => format!("{}={}", define.name, values[choice]),
+        None => define.name.clone(),
+    };
+    departures.map(describe).collect::<Vec<_>>().join(" ")
+}
+
+/// A field of `Variant`.
+struct Selector {
+    field: String,
+    ty: String,
+    /// An expression for each value.
+    values: Vec<String>,
+}
+
+impl Selector {
+    fn new(define: &Define, field: String, types: &mut Names, outline: &mut Outline) -> Self {
+        let Some(values) = &define.values else {
+            return Self { field, ty: "bool".to_owned(), values: vec!["false".to_owned(), "true".to_owned()] };
+        };
+        let ty = types.camel(&define.name);
+        let mut names = Names::default();
+        let mut body = String::new();
+        let mut add_value = |(index, value): (usize, &String)| {
+            let name = names.camel(value);
+            let default = if index == 0 { "    #[default]\n" } else { "" };
+            put!(body, "    /// {}.\n{default}    {name},", quoted(value));
+            format!("{ty}::{name}")
+        };
+        let values = values.iter().enumerate().map(&mut add_value).collect();
+        let doc = quoted(&define.name);
+        let text = format!("/// The values of {doc}.\n{DERIVE}\npub enum {ty} {{\n{body}}}\n");
+        outline.shared(&ty, &format!("enum {doc} {body}"), &[], &text);
+        Self { field, ty, values }
+    }
+}
+
+const DERIVE: &str = "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]";
+
+/// Adds `Variant`. `prefixes` has the path to each variant's items.
+pub fn add_selector(
+    input: &ProgramInput<'_>,
+    code: &Code<'_>,
+    exports: &Exports,
+    prefixes: &[&str],
+    types: &mut Names,
+    outline: &mut Outline,
+) {
+    let name = types.verbatim("Variant");
+    let mut fields = Names::default();
+    let selectors: Vec<_> =
+        input.defines.iter().map(|define| Selector::new(define, fields.snake(&define.name), types, outline)).collect();
+
+    let mut text = format!("/// Chooses among the variants that were compiled.\n{DERIVE}\npub struct {name} {{\n");
+    for (define, Selector { field, ty, .. }) in input.defines.iter().zip(&selectors) {
+        put!(text, "    /// The define {}.\n    pub {field}: {ty},", quoted(&define.name));
+    }
+    put!(text, "}}\n\nimpl {name} {{");
+    put_enumeration(&mut text, input.defines, &selectors, prefixes.len());
+    put_accessors(&mut text, input, code, exports, prefixes);
+    outline.item(&(text + "}\n"));
+}
+
+/// `ALL` and `index`.
+fn put_enumeration(text: &mut String, defines: &[Define], selectors: &[Selector], count: usize) {
+    put!(text, "    /// Every variant, the default first.\n    pub const ALL: &'static [Self] = &[");
+    for variant in 0..count {
+        let field = |(selector, choice): (&Selector, usize)| format!("{}: {}", selector.field, selector.values[choice]);
+        let fields: Vec<_> = selectors.iter().zip(choices(defines, variant)).map(field).collect();
+        put!(text, "        Self {{ {} }},", fields.join(", "));
+    }
+    let mut weight = count;
+    let term = |selector: &Selector| {
+        weight /= selector.values.len();
+        let scale = if weight == 1 { String::new() } else { format!(" * {weight}") };
+        format!("self.{} as usize{scale}", selector.field)
+    };
+    let sum = selectors.iter().map(term).collect::<Vec<_>>().join(" + ");
+    put!(text, "    ];\n\n    /// Its place in `ALL`.\n    #[must_use]");
+    put!(text, "    pub const fn index(self) -> usize {{\n        {sum}\n    }}");
+}
+
+/// A method for each pipeline and each entry point.
+fn put_accessors(text: &mut String, input: &ProgramInput<'_>, code: &Code<'_>, exports: &Exports, prefixes: &[&str]) {
+    let mut methods = Names::reserving(&["index"]);
+    let mut put_table = |label: &str, constant: &str, ty: &str, row: &dyn Fn(usize, &str) -> String| {
+        put!(
+            text,
+            "\n    /// Its `{constant}`.\n    #[must_use]\n    pub const fn {}(self) -> {ty} {{",
+            methods.snake(label)
+        );
+        put!(text, "        const TABLE: &[{ty}] = &[");
+        for (variant, prefix) in prefixes.iter().enumerate() {
+            put!(text, "            {},", row(variant, &format!("{prefix}{constant}")));
+        }
+        put!(text, "        ];\n        TABLE[self.index()]\n    }}");
+    };
+    let program = |variant, base: &str| {
+        format!("host::Program {{ variant: {variant}, modules: code::MODULES[{variant}], ..{base} }}")
+    };
+    if exports.pipelines.is_empty() {
+        put_table("program", "PROGRAM", "host::Program", &program);
+    }
+    for module in &exports.pipelines {
+        let label = format!("{}_program", module.trim_start_matches("r#"));
+        put_table(&label, &format!("{module}::PROGRAM"), "host::Program", &program);
+    }
+    for (constant, entry) in exports.stages.iter().zip(&input.variants[0].interface.entry_points) {
+        put_table(constant, constant, code.stage_type(entry.module), &|variant, base| {
+            let (wgsl, msl) = code.of_stage(variant, entry.module);
+            format!("{base}.with_code({wgsl}, {msl})")
+        });
+    }
+}
