@@ -13,3 +13,12 @@ pub use bytemuck;
 pub use shaderx_macros::{ShaderLayout, include_shader};
 
 pub use self::host::shape::ShaderLayout;
+
+/// What generated code keeps of a program for hot reload, which is nothing without that feature.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __reload {
+    ($recipe:expr) => {
+        ::core::option::Option::None
+    };
+}

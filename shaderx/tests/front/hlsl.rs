@@ -1,0 +1,79 @@
+use std::process::Command;
+
+use rspirv::spirv::Op;
+use shaderx::compiler::front::Job;
+use shaderx::compiler::model::Stage;
+
+use crate::{Folder, assert_has, compile, entry_points, strings};
+
+/// A vertex and a pixel shader, with what is put before their result types and their names.
+fn pair([before_vertex, vertex, before_pixel, pixel]: [&str; 4]) -> String {
+    format!(
+        "cbuffer Scene : register(b1) {{ float4x4 transform; float3 tint; float gain; }};
+        struct Varyings {{ float4 position : SV_Position; float2 uv : TEXCOORD3; }};
+        Varyings place(float4 position) {{ Varyings v; v.position = position; v.uv = sin(position.xy); return v; }}
+        {before_vertex} Varyings {vertex}(float4 position : POSITION) {{ return place(mul(transform, position)); }}
+        {before_pixel} float4 {pixel}(Varyings v) : SV_Target {{ return float4(tint, gain * cos(v.uv.x)); }}"
+    )
+}
+
+#[test]
+fn entry_points_are_found_by_attribute_name_or_semantic() {
+    let forms = [
+        ["[shader(\"vertex\")]", "a", "[shader(\"pixel\")]", "b"],
+        ["", "VSMain", "", "ps_main"],
+        ["", "anything", "", "at_all"],
+    ];
+    for form in forms {
+        let mut found = entry_points(&Folder::new(&[("x.hlsl", &pair(form))]).compile("x.hlsl"));
+        found.sort();
+        assert_eq!(found, [format!("Fragment {}", form[3]), format!("Vertex {}", form[1])]);
+    }
+    let folder = Folder::new(&[
+        ("kernel.hlsl", "RWStructuredBuffer<uint> b : register(u0);\n[numthreads(8, 1, 1)] void go() { b[0] = 1; }"),
+        ("main.hlsl", "void main(out float4 color : SV_TARGET0) { color = 1; }"),
+        ("named.vert.hlsl", &pair(["", "VSMain", "", "PSMain"])),
+    ]);
+    assert_eq!(entry_points(&folder.compile("kernel.hlsl")), ["GLCompute go"]);
+    assert_eq!(entry_points(&folder.compile("main.hlsl")), ["Fragment main"]);
+    assert_eq!(entry_points(&folder.compile("named.vert.hlsl")), ["Vertex VSMain"]);
+}
+
+#[test]
+fn entry_points_share_one_valid_module_and_keep_their_semantics() {
+    let folder = Folder::new(&[("x.hlsl", &pair(["", "VSMain", "", "PSMain"]))]);
+    let binary = folder.compile("x.hlsl");
+    assert_eq!(strings(&binary, Op::Name).iter().filter(|name| *name == "Scene").count(), 1);
+    assert_eq!(strings(&binary, Op::DecorateString).iter().filter(|name| *name == "TEXCOORD3").count(), 2);
+    folder.write("x.spv", &binary.spirv);
+    let verdict = Command::new("spirv-val").args(["--target-env", "vulkan1.2"]).arg(folder.path("x.spv")).output();
+    let verdict = verdict.expect("spirv-val runs; install it with `sudo apt install spirv-tools`");
+    assert!(verdict.status.success(), "{}", String::from_utf8_lossy(&verdict.stderr));
+}
+
+#[test]
+fn a_setting_names_entry_points_and_a_wrong_name_is_an_error() {
+    let folder = Folder::new(&[("x.hlsl", &pair(["", "a", "", "b"]))]);
+    let with =
+        |name: &str| compile(&Job { entry_points: [(name.into(), Stage::Fragment)].into(), ..folder.job("x.hlsl") });
+    assert_eq!(entry_points(&with("b").module.unwrap()), ["Fragment b"]);
+    assert_has(&with("c").module.unwrap_err()[0].message, &["entry point `c` is not defined"]);
+}
+
+#[test]
+fn what_would_be_lost_is_refused() {
+    let geometry = "\n[maxvertexcount(3)] void widen(point Varyings v[1], inout PointStream<Varyings> s) {}";
+    let offset = "struct S { [[vk::offset(32)]] float a; };\nfloat4 main() : SV_Target { return 1; }";
+    let folder = Folder::new(&[("g.hlsl", &(pair(["", "a", "", "b"]) + geometry)), ("o.hlsl", offset)]);
+    assert_has(&folder.error("g.hlsl"), &["g.hlsl:6: geometry shaders"]);
+    assert_has(&folder.error("o.hlsl"), &["o.hlsl:1: `offset`", "DXC"]);
+}
+
+#[test]
+fn a_file_of_helpers_is_not_a_shader() {
+    let helpers = "struct V { float4 p : SV_Position; };\nV place(float4 p) { V v; v.p = p; return v; }";
+    let folder = Folder::new(&[("helpers.hlsl", helpers), ("unclear.hlsl", "void main() {}"), ("empty.hlsl", "")]);
+    assert!(folder.job("helpers.hlsl").is_include_only());
+    assert!(!folder.job("unclear.hlsl").is_include_only() && !folder.job("empty.hlsl").is_include_only());
+    assert_has(&folder.error("unclear.hlsl"), &["cannot tell which functions are entry points", "entry-points"]);
+}

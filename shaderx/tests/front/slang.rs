@@ -1,0 +1,47 @@
+use rspirv::spirv::Op;
+use shaderx::compiler::front::Job;
+
+use crate::{Folder, assert_has, compile, entry_points, has_constant, strings};
+
+const MATERIAL: &str = r#"import my_lights;
+#include <noise/value.slang>
+struct Empty {}
+struct Detail { Texture2D bumps; }
+struct Material { float4 tint; Empty nothing; Texture2D albedo; SamplerState linear; ParameterBlock<Detail> detail; }
+ConstantBuffer<Light> light;
+ConstantBuffer<Light> unused;
+ParameterBlock<Material> material;
+[shader("vertex")] float4 vs(float3 p : POSITION) : SV_Position { return float4(p, light.power); }
+[shader("fragment")] float4 fs(float2 uv : TEXCOORD) : SV_Target {
+    return material.tint * material.detail.bumps.Sample(material.linear, uv) * (light.count + VALUE + EXTRA);
+}"#;
+
+#[test]
+fn imports_are_tracked_and_parameter_blocks_become_argument_buffers() {
+    let folder = Folder::new(&[
+        ("a b/lit.slang", &format!("\u{feff}{}", MATERIAL.replace('\n', "\r\n"))),
+        ("a b/my-lights.slang", "module my_lights;\npublic struct Light { public float power; public uint count; }"),
+        ("library/value.slang", "#define VALUE 41u"),
+    ]);
+    assert!(folder.job("a b/my-lights.slang").is_include_only());
+    let outcome = compile(&Job {
+        libraries: [("noise".into(), folder.path("library"))].into(),
+        defines: [("EXTRA".into(), "59u".into())].into(),
+        ..folder.job("a b/lit.slang")
+    });
+    assert_eq!(folder.dependencies(&outcome, true), ["a b/lit.slang", "a b/my-lights.slang", "library/value.slang"]);
+    let binary = outcome.module.unwrap();
+    assert_eq!(entry_points(&binary), ["Vertex vs", "Fragment fs"]);
+    assert_eq!(binary.argument_buffers, [1, 2]);
+    assert!(has_constant(&binary, 41) && has_constant(&binary, 59));
+    assert!(strings(&binary, Op::Name).contains(&"unused".to_owned()));
+}
+
+#[test]
+fn errors_are_at_the_line_of_an_imported_file() {
+    let folder = Folder::new(&[
+        ("a.SLANG", "import broken;\n[numthreads(1, 1, 1)] void go() { f(); }"),
+        ("broken.slang", "\n\nvoid f() { nope = 1; }"),
+    ]);
+    assert_has(&folder.error("a.SLANG"), &["broken.slang:3: undefined identifier 'nope'"]);
+}
