@@ -39,7 +39,7 @@ pub fn include_shader(input: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `padding` | it is padding, whatever its name |
 /// | `array` | it is an array, however short |
-/// | `packed` | it is a packed vector, like Metal's `packed_float3` |
+/// | `packed` | under `metal` it is a packed vector, like `packed_float3` |
 #[proc_macro_derive(ShaderLayout, attributes(layout))]
 pub fn derive_shader_layout(input: TokenStream) -> TokenStream {
     derive::expand(&parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()

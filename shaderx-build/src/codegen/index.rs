@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::front::Digest;
 
 use super::Written;
 use super::names::{Names, quoted};
@@ -111,7 +112,7 @@ impl Writer<'_> {
     }
 
     /// Writes the Rust of a folder and its subfolders where it is stale. Returns a digest of its programs.
-    fn folder(&mut self, folder: &Folder<'_>, path: &str) -> Result<u64, Diagnostic> {
+    fn folder(&mut self, folder: &Folder<'_>, path: &str) -> Result<Digest, Diagnostic> {
         let mut contents = String::new();
         for program in folder.programs.values() {
             put!(contents, "{} {}", program.stem, program.outline);
@@ -119,7 +120,7 @@ impl Writer<'_> {
         for (name, subfolder) in &folder.folders {
             put!(contents, "{}", self.folder(subfolder, &format!("{path}{name}/"))?);
         }
-        let contents = store::digest(&contents);
+        let contents = Digest::of_bytes(contents.as_bytes());
         let stem = store::stem(path);
         let store = self.store;
         let receipt = || format!("{contents} {:?}", store.stamp(&stem, [store::RUST]));

@@ -34,6 +34,7 @@ mod vertex;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use shaderx::compiler::front::Digest;
 use shaderx::compiler::{Diagnostic, Location};
 
 use self::code::Code;
@@ -51,9 +52,9 @@ pub struct Written {
     /// What they end with, apart by spaces.
     endings: String,
     /// Changes when any of them does.
-    stamp: Option<u64>,
+    stamp: Option<Digest>,
     /// Changes when the program's Rust does, which an edit to a function body leaves alone.
-    outline: u64,
+    outline: Digest,
 }
 
 impl Written {
@@ -87,7 +88,7 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
         files: input.files.to_vec(),
         stamp: store.stamp(&stem, endings.iter().copied()),
         endings: endings.join(" "),
-        outline: store::digest(outline.as_str()),
+        outline: Digest::of_bytes(outline.as_str().as_bytes()),
         stem,
     })
 }

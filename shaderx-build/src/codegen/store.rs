@@ -1,10 +1,10 @@
 //! The folder of generated files. It is flat, so that any of them can include any other by name.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::front::Digest;
 
 /// The ending of the file that `include_shader!` includes.
 pub const RUST: &str = ".rs";
@@ -35,9 +35,9 @@ impl Store {
     }
 
     /// A number that changes when one of the files does. `None` if one is missing.
-    pub fn stamp<'a>(&self, stem: &str, endings: impl IntoIterator<Item = &'a str>) -> Option<u64> {
+    pub fn stamp<'a>(&self, stem: &str, endings: impl IntoIterator<Item = &'a str>) -> Option<Digest> {
         let state = |ending| fs::metadata(self.path(stem, ending)).ok().map(|file| (file.len(), file.modified().ok()));
-        Some(digest(&endings.into_iter().map(state).collect::<Option<Vec<_>>>()?))
+        Some(Digest::of(&endings.into_iter().map(state).collect::<Option<Vec<_>>>()?))
     }
 
     fn path(&self, stem: &str, ending: &str) -> PathBuf {
@@ -45,15 +45,9 @@ impl Store {
     }
 }
 
-pub fn digest(value: &(impl Hash + ?Sized)) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
 /// A file stem for a program or folder, which is also valid in an identifier on any file system.
 pub fn stem(path: &str) -> String {
     let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
     let readable: String = name.chars().filter(char::is_ascii_alphanumeric).take(24).collect();
-    format!("{}_{:016x}", readable.to_ascii_lowercase(), digest(path))
+    format!("{}_{:.16}", readable.to_ascii_lowercase(), Digest::of_bytes(path.as_bytes()).to_string())
 }

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod group;
+mod needs;
 mod pass;
 mod shaders;
 

@@ -2,26 +2,9 @@
 
 use alloc::vec::Vec;
 
-use wgpu::{BindingType, BufferBindingType, Features, StorageTextureAccess, TextureFormatFeatureFlags};
-
 use crate::host::{Constant, EntryPoint, Program, VertexBuffer};
 
 impl Program {
-    /// The features that a device needs for this program.
-    pub fn required_features(&self) -> Features {
-        let bindings = self.layout.groups.iter().flat_map(|group| group.entries).map(binding_features);
-        self.layout.features.iter().copied().chain(bindings).fold(Features::empty(), Features::union)
-    }
-
-    /// Raises `limits` to the number of sets and the size of immediates that this program needs.
-    pub fn required_limits(&self, limits: wgpu::Limits) -> wgpu::Limits {
-        wgpu::Limits {
-            max_bind_groups: limits.max_bind_groups.max(self.set_count()),
-            max_immediate_size: limits.max_immediate_size.max(self.layout.immediate_size),
-            ..limits
-        }
-    }
-
     /// Creates the pipeline layout. A set without bindings is left out, and needs no bind group.
     pub fn create_pipeline_layout(&self, device: &wgpu::Device) -> wgpu::PipelineLayout {
         let create = |set| self.layout.groups.iter().find(|group| group.set == set).map(|group| group.create(device));
@@ -75,36 +58,9 @@ impl Program {
         }
     }
 
-    fn set_count(&self) -> u32 {
+    pub(super) fn set_count(&self) -> u32 {
         self.layout.groups.last().map_or(0, |group| group.set + 1)
     }
-}
-
-fn binding_features(entry: &wgpu::BindGroupLayoutEntry) -> Features {
-    let (writable, mut features) = match entry.ty {
-        BindingType::Buffer { ty: BufferBindingType::Storage { read_only }, .. } => (!read_only, Features::empty()),
-        BindingType::StorageTexture { access, format, .. } => {
-            (access != StorageTextureAccess::ReadOnly, storage_format_features(format, access))
-        }
-        _ => (false, Features::empty()),
-    };
-    if writable && entry.visibility.contains(wgpu::ShaderStages::VERTEX) {
-        features |= Features::VERTEX_WRITABLE_STORAGE;
-    }
-    features
-}
-
-fn storage_format_features(format: wgpu::TextureFormat, access: StorageTextureAccess) -> Features {
-    let needed = match access {
-        StorageTextureAccess::ReadOnly => TextureFormatFeatureFlags::STORAGE_READ_ONLY,
-        StorageTextureAccess::WriteOnly => TextureFormatFeatureFlags::STORAGE_WRITE_ONLY,
-        _ => TextureFormatFeatureFlags::STORAGE_READ_WRITE,
-    };
-    let mut features = format.required_features();
-    features.set(Features::BGRA8UNORM_STORAGE, format == wgpu::TextureFormat::Bgra8Unorm);
-    let guaranteed = format.guaranteed_format_features(features).flags.contains(needed);
-    features.set(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES, !guaranteed);
-    features
 }
 
 /// A program on a device, from [`Program::load`]. It makes pipelines.

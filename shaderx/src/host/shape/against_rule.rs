@@ -67,8 +67,10 @@ const fn layout(shape: &Shape, rule: Rule) -> Layout {
         Kind::Scalar(scalar) => rule.scalar(scalar),
         Kind::Struct(fields) => place(fields, rule, rule),
         Kind::Sequence(Sequence { role, element, len, .. }) => match (role, element.kind) {
-            (Role::Vector, Kind::Scalar(scalar)) => rule.vector(scalar, len as u32),
-            (Role::PackedVector, Kind::Scalar(scalar)) => rule.packed_vector(scalar, len as u32),
+            (Role::PackedVector, Kind::Scalar(scalar)) if matches!(rule, Rule::Metal) => {
+                rule.packed_vector(scalar, len as u32)
+            }
+            (Role::Vector | Role::PackedVector, Kind::Scalar(scalar)) => rule.vector(scalar, len as u32),
             (
                 Role::Matrix(_),
                 Kind::Sequence(Sequence { element: &Shape { kind: Kind::Scalar(scalar), .. }, len: stored, .. }),

@@ -64,7 +64,7 @@ pub struct Sequence {
 pub enum Role {
     /// A vector.
     Vector,
-    /// A vector that is aligned as its components are, like Metal's `packed_float3`.
+    /// A vector that is packed on Metal, like `packed_float3`. Other rules have no such thing.
     PackedVector,
     /// A matrix.
     Matrix(Major),

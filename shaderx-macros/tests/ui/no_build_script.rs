@@ -1,0 +1,3 @@
+shaderx::include_shader!("shaders/lit");
+
+fn main() {}
