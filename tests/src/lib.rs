@@ -1,5 +1,6 @@
 //! The outside judges that the tests, the survey and the benchmarks share.
 
+pub mod generator;
 pub mod gpu;
 pub mod kernel;
 pub mod msl;

@@ -16,6 +16,13 @@ pub fn folder(kind: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("cases").join(kind)
 }
 
+/// Where a failing test leaves its inputs and outputs.
+pub fn failures() -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("failures");
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
 /// The shaders in a folder of cases.
 pub fn all(kind: &str) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder(kind)).unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -54,7 +61,7 @@ pub fn variants(paths: &[PathBuf]) -> Vec<Variant> {
     let is_source = |shader: &&Shader| !name(&shader.path).ends_with(".spvasm");
     let sources: Vec<_> =
         inputs[..paths.len()].iter().map(|(_, shader, _)| shader).filter(is_source).cloned().collect();
-    let jobs: Vec<_> = sources.iter().map(|shader| Job { path: shader.path.clone(), ..Job::default() }).collect();
+    let jobs: Vec<_> = sources.iter().map(|shader| Job::new(&shader.path)).collect();
     let outcomes = front::compile(&jobs).into_iter().zip(sources);
     inputs.extend(outcomes.map(|(outcome, shader)| (shader::guard(|| outcome.module), shader, None)));
 
@@ -94,7 +101,7 @@ impl Report {
         let Err(error) = outcome else { return };
         let (case, form) = (name(&shader.path), flavor.map_or("source".to_owned(), |flavor| flavor.to_string()));
         let (_, forms) = self.failures.entry((case.to_owned(), subject.to_string())).or_insert_with(|| {
-            let stem = Path::new(env!("CARGO_TARGET_TMPDIR")).join("failures").join(format!("{case}.{form}"));
+            let stem = failures().join(format!("{case}.{form}"));
             shader.save(program.map(|program| &program.code[0]), &stem).unwrap();
             let excerpt: Vec<_> = error.lines().take(14).collect();
             (format!("{}\n    see {}.*", excerpt.join("\n    "), stem.display()), Vec::new())

@@ -5,3 +5,5 @@
 mod cases;
 mod compute;
 mod graphics;
+mod mutation;
+mod random;

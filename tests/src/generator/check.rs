@@ -1,0 +1,156 @@
+//! Runs random programs as raw SPIR-V, WGSL and Metal code, optimised and not.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+use std::{fmt, fs, io, slice};
+
+use fastrand::Rng;
+use shaderx::compiler::Options;
+use shaderx::compiler::model::{Code, Program, ResourceKind, Type};
+use shaderx::layout::Scalar;
+
+use super::expression;
+use crate::kernel::{Kernel, Output};
+use crate::shader::{self, Failure, Shader};
+use crate::spirv::{self, Flavor};
+use crate::tools::parallel_map;
+use crate::{gpu, wgsl};
+
+/// A program on which the runs do not agree.
+#[derive(Debug)]
+pub struct Finding {
+    /// The program's seed.
+    pub seed: u64,
+    /// The form of its SPIR-V.
+    pub flavor: Flavor,
+    /// What is wrong.
+    pub message: String,
+    shader: Shader,
+    code: Option<Code>,
+}
+
+impl Finding {
+    /// Writes the program and all that was made of it into `folder`.
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        self.shader.save(self.code.as_ref(), &folder.join(format!("{}.{}", self.seed, self.flavor)))?;
+        fs::write(folder.join(format!("{}.comp", self.seed)), super::program(self.seed))
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let excerpt: Vec<_> = self.message.lines().take(8).collect();
+        write!(f, "seed {} ({}): {}", self.seed, self.flavor, excerpt.join("\n    "))
+    }
+}
+
+/// One program in one form.
+struct Trial {
+    seed: u64,
+    flavor: Flavor,
+    shader: Shader,
+    program: Result<Program, Failure>,
+}
+
+/// Checks a batch of programs. Each compiler starts only once or twice, so a batch of 50 is cheap.
+///
+/// # Panics
+/// If glslc or `spirv-opt` rejects a program.
+pub fn check(seeds: Range<u64>) -> Vec<Finding> {
+    // Versions take turns in runs of 50, so that a seed always has the same one.
+    let minor = |seed: &u64| (seed / 50 % 7) as u8;
+    let seeds: Vec<_> = seeds.collect();
+    seeds.chunk_by(|a, b| minor(a) == minor(b)).flat_map(|seeds| check_version(seeds, minor(&seeds[0]))).collect()
+}
+
+fn check_version(seeds: &[u64], minor: u8) -> Vec<Finding> {
+    let trials = translate(seeds, Flavor { minor, ..Flavor::PLAIN });
+    let kernels: Vec<_> = trials.iter().map(Trial::kernel).collect();
+    let mut metal = Kernel::run_msl(&kernels.iter().flatten().collect::<Vec<_>>()).into_iter();
+    let with_metal = |kernel: Result<_, _>| Ok((kernel?, metal.next().expect("one output for each kernel")));
+    let runs: Vec<Result<_, String>> = kernels.into_iter().map(with_metal).collect();
+
+    let messages = parallel_map(&runs.chunks(2).collect::<Vec<_>>(), |forms| {
+        let reference = forms[0].as_ref().ok().and_then(|(kernel, _)| kernel.run_spirv().ok());
+        let judge = |run: &Result<(Kernel, Output), String>| {
+            let (kernel, metal) = run.as_ref().map_err(String::clone)?;
+            compare(kernel, metal, reference.as_deref())
+        };
+        forms.iter().map(judge).collect::<Vec<_>>()
+    });
+    let failed =
+        trials.iter().zip(messages.into_iter().flatten()).filter_map(|(trial, outcome)| Some((trial, outcome.err()?)));
+    failed.map(|(trial, message)| trial.finding(message)).collect()
+}
+
+/// Each program twice: as compiled, then optimised and stripped.
+fn translate(seeds: &[u64], flavor: Flavor) -> Vec<Trial> {
+    let texts: Vec<_> = seeds.iter().map(|&seed| (format!("{seed}.comp"), super::program(seed))).collect();
+    let shaders: Vec<_> = seeds.iter().zip(Shader::compile_texts(&texts, flavor)).collect();
+    let both = parallel_map(&shaders, |(seed, shader)| {
+        [flavor, Flavor { optimised: true, debug: false, ..flavor }].map(|flavor| {
+            let finished =
+                shader.clone().and_then(|shader| Ok(Shader { spirv: flavor.finish(shader.spirv)?, ..shader }));
+            let shader = finished.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            let program = shader::translate(slice::from_ref(&shader), &Options::default());
+            Trial { seed: **seed, flavor, shader, program }
+        })
+    });
+    both.into_iter().flatten().collect()
+}
+
+impl Trial {
+    fn kernel(&self) -> Result<Kernel<'_>, String> {
+        static NO_CONSTANTS: BTreeMap<u32, u32> = BTreeMap::new();
+        let program = self.program.as_ref().map_err(Failure::to_string)?;
+        let mut rng = Rng::with_seed(self.seed);
+        let mut contents = |binding| {
+            block(program, binding).map_or(Vec::new(), |(ty, size)| {
+                gpu::fill(ty, size, |leaf| match leaf.scalar {
+                    Scalar::F32 => expression::float(&mut rng).to_bits().into(),
+                    _ => expression::integer(&mut rng).into(),
+                })
+            })
+        };
+        Ok(Kernel { spirv: &self.shader.spirv, program, buffers: [0, 1].map(&mut contents), constants: &NO_CONSTANTS })
+    }
+
+    fn finding(&self, message: String) -> Finding {
+        let message = match spirv::validate(&self.shader.spirv) {
+            Ok(()) => message,
+            Err(error) => format!("the input is not valid SPIR-V: {error}"),
+        };
+        let code = self.program.as_ref().ok().map(|program| program.code[0].clone());
+        Finding { seed: self.seed, flavor: self.flavor, message, shader: self.shader.clone(), code }
+    }
+}
+
+/// The type and size of the block at a binding.
+fn block(program: &Program, binding: u32) -> Option<(&Type, usize)> {
+    program.interface.resources.iter().find_map(|resource| match &resource.kind {
+        ResourceKind::Buffer { ty, min_size, .. } if resource.binding == binding => Some((ty, *min_size as usize)),
+        _ => None,
+    })
+}
+
+/// `reference` is what the unoptimised SPIR-V gives. It saves a run of the optimised one, which is
+/// only needed to tell a fault in `spirv-opt` from one in shaderx.
+fn compare(kernel: &Kernel, metal: &Output, reference: Option<&[u8]>) -> Result<(), String> {
+    wgsl::check(shader::wgsl(&kernel.program.code[0])?)?;
+    let (wgsl, metal) = (kernel.run_wgsl()?, metal.as_ref().map_err(|error| format!("Metal: {error}"))?);
+    let (ty, size) = block(kernel.program, 1).ok_or("the reflection has no output block")?;
+    let leaves = gpu::leaves(ty, size);
+    let difference = |reference: &[u8]| {
+        leaves.iter().find_map(|leaf| {
+            let [raw, wgsl, metal] = [reference, &wgsl, metal].map(|bytes| spirv::words(leaf.bytes(bytes))[0]);
+            let offset = leaf.offset;
+            (raw != wgsl || raw != metal)
+                .then(|| format!("byte {offset} of {size}: SPIR-V {raw:#x}, WGSL {wgsl:#x}, Metal {metal:#x}"))
+        })
+    };
+    if reference.is_some_and(|reference| reference.len() == size && difference(reference).is_none()) {
+        return Ok(());
+    }
+    difference(&kernel.run_spirv()?).map_or(Ok(()), Err)
+}
