@@ -41,6 +41,7 @@ use self::code::Code;
 pub use self::index::write_index;
 pub use self::input::{AttributeSettings, Define, ProgramInput};
 use self::store::Store;
+pub use self::variants::label as variant_label;
 
 /// What [`write_index`] needs to know about a program that was written, in this build or an earlier one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

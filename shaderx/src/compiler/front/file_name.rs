@@ -59,14 +59,21 @@ impl<'a> FileName<'a> {
         }
     }
 
-    /// Like [`Self::of`], but says why a file cannot be compiled.
+    /// Like [`Self::of`], for a file that is meant to be a shader.
+    ///
+    /// # Errors
+    /// If its name is not a shader's.
+    pub fn of_shader(path: &'a Path) -> Result<Self, Diagnostic> {
+        const HELP: &str = "end it in .vert, .frag or .comp (which .glsl, .hlsl or .spv may follow), \
+            or in .hlsl, .slang, .spv or .wgsl";
+        Self::of(path).ok_or_else(|| Diagnostic::new("the file's name is not a shader's").at(in_file(path)).help(HELP))
+    }
+
+    /// Also refuses a stage that no target has.
     pub(super) fn checked(path: &'a Path) -> Result<Self, Diagnostic> {
-        match Self::of(path) {
-            Some(Self { stage: Some(Err(stage)), .. }) => Err(no_such_stage(stage).at(in_file(path))),
-            Some(name) => Ok(name),
-            None => Err(Diagnostic::new("the file's name is not a shader's").at(in_file(path)).help(
-                "end it in .vert, .frag or .comp (which .glsl, .hlsl or .spv may follow), or in .hlsl, .slang, .spv or .wgsl",
-            )),
+        match Self::of_shader(path)? {
+            Self { stage: Some(Err(stage)), .. } => Err(no_such_stage(stage).at(in_file(path))),
+            name => Ok(name),
         }
     }
 

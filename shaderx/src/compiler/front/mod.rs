@@ -1,6 +1,7 @@
 //! Turns source files into modules.
 
 mod binary;
+mod blueprint;
 mod digest;
 mod entry_points;
 mod file_name;
@@ -22,12 +23,15 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::binary::Binary;
+pub use self::blueprint::{Blueprint, Places};
 pub use self::digest::Digest;
 pub use self::file_name::{FileName, Language};
 pub use self::outline::Outline;
+#[cfg(feature = "hot-reload")]
+pub(crate) use self::parallel::compiler_thread;
 pub use self::parallel::parallel_map;
 pub use self::recipe::{Loaded, Recipe};
-pub use self::source::{Dependency, read_text};
+pub use self::source::{Dependency, read_text, stamp};
 use super::model::Stage;
 use super::{Diagnostic, Location, Module};
 

@@ -11,7 +11,7 @@ pub(super) fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-pub(super) fn compiler_thread() -> thread::Builder {
+pub(crate) fn compiler_thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
 }
 

@@ -86,8 +86,8 @@ fn compile_distinct(jobs: impl Iterator<Item = Job>, spirv: SpirvSource<'_>) -> 
 
 impl Loaded<'_> {
     /// The files that were read or looked for.
-    pub fn dependencies(&self) -> BTreeSet<&Dependency> {
-        self.files.iter().flatten().flat_map(|outcome| &outcome.dependencies).collect()
+    pub fn into_dependencies(self) -> BTreeSet<Dependency> {
+        self.files.iter().flatten().flat_map(|outcome| &outcome.dependencies).cloned().collect()
     }
 
     /// Links and translates the program.
@@ -109,6 +109,16 @@ impl Loaded<'_> {
             });
         }
         merged.ok_or_else(Vec::new)
+    }
+
+    /// Like [`Self::translate`], for those who need every target that they asked for.
+    ///
+    /// # Errors
+    /// Also if a target refuses.
+    pub fn translate_for_all_targets(&self) -> Result<Program, Vec<Diagnostic>> {
+        let program = self.translate()?;
+        let refusals: Vec<Diagnostic> = program.refusals().cloned().collect();
+        if refusals.is_empty() { Ok(program) } else { Err(refusals) }
     }
 
     /// The program that one of the files makes by itself.

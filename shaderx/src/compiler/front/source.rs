@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +39,12 @@ impl Dependency {
     pub(super) fn holding(path: &Path, contents: Option<&[u8]>) -> Self {
         Self { path: path.to_owned(), digest: contents.map(Digest::of_bytes) }
     }
+}
+
+/// A file's size and time, which tell cheaply whether it has been written to.
+pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 /// Reads a source file as the compilers see it: without a byte-order mark, and with `\n` after

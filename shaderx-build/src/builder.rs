@@ -1,0 +1,166 @@
+//! The settings, in code.
+
+use std::path::Path;
+use std::process;
+
+use shaderx::compiler::front::Places;
+use shaderx::compiler::model::Stage;
+use shaderx::compiler::{ResourceOptions, Target};
+
+use crate::package::{Package, Summary};
+use crate::settings::{Settings, Value};
+use crate::{AttributeSettings, Report, cargo};
+
+/// Adds settings to those in `[package.metadata.shaderx]`, and builds.
+///
+/// Each method stands for the setting of that name. Paths are relative to the package root.
+///
+/// ```no_run
+/// use shaderx_build::{Builder, Target};
+///
+/// Builder::new()
+///     .targets([Target::Wgsl])
+///     .define("MAX_LIGHTS", 8)
+///     .shader("shaders/lit", |lit| lit.variant("SHADOWS", [false, true]))
+///     .build();
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use = "nothing is compiled until `build` is called"]
+pub struct Builder(Settings);
+
+impl Builder {
+    /// A builder that adds nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compiles the shaders, as [`build`](crate::build) does.
+    pub fn build(self) {
+        if let Err(report) = self.try_build() {
+            eprint!("{}", report.render(cargo::wants_color()));
+            process::exit(1);
+        }
+    }
+
+    /// Like [`build`](Self::build), but leaves it to the caller to fail.
+    ///
+    /// # Errors
+    /// If the settings or any shaders are wrong.
+    pub fn try_build(self) -> Result<Summary, Report> {
+        cargo::run_build_script(self.0)
+    }
+
+    /// Compiles the package at `root` into `out_dir`, outside a build script: this reads none of
+    /// Cargo's variables, and so knows no libraries, and prints nothing.
+    ///
+    /// # Errors
+    /// If the settings or any shaders are wrong.
+    pub fn build_in(self, root: &Path, out_dir: &Path) -> Result<Summary, Report> {
+        Package::open(Places { root: root.to_owned(), ..Places::default() }, self.0)?.build(out_dir, false)
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(&mut self.0);
+        self
+    }
+
+    /// Adds a folder to compile. Without any, it is `shaders`.
+    pub fn folder(self, path: impl Into<String>) -> Self {
+        self.with(|settings| settings.folders.push(path.into()))
+    }
+
+    /// Leaves out the files, programs and folders that match.
+    pub fn exclude(self, pattern: impl Into<String>) -> Self {
+        self.with(|settings| settings.exclude.push(pattern.into()))
+    }
+
+    /// Makes one program of files that have different stems.
+    pub fn program(self, name: impl Into<String>, files: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with(|settings| settings.programs.extend([(name.into(), files.into_iter().map(Into::into).collect())]))
+    }
+
+    /// Sets something only for the files, programs and folders that match.
+    pub fn shader(self, pattern: impl Into<String>, configure: impl FnOnce(Self) -> Self) -> Self {
+        self.with(|settings| settings.shaders.entry(pattern.into()).or_default().merge(&configure(Self::new()).0))
+    }
+
+    /// Lets dependent packages include the files in this folder as `<package-name/file>`.
+    pub fn export(self, folder: impl Into<String>) -> Self {
+        self.with(|settings| settings.export = Some(folder.into()))
+    }
+
+    /// Takes compiled shaders from this folder, so that building needs no outside compiler.
+    pub fn prebuilt(self, folder: impl Into<String>) -> Self {
+        self.with(|settings| settings.prebuilt = Some(folder.into()))
+    }
+
+    /// Chooses the languages to write. The default is both.
+    pub fn targets(self, targets: impl IntoIterator<Item = Target>) -> Self {
+        self.with(|settings| settings.targets = Some(targets.into_iter().collect()))
+    }
+
+    /// Adds a folder that `#include` and `import` look in.
+    pub fn include_dir(self, path: impl Into<String>) -> Self {
+        self.with(|settings| settings.include_dirs.push(path.into()))
+    }
+
+    /// Defines a preprocessor macro. `true` is 1, and `false` leaves it undefined.
+    pub fn define(self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.with(|settings| settings.defines.extend([(name.into(), value.into())]))
+    }
+
+    /// Compiles a variant for each value of a macro: `[false, true]`, numbers or names.
+    pub fn variant(self, name: impl Into<String>, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        self.with(|settings| settings.variants.extend([(name.into(), values.into_iter().map(Into::into).collect())]))
+    }
+
+    /// Names an entry point of an HLSL or Slang file.
+    pub fn entry_point(self, function: impl Into<String>, stage: Stage) -> Self {
+        self.with(|settings| settings.entry_points.extend([(function.into(), stage)]))
+    }
+
+    /// Sets how many seconds an outside compiler may spend on one shader.
+    pub fn time_limit(self, seconds: u32) -> Self {
+        self.with(|settings| settings.time_limit = Some(seconds))
+    }
+
+    /// Negates clip-space Y.
+    pub fn flip_y(self, on: bool) -> Self {
+        self.with(|settings| settings.flip_y = Some(on))
+    }
+
+    /// Makes push constants WGSL immediates instead of a uniform buffer.
+    pub fn immediates(self, on: bool) -> Self {
+        self.with(|settings| settings.immediates = Some(on))
+    }
+
+    /// Drops a point size for WGSL, whose points are one pixel, instead of refusing it.
+    pub fn drop_point_size(self, on: bool) -> Self {
+        self.with(|settings| settings.drop_point_size = Some(on))
+    }
+
+    /// Reads subpass inputs from the colour attachments on Metal instead of from textures.
+    pub fn framebuffer_fetch(self, on: bool) -> Self {
+        self.with(|settings| settings.framebuffer_fetch = Some(on))
+    }
+
+    /// Chooses the descriptor sets that become Metal argument buffers.
+    pub fn argument_buffers(self, sets: impl IntoIterator<Item = u32>) -> Self {
+        self.with(|settings| settings.argument_buffers = Some(sets.into_iter().collect()))
+    }
+
+    /// Says what the shader cannot about the resource of this name.
+    pub fn resource(self, name: impl Into<String>, options: ResourceOptions) -> Self {
+        self.with(|settings| settings.resources.extend([(name.into(), options)]))
+    }
+
+    /// Gives a specialization constant, by name or id, a new default.
+    pub fn constant(self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.with(|settings| settings.constants.extend([(name.into(), value.into())]))
+    }
+
+    /// Says how the host stores the vertex attribute of this name.
+    pub fn attribute(self, name: impl Into<String>, storage: AttributeSettings) -> Self {
+        self.with(|settings| settings.attributes.extend([(name.into(), storage)]))
+    }
+}

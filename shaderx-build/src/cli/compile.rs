@@ -1,0 +1,167 @@
+//! `shaderx compile`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
+use shaderx::compiler::front::{self, Loaded, Recipe, parallel_map};
+use shaderx::compiler::model::{Interface, Program, WgslFeature};
+use shaderx::compiler::{Diagnostic, Location, Target};
+
+use super::inputs::{self, Input};
+use super::{SettingArguments, Terminal, outcome};
+use crate::names::{self, Declared};
+use crate::{Report, files};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files and folders. Files with one stem in one folder are linked as a program
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The languages to write [default: both]
+    #[arg(long = "target", value_name = "TARGET", value_delimiter = ',', value_parser = target_parser())]
+    targets: Vec<Target>,
+    /// Where to write. Paths below a folder argument are kept
+    #[arg(short, long, value_name = "DIR", default_value = ".")]
+    out_dir: PathBuf,
+    /// Writes a Makefile rule with the outputs and every file that they were made from
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingArguments,
+}
+
+fn target_parser() -> impl TypedValueParser<Value = Target> {
+    let names = [PossibleValue::new("wgsl"), PossibleValue::new("msl").alias("metal")];
+    PossibleValuesParser::new(names).map(|name| if name == "wgsl" { Target::Wgsl } else { Target::Msl })
+}
+
+/// What became of one program.
+#[derive(Default)]
+struct Compiled {
+    errors: Vec<Diagnostic>,
+    outputs: Vec<PathBuf>,
+    sources: Vec<PathBuf>,
+    declared: Vec<Declared>,
+}
+
+pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
+    let settings = arguments.settings.settings(&arguments.targets)?;
+    let options = settings.options()?;
+    let mut errors = Vec::new();
+    let programs = inputs::programs(&arguments.paths, &arguments.out_dir, &settings, &mut errors);
+    let recipe = |files: &Vec<Input>| Recipe {
+        jobs: files.iter().map(|file| settings.job(&file.path)).collect(),
+        options: options.clone(),
+    };
+    let recipes: Vec<Recipe> = programs.iter().map(recipe).collect();
+
+    let progress = terminal.progress(programs.iter().map(Vec::len).sum());
+    let loaded = Recipe::load_all(&recipes.iter().collect::<Vec<_>>(), &front::to_spirv);
+    let results = parallel_map(loaded.into_iter().zip(&programs).collect(), |(loaded, files)| {
+        let compiled = Compiled::new(loaded, files);
+        progress.advance(files.len());
+        compiled
+    });
+
+    errors.extend(results.iter().flat_map(|compiled| compiled.errors.iter().cloned()));
+    if errors.is_empty() {
+        errors = names::check(&settings, &results.iter().flat_map(|compiled| &compiled.declared).collect::<Vec<_>>());
+    }
+    if let Some(path) = &arguments.depfile {
+        errors.extend(make_rule(&results).and_then(|rule| files::write(path, rule.as_bytes())).err());
+    }
+    outcome(errors)
+}
+
+impl Compiled {
+    fn new(loaded: Loaded<'_>, files: &[Input]) -> Self {
+        let mut compiled = Self::default();
+        if !compiled.add(&loaded, files) && files.len() > 1 {
+            for (index, file) in files.iter().enumerate() {
+                compiled.add(&loaded.only(index), std::slice::from_ref(file));
+            }
+        }
+        let sources = loaded.into_dependencies().into_iter().filter(|file| file.digest.is_some());
+        compiled.sources = sources.map(|file| file.path).collect();
+        compiled
+    }
+
+    /// Translates and writes the files together. Returns whether they made a program.
+    fn add(&mut self, loaded: &Loaded<'_>, files: &[Input]) -> bool {
+        let program = match loaded.translate() {
+            Ok(program) => program,
+            Err(errors) => {
+                self.errors.extend(errors.into_iter().map(|error| naming_its_shader(error, files)));
+                return false;
+            }
+        };
+        self.errors.extend(program.refusals().map(|error| naming_its_shader(error.clone(), files)));
+        for (module, file) in files.iter().enumerate() {
+            if let Err(error) = self.write(&program, module, file) {
+                self.errors.push(error);
+            }
+        }
+        self.declared.push(Declared::of(&[program]));
+        true
+    }
+
+    fn write(&mut self, program: &Program, module: usize, file: &Input) -> Result<(), Diagnostic> {
+        let code = &program.code[module];
+        let (wgsl, msl) = (code.wgsl.iter().flatten().next(), code.msl.iter().flatten().next());
+        let reflection = Reflection {
+            module,
+            wgsl_features: wgsl.map(|wgsl| &*wgsl.features),
+            msl_version: msl.map(|msl| msl.version),
+            interface: &program.interface,
+        };
+        let json =
+            serde_json::to_string_pretty(&reflection).map_err(|error| Diagnostic::new(error.to_string()))? + "\n";
+        let texts =
+            [("wgsl", wgsl.map(|wgsl| &wgsl.source)), ("metal", msl.map(|msl| &msl.source)), ("json", Some(&json))];
+        for (extension, text) in texts.into_iter().filter_map(|(extension, text)| Some((extension, text?))) {
+            let path = file.output_with(extension);
+            files::write(&path, text.as_bytes())?;
+            self.outputs.push(path);
+        }
+        Ok(())
+    }
+}
+
+/// The contents of a `.json` file.
+#[derive(Serialize)]
+struct Reflection<'a> {
+    /// Which of the program's modules the file is.
+    module: usize,
+    wgsl_features: Option<&'a [WgslFeature]>,
+    msl_version: Option<(u8, u8)>,
+    #[serde(flatten)]
+    interface: &'a Interface,
+}
+
+/// An error in an included file, or in the source behind some SPIR-V, does not say which shader failed.
+fn naming_its_shader(error: Diagnostic, files: &[Input]) -> Diagnostic {
+    let is_named = error.location.as_ref().is_some_and(|location| files.iter().any(|file| file.path == location.path));
+    match files {
+        [file] if !is_named => error.and_at(Location { path: file.path.clone(), line: None }, "while compiling this"),
+        _ => error,
+    }
+}
+
+fn make_rule(results: &[Compiled]) -> Result<String, Diagnostic> {
+    let words =
+        |paths: BTreeSet<&PathBuf>| paths.into_iter().map(|path| make_word(path)).collect::<Result<Vec<_>, _>>();
+    let outputs = words(results.iter().flat_map(|compiled| &compiled.outputs).collect())?;
+    let sources = words(results.iter().flat_map(|compiled| &compiled.sources).collect())?;
+    Ok(format!("{}: {}\n", outputs.join(" "), sources.join(" ")))
+}
+
+fn make_word(path: &Path) -> Result<String, Diagnostic> {
+    let text = path.to_string_lossy();
+    if text.contains(char::is_control) {
+        return Err(Diagnostic::new(format!("a dependency file cannot hold the name {text:?}")));
+    }
+    let text = text.replace('$', "$$").replace(' ', "\\ ").replace('#', "\\#");
+    Ok(if cfg!(windows) { text } else { text.replace(':', "\\:") })
+}

@@ -1,0 +1,140 @@
+//! Compiles the programs that are out of date, all together, and writes their Rust.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use shaderx::compiler::Diagnostic;
+use shaderx::compiler::front::{Blueprint, Dependency, Digest, Recipe, SpirvSource, parallel_map};
+use shaderx::compiler::model::Program;
+
+use super::Package;
+use crate::cache::{Cache, Record};
+use crate::codegen::{self, ProgramInput};
+use crate::files;
+use crate::names::{self, Declared};
+use crate::plan::{Plan, Planned};
+use crate::settings::Settings;
+use crate::variants::Variants;
+
+/// A program's record with its line for the cache, or its errors.
+pub type Compiled = Result<(Record, String), Vec<Diagnostic>>;
+
+type Translation = Result<Program, Vec<Diagnostic>>;
+
+/// Compiles each program under its cache key. The outer errors are in the settings, and come before any work.
+pub fn programs(
+    package: &Package,
+    plan: &Plan,
+    programs: &[(&Planned, Digest)],
+    spirv: SpirvSource<'_>,
+    out_dir: &Path,
+) -> Result<Vec<Compiled>, Vec<Diagnostic>> {
+    let tasks = programs.iter().map(|&(program, key)| Task::new(package, plan, program, key));
+    let tasks: Vec<Task<'_>> = tasks.collect::<Result<_, _>>().map_err(|error| vec![error])?;
+
+    // Variants are spread over the cores as programs are, since one program may have them all.
+    let recipes: Vec<&Recipe> = tasks.iter().flat_map(|task| &task.recipes).collect();
+    let loaded = Recipe::load_all(&recipes, spirv);
+    let mut variants =
+        parallel_map(loaded, |loaded| (loaded.translate_for_all_targets(), loaded.into_dependencies())).into_iter();
+
+    let with_variants = |task| (task, variants.by_ref().take(Task::variant_count(task)).unzip());
+    Ok(parallel_map(
+        tasks.iter().map(with_variants).collect(),
+        |(task, (translations, dependencies)): (_, (_, Vec<_>))| {
+            task.finish(translations, dependencies.into_iter().flatten().collect(), out_dir)
+        },
+    ))
+}
+
+struct Task<'a> {
+    root: &'a Path,
+    program: &'a Planned,
+    key: Digest,
+    settings: Settings,
+    variants: Variants,
+    /// With paths from the package root, and without any variant's defines.
+    base: Recipe,
+    /// One for each variant.
+    recipes: Vec<Recipe>,
+}
+
+impl<'a> Task<'a> {
+    fn new(package: &'a Package, plan: &Plan, program: &'a Planned, key: Digest) -> Result<Self, Diagnostic> {
+        let settings = plan.settings(program);
+        let variants = Variants::new(&settings, &program.path)?;
+        if !settings.variants.is_empty()
+            && !program.files.iter().any(|file| file.shader.language.needs_outside_compiler())
+        {
+            return Err(Diagnostic::new(format!(
+                "`variants` is set for `{}`, whose language has no preprocessor",
+                program.path
+            ))
+            .help("use overrides or specialization constants"));
+        }
+        let base = plan.recipe(program)?;
+        let recipes = variants.combinations().iter().map(|defines| base.placed(&package.places, defines)).collect();
+        Ok(Self { root: &package.places.root, program, key, settings, variants, base, recipes })
+    }
+
+    fn variant_count(&self) -> usize {
+        self.recipes.len()
+    }
+
+    fn finish(&self, translations: Vec<Translation>, dependencies: BTreeSet<Dependency>, out_dir: &Path) -> Compiled {
+        let mut errors = self.variants.check_conditions(&dependencies);
+        let mut programs = Vec::new();
+        for (index, translation) in translations.into_iter().enumerate() {
+            match translation {
+                Ok(program) => programs.push(program),
+                Err(more) => errors.extend(more.into_iter().map(|error| self.in_variant(error, index))),
+            }
+        }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        self.write(&programs, dependencies, out_dir).map_err(|mut error| {
+            error.location.iter_mut().for_each(|location| location.path = self.root.join(&location.path));
+            vec![error]
+        })
+    }
+
+    /// Says which variant an error is in, unless it is the default.
+    fn in_variant(&self, error: Diagnostic, index: usize) -> Diagnostic {
+        match error.location.clone().filter(|_| index > 0) {
+            Some(mut location) => {
+                location.line = None;
+                error.and_at(
+                    location,
+                    format!("in the variant {}", codegen::variant_label(&self.variants.defines(), index)),
+                )
+            }
+            None => error,
+        }
+    }
+
+    fn write(
+        &self,
+        programs: &[Program],
+        dependencies: BTreeSet<Dependency>,
+        out_dir: &Path,
+    ) -> Result<(Record, String), Diagnostic> {
+        let declared = names::has_any(&self.settings).then(|| Declared::of(programs));
+        // Settings for a folder may name attributes that only some of its programs have.
+        let mut attributes = self.settings.attributes.clone();
+        attributes.retain(|name, _| declared.as_ref().is_some_and(|declared| declared.attributes.contains(name)));
+
+        let blueprint = Blueprint::new(self.base.clone(), self.variants.combinations().into_iter().zip(programs));
+        let input = ProgramInput {
+            path: &self.program.path,
+            files: &self.program.files.iter().map(|file| file.shader.path.clone()).collect::<Vec<_>>(),
+            defines: &self.variants.defines(),
+            variants: programs,
+            attributes: &attributes,
+            reload: Some(&files::json(&blueprint)?),
+        };
+        let written = codegen::write_program(out_dir, &input)?;
+        let record = Record { dependencies: dependencies.into_iter().collect(), written, declared };
+        Cache::line(self.key, &record).map(|line| (record, line))
+    }
+}

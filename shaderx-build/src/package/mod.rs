@@ -1,0 +1,151 @@
+//! Builds one package: plans its programs, reuses what still holds, and compiles the rest.
+
+mod compile;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use shaderx::compiler::Diagnostic;
+use shaderx::compiler::front::{self, Compiler, Digest, Language, Places, stamp};
+
+use crate::cache::{Cache, Record};
+use crate::plan::{Plan, Planned, existing_folder};
+use crate::prebuilt::Prebuilt;
+use crate::settings::{Manifest, Settings};
+use crate::{Report, codegen, files, names};
+
+/// What a build did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The programs that were compiled, as `include_shader!` names them.
+    pub compiled: Vec<String>,
+    /// How many others were up to date.
+    pub reused: usize,
+    /// The files and folders whose change calls for another build.
+    pub watched: Vec<PathBuf>,
+}
+
+pub struct Package {
+    pub name: String,
+    pub places: Places,
+    pub manifest: Manifest,
+    pub settings: Settings,
+}
+
+impl Package {
+    /// Reads the manifest, and lays the settings made in code over it.
+    pub fn open(mut places: Places, in_code: Settings) -> Result<Self, Report> {
+        places.root = std::path::absolute(&places.root).unwrap_or(places.root);
+        let (manifest, name, mut settings) =
+            Manifest::read(&places.root).map_err(|error| Report::new([error], &places.root))?;
+        settings.merge(&in_code);
+        let mut package = Self { name, places, manifest, settings };
+        if let Some(folder) = &package.settings.export {
+            let folder =
+                existing_folder(&package.places.root, folder).map_err(|error| package.report_settings(vec![error]))?;
+            // Rust spells a package's name with underscores, and its manifest may not.
+            for name in [package.name.clone(), package.name.replace('-', "_")] {
+                package.places.libraries.insert(name, package.places.root.join(&folder));
+            }
+        }
+        Ok(package)
+    }
+
+    /// Writes the Rust for `include_shader!` under `out_dir`. With `refresh`, the committed copy
+    /// of the shaders is written instead of read.
+    pub fn build(&self, out_dir: &Path, refresh: bool) -> Result<Summary, Report> {
+        let plan = Plan::new(&self.places.root, &self.settings).map_err(|errors| self.report_settings(errors))?;
+        let prebuilt = self.settings.prebuilt.as_ref().map(|folder| Prebuilt::open(folder, &self.places, &self.name));
+        let compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
+        let keys = self.cache_keys(&plan, &compilers);
+
+        let old_cache = if refresh { String::new() } else { Cache::read(out_dir) };
+        let mut cache = Cache::new(out_dir, &old_cache);
+        let mut records: Vec<Option<Record>> = keys.iter().map(|&key| cache.reuse(key)).collect();
+        let stale: Vec<usize> = (0..records.len()).filter(|&index| records[index].is_none()).collect();
+
+        let spirv = |jobs: &[&front::Job]| match &prebuilt {
+            Some(prebuilt) if refresh => prebuilt.compile(jobs),
+            Some(prebuilt) => prebuilt.look_up(jobs),
+            None => front::to_spirv(jobs),
+        };
+        let work: Vec<(&Planned, Digest)> = stale.iter().map(|&index| (&plan.programs[index], keys[index])).collect();
+        let results =
+            compile::programs(self, &plan, &work, &spirv, out_dir).map_err(|errors| self.report_settings(errors))?;
+        let mut errors = Vec::new();
+        for (&index, result) in stale.iter().zip(results) {
+            match result {
+                Ok((record, line)) => {
+                    cache.add(&line);
+                    records[index] = Some(record);
+                }
+                Err(mut more) => errors.append(&mut more),
+            }
+        }
+        errors.extend(cache.save().err());
+        if !errors.is_empty() {
+            return Err(Report::new(errors, &self.places.root));
+        }
+
+        let records: Vec<Record> = records.into_iter().flatten().collect();
+        self.check_names(&plan, &records)?;
+        let watched = watch::paths(self, &plan, &records, compilers.into_values().filter_map(|compiler| compiler.path));
+        self.publish(records, out_dir)?;
+        prebuilt.filter(|_| refresh).as_ref().map_or(Ok(()), Prebuilt::save)?;
+        let compiled = work.iter().map(|(program, _)| program.path.clone()).collect();
+        Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched })
+    }
+
+    /// For each program, a digest of all that its output depends on besides its sources' contents.
+    fn cache_keys(&self, plan: &Plan, compilers: &BTreeMap<Language, Compiler>) -> Vec<Digest> {
+        // The running program stands for shaderx itself, whose version does not change with each commit.
+        let own = env::current_exe().ok().and_then(|path| stamp(&path));
+        let common = Digest::of(&(env!("CARGO_PKG_VERSION"), own, &self.places, &self.settings.prebuilt));
+        let digest_of = |compiler: &Compiler| Digest::of(&(compiler, compiler.path.as_deref().and_then(stamp)));
+        let compilers: BTreeMap<_, _> =
+            compilers.iter().map(|(language, compiler)| (language, digest_of(compiler))).collect();
+        let key = |program: &Planned| {
+            let languages = program.files.iter().map(|file| &file.shader.language);
+            let start = Digest::of(&(common, plan.digest(program)));
+            languages.fold(start, |key, language| Digest::of(&(key, compilers.get(language))))
+        };
+        plan.programs.iter().map(key).collect()
+    }
+
+    /// Refuses a resource, constant or attribute in the settings that no shader has.
+    fn check_names(&self, plan: &Plan, records: &[Record]) -> Result<(), Report> {
+        let mut declared = vec![Vec::new(); plan.layers.len()];
+        for (program, names) in
+            plan.programs.iter().zip(records).filter_map(|(p, record)| Some((p, record.declared.as_ref()?)))
+        {
+            program.layers().into_iter().for_each(|layer| declared[layer].push(names));
+        }
+        let errors =
+            plan.layers.iter().zip(&declared).flat_map(|(layer, declared)| names::check(&layer.settings, declared));
+        let errors: Vec<Diagnostic> = errors.collect();
+        if errors.is_empty() { Ok(()) } else { Err(self.report_settings(errors)) }
+    }
+
+    /// Writes what `include_shader!` looks programs up in, and what hot reload finds their sources by.
+    fn publish(&self, records: Vec<Record>, out_dir: &Path) -> Result<(), Diagnostic> {
+        files::write_if_changed(&out_dir.join("shaderx/places.json"), files::json(&self.places)?.as_bytes())?;
+        codegen::write_index(out_dir, &records.into_iter().map(|record| record.written).collect::<Vec<_>>())
+    }
+
+    pub fn report_settings(&self, errors: Vec<Diagnostic>) -> Report {
+        let placed = |error: Diagnostic| if error.location.is_some() { error } else { self.manifest.at_subject(error) };
+        Report::new(errors.into_iter().map(placed), &self.places.root)
+    }
+}
+
+/// The outside compiler of each language in the plan.
+fn compilers(plan: &Plan) -> BTreeMap<Language, Compiler> {
+    let mut compilers = BTreeMap::new();
+    for file in plan.programs.iter().flat_map(|program| &program.files) {
+        compilers.entry(file.shader.language).or_insert_with(|| Compiler::of(file.shader.language));
+    }
+    compilers.into_iter().filter_map(|(language, compiler)| Some((language, compiler?))).collect()
+}

@@ -1,0 +1,237 @@
+//! Which programs a package has, and which settings each gets.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use shaderx::compiler::Diagnostic;
+use shaderx::compiler::front::{Digest, Language, Recipe};
+
+use crate::discover::{self, Shader};
+use crate::names;
+use crate::settings::{Patterns, Settings, normalize};
+
+const DEFAULT_FOLDER: &str = "shaders";
+
+pub struct Plan {
+    /// The folders that were searched.
+    pub folders: Vec<String>,
+    /// The package's settings, and then each entry of `shaders`, from the general to the particular.
+    pub layers: Vec<Layer>,
+    pub programs: Vec<Planned>,
+}
+
+pub struct Layer {
+    pattern: String,
+    pub settings: Settings,
+    digest: Digest,
+}
+
+pub struct Planned {
+    /// What `include_shader!` calls it.
+    pub path: String,
+    pub files: Vec<PlannedFile>,
+}
+
+pub struct PlannedFile {
+    pub shader: Shader,
+    /// The layers that match the file or its program, as indices into [`Plan::layers`].
+    layers: BTreeSet<usize>,
+}
+
+impl Plan {
+    /// An error's message starts with the word in the settings that it is about, in backquotes.
+    pub fn new(root: &Path, settings: &Settings) -> Result<Self, Vec<Diagnostic>> {
+        let folders = folders(root, settings).map_err(|error| vec![error])?;
+        let prebuilt = settings.prebuilt.as_ref().map(|folder| root.join(folder));
+        let mut shaders = Vec::new();
+        for folder in &folders {
+            shaders.append(&mut discover::scan(root, folder, prebuilt.as_deref()).map_err(|error| vec![error])?);
+        }
+        let mut errors = Vec::new();
+        exclude(&mut shaders, &settings.exclude, &mut errors);
+        let mut groups = discover::group(shaders.into_iter().filter(|shader| !shader.is_product));
+        add_named_programs(&mut groups, root, settings, &mut errors);
+
+        let mut plan = Self { folders, layers: layers(settings), programs: Vec::new() };
+        plan.add_programs(groups);
+        plan.check_layers(root, settings, &mut errors);
+        plan.drop_include_only_files(root);
+        if errors.is_empty() { Ok(plan) } else { Err(errors) }
+    }
+
+    fn add_programs(&mut self, groups: BTreeMap<String, Vec<Shader>>) {
+        let patterns = Patterns::new(self.layers[1..].iter().map(|layer| &layer.pattern));
+        for (path, shaders) in groups {
+            let of_program = patterns.matching(&path);
+            let file = |shader: Shader| {
+                let matching = patterns.matching(&shader.path).into_iter().chain(of_program.iter().copied());
+                PlannedFile { layers: matching.map(|index| index + 1).chain([0]).collect(), shader }
+            };
+            self.programs.push(Planned { files: shaders.into_iter().map(file).collect(), path });
+        }
+    }
+
+    fn check_layers(&self, root: &Path, settings: &Settings, errors: &mut Vec<Diagnostic>) {
+        let files = || self.programs.iter().flat_map(|program| &program.files);
+        let mut is_used = vec![false; self.layers.len()];
+        files().flat_map(|file| &file.layers).for_each(|&index| is_used[index] = true);
+        for (layer, _) in self.layers.iter().zip(is_used).skip(1).filter(|(_, is_used)| !is_used) {
+            errors.push(matches_nothing(&layer.pattern, files().map(|file| &file.shader), &self.programs));
+        }
+        for key in settings.shaders.values().flat_map(Settings::package_keys) {
+            errors.push(Diagnostic::new(format!("`{key}` can be set only for the package as a whole")));
+        }
+        for folder in self.layers.iter().flat_map(|layer| &layer.settings.include_dirs) {
+            errors.extend(existing_folder(root, folder).err());
+        }
+    }
+
+    fn drop_include_only_files(&mut self, root: &Path) {
+        let mut programs = std::mem::take(&mut self.programs);
+        for program in &mut programs {
+            program.files.retain(|PlannedFile { shader, layers }| {
+                !matches!(shader.language, Language::Hlsl | Language::Slang)
+                    || !self.merged(layers).job(root.join(&shader.path)).is_include_only()
+            });
+        }
+        programs.retain(|program| !program.files.is_empty());
+        self.programs = programs;
+    }
+
+    fn merged(&self, layers: &BTreeSet<usize>) -> Settings {
+        let mut settings = Settings::default();
+        layers.iter().for_each(|&index| settings.merge(&self.layers[index].settings));
+        settings
+    }
+
+    /// The settings of a program, which are those of all its files.
+    pub fn settings(&self, program: &Planned) -> Settings {
+        self.merged(&program.layers())
+    }
+
+    /// How to compile a program, with paths from the package root and without variants.
+    pub fn recipe(&self, program: &Planned) -> Result<Recipe, Diagnostic> {
+        let jobs = program.files.iter().map(|file| self.merged(&file.layers).job(&file.shader.path));
+        Ok(Recipe { jobs: jobs.collect(), options: self.settings(program).options()? })
+    }
+
+    /// Changes when a program's files or settings do.
+    pub fn digest(&self, program: &Planned) -> Digest {
+        let mut digest = Digest::of(&program.path);
+        for file in &program.files {
+            digest = Digest::of(&(digest, &file.shader.path));
+            digest = file.layers.iter().fold(digest, |digest, &index| Digest::of(&(digest, self.layers[index].digest)));
+        }
+        digest
+    }
+}
+
+impl Planned {
+    pub fn layers(&self) -> BTreeSet<usize> {
+        self.files.iter().flat_map(|file| &file.layers).copied().collect()
+    }
+}
+
+fn folders(root: &Path, settings: &Settings) -> Result<Vec<String>, Diagnostic> {
+    if !settings.folders.is_empty() {
+        return settings.folders.iter().map(|folder| existing_folder(root, folder)).collect();
+    }
+    match existing_folder(root, DEFAULT_FOLDER) {
+        Ok(folder) => Ok(vec![folder]),
+        // A library need not have shaders of its own.
+        Err(_) if settings.export.is_some() => Ok(Vec::new()),
+        Err(error) => Err(error.help("put shaders there, or name their folder in the setting `folders`")),
+    }
+}
+
+/// The folder's path as `include_shader!` spells it.
+pub fn existing_folder(root: &Path, folder: &str) -> Result<String, Diagnostic> {
+    let normalized = normalize(folder);
+    if root.join(&normalized).is_dir() {
+        return Ok(normalized);
+    }
+    let (parent, _) = normalized.split_at(normalized.rfind('/').map_or(0, |slash| slash + 1));
+    let entries = root.join(parent).read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+    let mut siblings: Vec<String> =
+        entries.map(|entry| [parent, &entry.file_name().to_string_lossy()].concat()).collect();
+    siblings.sort();
+    let error = Diagnostic::new(format!("`{folder}` is not a folder in {}", root.display()));
+    Err(names::suggest(error, &normalized, siblings.iter().map(String::as_str)))
+}
+
+/// Removes the shaders that match, and reports each pattern that matches none.
+pub fn exclude(shaders: &mut Vec<Shader>, patterns: &[String], errors: &mut Vec<Diagnostic>) {
+    if patterns.is_empty() {
+        return;
+    }
+    let matcher = Patterns::new(patterns);
+    let mut unused: BTreeSet<usize> = (0..patterns.len()).collect();
+    shaders.retain(|shader| {
+        let matching = [matcher.matching(&shader.path), matcher.matching(&shader.program)].concat();
+        matching.iter().for_each(|index| _ = unused.remove(index));
+        matching.is_empty()
+    });
+    errors.extend(unused.into_iter().map(|index| matches_nothing(&patterns[index], shaders.iter(), &[])));
+}
+
+fn matches_nothing<'a>(
+    pattern: &str,
+    shaders: impl Iterator<Item = &'a Shader>,
+    programs: &'a [Planned],
+) -> Diagnostic {
+    let folder = |shader: &'a Shader| shader.path.rsplit_once('/').map_or(&*shader.path, |(folder, _)| folder);
+    let known = shaders.flat_map(|shader| [&shader.program, &shader.path, folder(shader)]);
+    let known = known.chain(programs.iter().map(|program| program.path.as_str()));
+    names::suggest(Diagnostic::new(format!("`{pattern}` matches no shader")), &normalize(pattern), known)
+}
+
+/// A named program's files no longer make programs alone, though they still do with others of their stem.
+fn add_named_programs(
+    groups: &mut BTreeMap<String, Vec<Shader>>,
+    root: &Path,
+    settings: &Settings,
+    errors: &mut Vec<Diagnostic>,
+) {
+    let mut named = Vec::new();
+    for (name, paths) in &settings.programs {
+        let find = |path: &String| {
+            let shader = Shader::new(normalize(path)).filter(|shader| root.join(&shader.path).is_file());
+            let files = groups.values().flatten().map(|shader| shader.path.as_str());
+            shader.ok_or_else(|| names::suggest(Diagnostic::new(format!("`{path}` is not a shader file")), path, files))
+        };
+        match paths.iter().map(find).collect::<Result<BTreeSet<Shader>, _>>() {
+            Ok(files) if files.is_empty() => errors.push(Diagnostic::new(format!("`{name}` lists no files"))),
+            Ok(files) => named.push((name, program_path(name, paths), Vec::from_iter(files))),
+            Err(error) => errors.push(error),
+        }
+    }
+    let listed: BTreeSet<&String> = named.iter().flat_map(|(_, _, files)| files).map(|file| &file.path).collect();
+    groups.retain(|_, files| !matches!(&files[..], [only] if listed.contains(&only.path)));
+    for (name, path, files) in named {
+        let replaced = groups.insert(path.clone(), files.clone()).unwrap_or_default();
+        if let Some(lost) = replaced.iter().find(|file| !files.contains(file)) {
+            let message = format!("`{name}` would take the place of the program `{path}`, which has `{}`", lost.path);
+            errors.push(Diagnostic::new(message).help("give it another name, or list that file too"));
+        }
+    }
+}
+
+/// A name without a folder puts the program beside its last file.
+fn program_path(name: &str, files: &[String]) -> String {
+    let (name, last) = (normalize(name), normalize(files.last().map_or("", String::as_str)));
+    match last.rsplit_once('/') {
+        Some((folder, _)) if !name.contains('/') => format!("{folder}/{name}"),
+        _ => name,
+    }
+}
+
+fn layers(settings: &Settings) -> Vec<Layer> {
+    let layer = |pattern: &str, settings: &Settings| {
+        let settings = settings.for_shaders();
+        Layer { pattern: pattern.to_owned(), digest: Digest::of(&format!("{settings:?}")), settings }
+    };
+    let mut layers: Vec<Layer> = settings.shaders.iter().map(|(pattern, settings)| layer(pattern, settings)).collect();
+    layers.sort_by_cached_key(|layer| normalize(&layer.pattern).replace('*', "").len());
+    layers.insert(0, layer("", settings));
+    layers
+}

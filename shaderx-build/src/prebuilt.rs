@@ -1,0 +1,154 @@
+//! SPIR-V that a package's author commits, so that its users need no outside compiler.
+//!
+//! The WGSL, the Metal code and the Rust are still made on each machine, so a committed copy does
+//! not go stale with a new release of shaderx.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use shaderx::compiler::front::{self, Binary, Dependency, Digest, Job, Outcome, Places};
+use shaderx::compiler::{Diagnostic, Location};
+
+use crate::files;
+
+/// The environment variable that names the package whose copy is to be written anew.
+pub const REFRESH: &str = "SHADERX_REFRESH";
+const INDEX: &str = "index.json";
+
+/// What became of one job. Paths are from the package root, or `<library>/file`.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    sources: BTreeMap<String, Option<Digest>>,
+    /// Names the `.spv` file too, so that equal ones are stored once.
+    spirv: Digest,
+    argument_buffers: Vec<u32>,
+    asks_for_target: bool,
+}
+
+pub struct Prebuilt<'a> {
+    folder: PathBuf,
+    places: &'a Places,
+    package: &'a str,
+    entries: BTreeMap<String, Entry>,
+    /// What has been compiled for [`Self::save`].
+    fresh: RefCell<BTreeMap<String, (Entry, Vec<u8>)>>,
+}
+
+impl<'a> Prebuilt<'a> {
+    /// A missing or damaged index has no entries, which makes every shader stale.
+    pub fn open(folder: &str, places: &'a Places, package: &'a str) -> Self {
+        let folder = places.root.join(folder);
+        let entries = fs::read(folder.join(INDEX)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self { folder, places, package, entries: entries.unwrap_or_default(), fresh: RefCell::default() }
+    }
+
+    /// The committed SPIR-V of each job, or an error where that is stale.
+    pub fn look_up(&self, jobs: &[&Job]) -> Vec<Outcome<Binary>> {
+        let stale = |job: &Job, cause: String| {
+            let error = Diagnostic::new(format!("the committed copy of this shader is stale: {cause}"))
+                .at(Location { path: job.path.clone(), line: None })
+                .help(format!(
+                    "refresh it with `{}`, and commit `{}`",
+                    self.refresh_command(),
+                    self.portable(&self.folder)
+                ));
+            Outcome { module: Err(vec![error]), dependencies: Vec::new(), asks_for_target: false }
+        };
+        jobs.iter().map(|job| self.committed(job).unwrap_or_else(|cause| stale(job, cause))).collect()
+    }
+
+    fn refresh_command(&self) -> String {
+        let package = self.package;
+        if cfg!(windows) {
+            format!("cmd /C \"set {REFRESH}={package}&& cargo check\"")
+        } else {
+            format!("{REFRESH}={package} cargo check")
+        }
+    }
+
+    fn committed(&self, job: &Job) -> Result<Outcome<Binary>, String> {
+        let entry = self.entries.get(&self.key(job)).ok_or("there is none for these settings")?;
+        let mut dependencies = Vec::new();
+        for (name, &digest) in &entry.sources {
+            let source = Dependency { path: self.local(name), digest };
+            dependencies
+                .push(Some(source).filter(Dependency::is_current).ok_or_else(|| format!("`{name}` has changed"))?);
+        }
+        let path = self.spirv_path(entry.spirv);
+        let spirv = fs::read(&path).ok().filter(|bytes| Digest::of_bytes(bytes) == entry.spirv);
+        let spirv = spirv.ok_or_else(|| format!("`{}` is missing or damaged", self.portable(&path)))?;
+        dependencies.extend([Dependency { path, digest: Some(entry.spirv) }, Dependency::on(&self.folder.join(INDEX))]);
+
+        let binary = Binary { spirv, argument_buffers: entry.argument_buffers.clone() };
+        let module = Ok(binary.with_file_names(&|name| Some(self.local(name).to_str()?.to_owned())));
+        Ok(Outcome { module, dependencies, asks_for_target: entry.asks_for_target })
+    }
+
+    /// Runs the outside compilers, and keeps what they give for [`Self::save`].
+    pub fn compile(&self, jobs: &[&Job]) -> Vec<Outcome<Binary>> {
+        let outcomes = front::to_spirv(jobs);
+        for (job, outcome) in jobs.iter().zip(&outcomes) {
+            let Ok(binary) = outcome.module.clone() else { continue };
+            let Binary { spirv, argument_buffers } =
+                binary.with_file_names(&|name| Some(self.portable(Path::new(name))));
+            let sources = outcome.dependencies.iter().map(|file| (self.portable(&file.path), file.digest)).collect();
+            let entry = Entry {
+                sources,
+                spirv: Digest::of_bytes(&spirv),
+                argument_buffers,
+                asks_for_target: outcome.asks_for_target,
+            };
+            self.fresh.borrow_mut().insert(self.key(job), (entry, spirv));
+        }
+        outcomes
+    }
+
+    /// Replaces the copy by what was compiled. Only files that the old index lists are removed.
+    pub fn save(&self) -> Result<(), Diagnostic> {
+        let fresh = self.fresh.borrow();
+        for (entry, spirv) in fresh.values() {
+            files::write_if_changed(&self.spirv_path(entry.spirv), spirv)?;
+        }
+        let line =
+            |(key, (entry, _)): (&String, &(Entry, _))| Ok(format!("  {}: {}", files::json(key)?, files::json(entry)?));
+        let lines: Vec<String> = fresh.iter().map(line).collect::<Result<_, Diagnostic>>()?;
+        files::write_if_changed(&self.folder.join(INDEX), format!("{{\n{}\n}}\n", lines.join(",\n")).as_bytes())?;
+
+        let kept: BTreeSet<Digest> = fresh.values().map(|(entry, _)| entry.spirv).collect();
+        for old in self.entries.values().filter(|old| !kept.contains(&old.spirv)) {
+            let _ = fs::remove_file(self.spirv_path(old.spirv));
+        }
+        Ok(())
+    }
+
+    fn spirv_path(&self, digest: Digest) -> PathBuf {
+        self.folder.join(format!("{digest}.spv"))
+    }
+
+    /// All of a job that bears on its SPIR-V, written like a command line.
+    fn key(&self, job: &Job) -> String {
+        let mut words = vec![self.portable(&job.path)];
+        words.extend(job.include_dirs.iter().map(|folder| format!("-I{}", self.portable(folder))));
+        words.extend(job.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
+        words.extend(job.entry_points.iter().map(|(name, stage)| format!("{stage:?}={name}")));
+        words.join(" ")
+    }
+
+    /// A path that means the same on another machine.
+    fn portable(&self, path: &Path) -> String {
+        let mut libraries = self.places.libraries.iter();
+        let in_library = libraries
+            .find_map(|(name, folder)| Some(Path::new(&format!("<{name}>")).join(path.strip_prefix(folder).ok()?)));
+        let path = in_library.as_deref().or(path.strip_prefix(&self.places.root).ok()).unwrap_or(path);
+        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    fn local(&self, portable: &str) -> PathBuf {
+        let in_library = portable.strip_prefix('<').and_then(|rest| rest.split_once(">/"));
+        let in_library = in_library.and_then(|(name, file)| Some(self.places.libraries.get(name)?.join(file)));
+        in_library.unwrap_or_else(|| self.places.root.join(portable))
+    }
+}

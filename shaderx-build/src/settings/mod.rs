@@ -1,0 +1,133 @@
+//! The one model of settings, which the manifest, `Builder` and the command line fill in.
+
+mod manifest;
+mod pattern;
+mod value;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use shaderx::compiler::front::Job;
+use shaderx::compiler::model::Stage;
+use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target};
+
+pub use self::manifest::Manifest;
+pub use self::pattern::{Patterns, normalize};
+pub use self::value::Value;
+use crate::AttributeSettings;
+
+/// A package's settings, or those that it gives some of its shaders. `Builder` documents each.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    // For the package as a whole.
+    pub folders: Vec<String>,
+    pub exclude: Vec<String>,
+    pub programs: BTreeMap<String, Vec<String>>,
+    pub shaders: BTreeMap<String, Settings>,
+    pub export: Option<String>,
+    pub prebuilt: Option<String>,
+
+    // For each file.
+    pub include_dirs: Vec<String>,
+    pub defines: BTreeMap<String, Value>,
+    pub entry_points: BTreeMap<String, Stage>,
+    pub time_limit: Option<u32>,
+
+    // For each program.
+    pub targets: Option<BTreeSet<Target>>,
+    pub variants: BTreeMap<String, Vec<Value>>,
+    pub flip_y: Option<bool>,
+    pub immediates: Option<bool>,
+    pub drop_point_size: Option<bool>,
+    pub framebuffer_fetch: Option<bool>,
+    pub argument_buffers: Option<BTreeSet<u32>>,
+    pub resources: BTreeMap<String, ResourceOptions>,
+    pub constants: BTreeMap<String, Value>,
+    pub attributes: BTreeMap<String, AttributeSettings>,
+}
+
+impl Settings {
+    /// Lays `other` over these. Tables are joined by key, and its include folders are searched first.
+    pub fn merge(&mut self, other: &Self) {
+        let other = other.clone();
+        self.folders.extend(other.folders);
+        self.exclude.extend(other.exclude);
+        self.programs.extend(other.programs);
+        for (pattern, settings) in other.shaders {
+            self.shaders.entry(pattern).or_default().merge(&settings);
+        }
+        self.export = other.export.or(self.export.take());
+        self.prebuilt = other.prebuilt.or(self.prebuilt.take());
+
+        self.include_dirs.splice(..0, other.include_dirs);
+        self.defines.extend(other.defines);
+        self.entry_points.extend(other.entry_points);
+        self.time_limit = other.time_limit.or(self.time_limit);
+
+        self.targets = other.targets.or(self.targets.take());
+        self.variants.extend(other.variants);
+        self.flip_y = other.flip_y.or(self.flip_y);
+        self.immediates = other.immediates.or(self.immediates);
+        self.drop_point_size = other.drop_point_size.or(self.drop_point_size);
+        self.framebuffer_fetch = other.framebuffer_fetch.or(self.framebuffer_fetch);
+        self.argument_buffers = other.argument_buffers.or(self.argument_buffers.take());
+        self.resources.extend(other.resources);
+        self.constants.extend(other.constants);
+        self.attributes.extend(other.attributes);
+    }
+
+    /// The keys that are set, of those that only the package as a whole can have.
+    pub fn package_keys(&self) -> impl Iterator<Item = &'static str> {
+        let keys = [
+            ("folders", !self.folders.is_empty()),
+            ("exclude", !self.exclude.is_empty()),
+            ("programs", !self.programs.is_empty()),
+            ("shaders", !self.shaders.is_empty()),
+            ("export", self.export.is_some()),
+            ("prebuilt", self.prebuilt.is_some()),
+        ];
+        keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key))
+    }
+
+    /// What these settings say to shaders, without what is about the package.
+    pub fn for_shaders(&self) -> Self {
+        let (folders, exclude, programs, shaders, export, prebuilt) = Default::default();
+        Self { folders, exclude, programs, shaders, export, prebuilt, ..self.clone() }
+    }
+
+    pub fn job(&self, path: impl Into<PathBuf>) -> Job {
+        let defines =
+            self.defines.iter().filter_map(|(name, value)| Some((name.clone(), value.as_macro()?.to_owned())));
+        Job {
+            include_dirs: self.include_dirs.iter().map(PathBuf::from).collect(),
+            defines: defines.collect(),
+            entry_points: self.entry_points.clone(),
+            time_limit: self.time_limit,
+            ..Job::new(path)
+        }
+    }
+
+    pub fn options(&self) -> Result<Options, Diagnostic> {
+        let number = |(name, value): (&String, &Value)| {
+            let number = value.as_number().map(|number| (name.clone(), number));
+            number.ok_or_else(|| Diagnostic::new(format!("the constant `{name}` must be set to a number or a boolean")))
+        };
+        let default = Options::default();
+        let options = Options {
+            targets: self.targets.clone().unwrap_or(default.targets),
+            flip_y: self.flip_y.unwrap_or(default.flip_y),
+            immediates: self.immediates.unwrap_or(default.immediates),
+            drop_point_size: self.drop_point_size.unwrap_or(default.drop_point_size),
+            framebuffer_fetch: self.framebuffer_fetch.unwrap_or(default.framebuffer_fetch),
+            argument_buffers: self.argument_buffers.clone().unwrap_or(default.argument_buffers),
+            resources: self.resources.clone(),
+            constants: self.constants.iter().map(number).collect::<Result<_, _>>()?,
+        };
+        if options.targets.is_empty() {
+            return Err(Diagnostic::new("the setting `targets` is empty").help("list \"wgsl\", \"msl\" or both"));
+        }
+        Ok(options)
+    }
+}

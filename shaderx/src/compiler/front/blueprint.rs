@@ -1,0 +1,109 @@
+//! What a build hands to hot reload: how to compile a program again, and what the result must fit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Job, Language, Outline, Recipe};
+use crate::compiler::Diagnostic;
+use crate::compiler::model::{Program, WgslFeature};
+
+/// Where a package's files are on this machine.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Places {
+    /// The package's folder.
+    pub root: PathBuf,
+    /// The folder of each library that it may include from.
+    pub libraries: BTreeMap<String, PathBuf>,
+}
+
+impl Recipe {
+    /// This recipe, whose paths start at a package's root, for that package and with more defines.
+    #[must_use]
+    pub fn placed(&self, places: &Places, defines: &BTreeMap<String, String>) -> Self {
+        let place = |job: &Job| {
+            let path = places.root.join(&job.path);
+            if !job.language().is_some_and(Language::needs_outside_compiler) {
+                return Job::new(path);
+            }
+            Job {
+                path,
+                include_dirs: job.include_dirs.iter().map(|folder| places.root.join(folder)).collect(),
+                libraries: places.libraries.clone(),
+                defines: job.defines.clone().into_iter().chain(defines.clone()).collect(),
+                ..job.clone()
+            }
+        };
+        Self { jobs: self.jobs.iter().map(place).collect(), options: self.options.clone() }
+    }
+}
+
+/// A program as it was built. It is the same on every machine, and an edit to a function body leaves it alone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Blueprint {
+    recipe: Recipe,
+    /// The defines of each variant, and the index of its contract.
+    variants: Vec<(BTreeMap<String, String>, usize)>,
+    contracts: Vec<Contract>,
+}
+
+/// What an app was built to provide.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Contract {
+    outline: Outline,
+    wgsl_features: BTreeSet<WgslFeature>,
+    msl_versions: Vec<(u8, u8)>,
+}
+
+impl Contract {
+    fn of(program: &Program) -> Self {
+        let wgsl = program.code.iter().flat_map(|code| code.wgsl.iter().flatten());
+        let msl = program.code.iter().flat_map(|code| code.msl.iter().flatten());
+        Self {
+            outline: program.interface.outline(),
+            wgsl_features: wgsl.flat_map(|wgsl| wgsl.features.iter().copied()).collect(),
+            msl_versions: msl.map(|msl| msl.version).collect(),
+        }
+    }
+}
+
+impl Blueprint {
+    /// `recipe` has paths from the package root. Each variant is its defines and what they gave.
+    pub fn new<'a>(recipe: Recipe, built: impl IntoIterator<Item = (BTreeMap<String, String>, &'a Program)>) -> Self {
+        let (mut variants, mut contracts) = (Vec::new(), Vec::new());
+        for (defines, program) in built {
+            let contract = Contract::of(program);
+            let index = contracts.iter().position(|known| *known == contract).unwrap_or_else(|| {
+                contracts.push(contract);
+                contracts.len() - 1
+            });
+            variants.push((defines, index));
+        }
+        Self { recipe, variants, contracts }
+    }
+
+    /// How to compile one variant, if there is such a one.
+    pub fn recipe(&self, variant: usize, places: &Places) -> Option<Recipe> {
+        Some(self.recipe.placed(places, &self.variants.get(variant)?.0))
+    }
+
+    /// Checks that `program` can take the place of a variant in an app that is already built.
+    ///
+    /// # Errors
+    /// If the app's types, bindings or device would not fit it.
+    pub fn check(&self, variant: usize, program: &Program) -> Result<(), Diagnostic> {
+        let new = Contract::of(program);
+        let old = self.variants.get(variant).and_then(|&(_, index)| self.contracts.get(index)).unwrap_or(&new);
+        let message = if let Some(part) = old.outline.first_difference(&new.outline) {
+            format!("{part} has changed, and the app's compiled-in types would be wrong")
+        } else if let Some(feature) = new.wgsl_features.difference(&old.wgsl_features).next() {
+            format!("the shader now needs the WebGPU feature {feature:?}, which the app did not ask for")
+        } else if new.msl_versions.iter().zip(&old.msl_versions).any(|(new, old)| new > old) {
+            "the shader now needs a later Metal version than the app asks for".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::new(message).help("rebuild the app, or undo the change"))
+    }
+}

@@ -1,0 +1,166 @@
+//! Hot reload: new code for a running app when a shader is saved. Needs the feature `hot-reload`.
+//!
+//! ```no_run
+//! # fn frame(_: &shaderx::host::Program) {}
+//! # fn run(compiled_in: shaderx::host::Program) -> Result<(), shaderx::reload::HeldBack> {
+//! let mut program = compiled_in; // `PROGRAM` in a generated module
+//! let mut watcher = shaderx::reload::Watcher::new(program)?;
+//! loop {
+//!     match watcher.poll() {
+//!         Some(Ok(reloaded)) => program = reloaded, // and make the pipeline again
+//!         Some(Err(held_back)) => eprintln!("{held_back}"),
+//!         None => {}
+//!     }
+//!     frame(&program);
+//! }
+//! # }
+//! ```
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, SystemTime};
+use std::{fmt, thread};
+
+use serde::Deserialize;
+
+use crate::compiler::front::{self, Blueprint, Dependency, Places, Recipe};
+use crate::compiler::{Diagnostic, model};
+use crate::host::{Module, Program};
+
+/// How often the files are looked at.
+const INTERVAL: Duration = Duration::from_millis(15);
+/// How long they must rest before they are read, since editors save in steps.
+const REST: Duration = Duration::from_millis(5);
+
+/// Watches the files of one program, includes too, and compiles it on a thread of its own.
+///
+/// Settings are those of the build. Each new version's text stays in memory until the app ends,
+/// which is what lets it stand in for the compiled-in `&'static str`.
+#[derive(Debug)]
+pub struct Watcher {
+    updates: Receiver<Result<Program, HeldBack>>,
+    /// Dropping it stops the thread.
+    _alive: Sender<()>,
+}
+
+/// Why the app must go on with the code that it has.
+#[derive(Clone, Debug)]
+pub struct HeldBack {
+    /// The program, as `include_shader!` names it.
+    pub label: &'static str,
+    /// What is wrong.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Watcher {
+    /// Starts to watch. An edit made between the build and now counts too.
+    ///
+    /// # Errors
+    /// If the program did not come from `include_shader!`, or no thread can be started.
+    pub fn new(program: Program) -> Result<Self, HeldBack> {
+        let failed = |message: String| HeldBack { label: program.label, errors: vec![Diagnostic::new(message)] };
+        let worker = Worker::new(program).ok_or_else(|| failed("it does not say how it was built".to_owned()))?;
+        let ((sender, updates), (alive, stop)) = (mpsc::channel(), mpsc::channel());
+        let thread = front::compiler_thread().name("shaderx reload".to_owned());
+        thread.spawn(move || worker.run(&sender, &stop)).map_err(|error| failed(error.to_string()))?;
+        Ok(Self { updates, _alive: alive })
+    }
+
+    /// The next new version of the program, or why an edit was held back. It never waits.
+    pub fn poll(&mut self) -> Option<Result<Program, HeldBack>> {
+        self.updates.try_recv().ok()
+    }
+
+    /// Like [`poll`](Self::poll), but waits up to `timeout` for an edit.
+    pub fn wait(&mut self, timeout: Duration) -> Option<Result<Program, HeldBack>> {
+        self.updates.recv_timeout(timeout).ok()
+    }
+}
+
+impl fmt::Display for HeldBack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` is not reloaded:", self.label)?;
+        self.errors.iter().try_for_each(|error| write!(f, "\n{error}"))
+    }
+}
+
+impl std::error::Error for HeldBack {}
+
+struct Worker {
+    /// The version that the app was last given.
+    program: Program,
+    blueprint: Blueprint,
+    recipe: Recipe,
+    /// Every file that any version has depended on. A failed compile may name only some.
+    watched: BTreeSet<PathBuf>,
+}
+
+impl Worker {
+    fn new(program: Program) -> Option<Self> {
+        let mut json = serde_json::Deserializer::from_str(program.reload?);
+        let (places, blueprint) = (Places::deserialize(&mut json).ok()?, Blueprint::deserialize(&mut json).ok()?);
+        let recipe = blueprint.recipe(program.variant as usize, &places)?;
+        Some(Self { program, blueprint, recipe, watched: BTreeSet::new() })
+    }
+
+    fn run(mut self, updates: &Sender<Result<Program, HeldBack>>, stop: &Receiver<()>) {
+        let mut was_held_back = false;
+        loop {
+            let (result, dependencies) = self.compile();
+            // An edit that is undone gives the old code again, which tells the app that all is well.
+            if was_held_back || !result.as_ref().is_ok_and(|code| self.is_running(code)) {
+                was_held_back = result.is_err();
+                let update = result.map(|code| self.adopt(code));
+                let _ = updates.send(update.map_err(|errors| HeldBack { label: self.program.label, errors }));
+            }
+            self.watched.extend(dependencies.iter().map(|file| file.path.clone()));
+            let stamps = self.stamps();
+            if dependencies.iter().all(Dependency::is_current) {
+                while self.stamps() == stamps {
+                    if stop.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                        return;
+                    }
+                }
+            }
+            self.let_files_rest();
+        }
+    }
+
+    fn compile(&self) -> (Result<Vec<model::Code>, Vec<Diagnostic>>, BTreeSet<Dependency>) {
+        let loaded = Recipe::load_all(&[&self.recipe], &front::to_spirv).remove(0);
+        let checked = loaded.translate_for_all_targets().and_then(|program| {
+            self.blueprint.check(self.program.variant as usize, &program).map_err(|error| vec![error])?;
+            Ok(program.code)
+        });
+        (checked, loaded.into_dependencies())
+    }
+
+    fn is_running(&self, code: &[model::Code]) -> bool {
+        code.iter().map(texts).eq(self.program.modules.iter().map(|module| (module.wgsl, module.msl)))
+    }
+
+    fn adopt(&mut self, code: Vec<model::Code>) -> Program {
+        let keep = |text: Option<&str>| text.map(|text| &*text.to_owned().leak());
+        let modules = code.iter().map(texts).map(|(wgsl, msl)| Module { wgsl: keep(wgsl), msl: keep(msl) });
+        self.program.modules = modules.collect::<Vec<_>>().leak();
+        self.program
+    }
+
+    fn stamps(&self) -> Vec<Option<(u64, SystemTime)>> {
+        self.watched.iter().map(|path| front::stamp(path)).collect()
+    }
+
+    fn let_files_rest(&self) {
+        let mut before = Vec::new();
+        while before != self.stamps() {
+            before = self.stamps();
+            thread::sleep(REST);
+        }
+    }
+}
+
+fn texts(code: &model::Code) -> (Option<&str>, Option<&str>) {
+    let wgsl = code.wgsl.iter().flatten().next().map(|wgsl| wgsl.source.as_str());
+    (wgsl, code.msl.iter().flatten().next().map(|msl| msl.source.as_str()))
+}
