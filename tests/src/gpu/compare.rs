@@ -6,7 +6,7 @@ use shaderx::compiler::model::ResourceKind;
 use shaderx::layout::Scalar;
 
 use super::buffer;
-use super::texture::{Channel, Format, Texture};
+use super::texture::{Channel, Format, TARGET_SIZE, Texture};
 use super::workload::{Content, Workload};
 
 /// Translators may order float operations differently, but do no more than that.
@@ -21,6 +21,17 @@ pub struct Readback {
     pub colors: BTreeMap<usize, Vec<u8>>,
     /// The depth attachment.
     pub depth: Vec<u8>,
+}
+
+impl Readback {
+    /// The same with the rows of each attachment reversed.
+    #[must_use]
+    pub fn upside_down(mut self) -> Self {
+        for bytes in self.colors.values_mut().chain([&mut self.depth]) {
+            *bytes = bytes.chunks(bytes.len() / TARGET_SIZE as usize).rev().flatten().copied().collect();
+        }
+        self
+    }
 }
 
 impl Workload<'_> {

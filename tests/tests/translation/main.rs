@@ -6,4 +6,6 @@ mod cases;
 mod compute;
 mod graphics;
 mod mutation;
+mod passes;
+mod promises;
 mod random;

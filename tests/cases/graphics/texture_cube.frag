@@ -1,0 +1,15 @@
+// Cubes and arrays of them.
+#version 450
+layout(set=0, binding=0) uniform samplerCube t;
+layout(set=0, binding=1) uniform samplerCubeArray many;
+layout(location=0) in vec4 q;
+layout(location=0) out vec4 color[7];
+void main() {
+    color[0] = texture(t, q.xyz - 0.5);
+    color[1] = textureLod(t, q.xyz - 0.5, 1.5);
+    color[2] = textureGrad(t, q.xyz - 0.5, vec3(0.2, 0.0, 0.0), vec3(0.0, 0.2, 0.0));
+    color[3] = textureGather(t, q.xyz - 0.5, 1);
+    color[4] = texture(many, q.xywz - 0.6);
+    color[5] = textureLod(many, q.xywz - 0.6, 2.0);
+    color[6] = textureGather(many, q.xywz - 0.6, 2);
+}
