@@ -18,11 +18,18 @@ pub struct Report {
 }
 
 impl Report {
-    /// Keeps one of each error, which a shared file or a missing compiler gives many shaders.
-    pub(crate) fn new(errors: impl IntoIterator<Item = Diagnostic>, root: &Path) -> Self {
-        let mut seen = HashSet::new();
-        let is_new = |error: &Diagnostic| seen.insert((error.message.clone(), error.location.clone()));
-        Self { errors: errors.into_iter().filter(is_new).collect(), root: root.to_owned() }
+    /// Joins equal errors, which a shared file or a missing compiler gives many shaders.
+    pub(crate) fn new(all: impl IntoIterator<Item = Diagnostic>, root: &Path) -> Self {
+        let (mut errors, mut indices, mut remarks) = (Vec::new(), HashMap::new(), HashSet::new());
+        for mut error in all {
+            let related = std::mem::take(&mut error.related);
+            let index = *indices.entry((error.message.clone(), error.location.clone())).or_insert_with(|| {
+                errors.push(error);
+                errors.len() - 1
+            });
+            errors[index].related.extend(related.into_iter().filter(|remark| remarks.insert((index, remark.clone()))));
+        }
+        Self { errors, root: root.to_owned() }
     }
 
     /// The errors.

@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
         let out_dir = metadata.target_directory.as_std_path().join("shaderx-check").join(member.name.as_str());
         match open(&metadata, member).and_then(|package| package.build(&out_dir, false)) {
             Ok(summary) => terminal
-                .status("Checked", &format!("{}: {} programs", member.name, summary.compiled.len() + summary.reused)),
+                .status("Checked", &format!("{}: {} program(s)", member.name, summary.compiled.len() + summary.reused)),
             Err(report) => errors.extend_from_slice(report.errors()),
         }
     }

@@ -78,33 +78,50 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
 impl Compiled {
     fn new(loaded: Loaded<'_>, files: &[Input]) -> Self {
         let mut compiled = Self::default();
-        if !compiled.add(&loaded, files) && files.len() > 1 {
-            for (index, file) in files.iter().enumerate() {
-                compiled.add(&loaded.only(index), std::slice::from_ref(file));
-            }
+        match loaded.translate() {
+            Ok(program) => compiled.add(program, files),
+            Err(errors) if files.len() == 1 => compiled.fail(errors, files),
+            Err(errors) => compiled.add_alone(&loaded, files, errors),
         }
         let sources = loaded.into_dependencies().into_iter().filter(|file| file.digest.is_some());
         compiled.sources = sources.map(|file| file.path).collect();
         compiled
     }
 
-    /// Translates and writes the files together. Returns whether they made a program.
-    fn add(&mut self, loaded: &Loaded<'_>, files: &[Input]) -> bool {
-        let program = match loaded.translate() {
-            Ok(program) => program,
-            Err(errors) => {
-                self.errors.extend(errors.into_iter().map(|error| naming_its_shader(error, files)));
-                return false;
-            }
-        };
-        self.errors.extend(program.refusals().map(|error| naming_its_shader(error.clone(), files)));
-        for (module, file) in files.iter().enumerate() {
-            if let Err(error) = self.write(&program, module, file) {
-                self.errors.push(error);
+    /// Makes what it can of each file of a program that gave these errors.
+    fn add_alone(&mut self, loaded: &Loaded<'_>, files: &[Input], mut of_program: Vec<Diagnostic>) {
+        for (index, file) in files.chunks(1).enumerate() {
+            match loaded.only(index).translate() {
+                Ok(program) => self.add(program, file),
+                Err(errors) => {
+                    of_program.retain(|error| !errors.contains(error));
+                    self.fail(errors, file);
+                }
             }
         }
+        self.fail(of_program, files);
+    }
+
+    fn add(&mut self, program: Program, files: &[Input]) {
+        for (module, file) in files.iter().enumerate() {
+            let mut errors: Vec<Diagnostic> = program.code[module].refusals().cloned().collect();
+            errors.extend(self.write(&program, module, file).err());
+            self.fail(errors, &files[module..=module]);
+        }
         self.declared.push(Declared::of(&[program]));
-        true
+    }
+
+    /// An error in an included file, or in the source behind some SPIR-V, does not say which shaders failed.
+    fn fail(&mut self, errors: Vec<Diagnostic>, files: &[Input]) {
+        for mut error in errors {
+            let mut places = error.location.iter().chain(error.related.iter().map(|(location, _)| location));
+            if !places.any(|place| files.iter().any(|file| file.path == place.path)) {
+                let remark =
+                    |file: &Input| (Location { path: file.path.clone(), line: None }, "in this shader".to_owned());
+                error.related.extend(files.iter().map(remark));
+            }
+            self.errors.push(error);
+        }
     }
 
     fn write(&mut self, program: &Program, module: usize, file: &Input) -> Result<(), Diagnostic> {
@@ -138,15 +155,6 @@ struct Reflection<'a> {
     msl_version: Option<(u8, u8)>,
     #[serde(flatten)]
     interface: &'a Interface,
-}
-
-/// An error in an included file, or in the source behind some SPIR-V, does not say which shader failed.
-fn naming_its_shader(error: Diagnostic, files: &[Input]) -> Diagnostic {
-    let is_named = error.location.as_ref().is_some_and(|location| files.iter().any(|file| file.path == location.path));
-    match files {
-        [file] if !is_named => error.and_at(Location { path: file.path.clone(), line: None }, "while compiling this"),
-        _ => error,
-    }
 }
 
 fn make_rule(results: &[Compiled]) -> Result<String, Diagnostic> {

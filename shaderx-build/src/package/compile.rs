@@ -1,6 +1,6 @@
 //! Compiles the programs that are out of date, all together, and writes their Rust.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
@@ -83,11 +83,14 @@ impl<'a> Task<'a> {
 
     fn finish(&self, translations: Vec<Translation>, dependencies: BTreeSet<Dependency>, out_dir: &Path) -> Compiled {
         let mut errors = self.variants.check_conditions(&dependencies);
-        let mut programs = Vec::new();
+        let (mut programs, mut seen) = (Vec::new(), HashSet::new());
         for (index, translation) in translations.into_iter().enumerate() {
             match translation {
                 Ok(program) => programs.push(program),
-                Err(more) => errors.extend(more.into_iter().map(|error| self.in_variant(error, index))),
+                Err(mut more) => {
+                    more.retain(|error| seen.insert(error.clone()));
+                    errors.extend(more.into_iter().map(|error| self.in_variant(error, index)));
+                }
             }
         }
         if !errors.is_empty() {

@@ -60,7 +60,7 @@ impl Package {
         let plan = Plan::new(&self.places.root, &self.settings).map_err(|errors| self.report_settings(errors))?;
         let prebuilt = self.settings.prebuilt.as_ref().map(|folder| Prebuilt::open(folder, &self.places, &self.name));
         let compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
-        let keys = self.cache_keys(&plan, &compilers);
+        let keys = self.cache_keys(&plan, &compilers, refresh);
 
         let old_cache = if refresh { String::new() } else { Cache::read(out_dir) };
         let mut cache = Cache::new(out_dir, &old_cache);
@@ -100,10 +100,10 @@ impl Package {
     }
 
     /// For each program, a digest of all that its output depends on besides its sources' contents.
-    fn cache_keys(&self, plan: &Plan, compilers: &BTreeMap<Language, Compiler>) -> Vec<Digest> {
+    fn cache_keys(&self, plan: &Plan, compilers: &BTreeMap<Language, Compiler>, refresh: bool) -> Vec<Digest> {
         // The running program stands for shaderx itself, whose version does not change with each commit.
         let own = env::current_exe().ok().and_then(|path| stamp(&path));
-        let common = Digest::of(&(env!("CARGO_PKG_VERSION"), own, &self.places, &self.settings.prebuilt));
+        let common = Digest::of(&(env!("CARGO_PKG_VERSION"), own, &self.places, &self.settings.prebuilt, refresh));
         let digest_of = |compiler: &Compiler| Digest::of(&(compiler, compiler.path.as_deref().and_then(stamp)));
         let compilers: BTreeMap<_, _> =
             compilers.iter().map(|(language, compiler)| (language, digest_of(compiler))).collect();

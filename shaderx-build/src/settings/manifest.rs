@@ -52,22 +52,19 @@ impl Manifest {
         &self.path
     }
 
-    /// Points the error at the first of our settings' lines that has `word`, if it was not set in code.
-    pub fn at_word(&self, error: Diagnostic, word: &str) -> Diagnostic {
-        let is_word_character = |c: char| c.is_alphanumeric() || "_-/".contains(c);
-        let start = self.text.find("metadata.shaderx").unwrap_or(self.text.len());
-        let mut offsets = self.text[start..].match_indices(word).map(|(offset, _)| start + offset);
-        let offset = offsets.find(|&offset| {
-            !self.text[..offset].ends_with(is_word_character)
-                && !self.text[offset + word.len()..].starts_with(is_word_character)
-        });
+    /// Points the error at the setting that its message names first, in backquotes, unless that was set in code.
+    pub fn at_subject(&self, error: Diagnostic) -> Diagnostic {
+        let offset = error.message.split('`').nth(1).and_then(|subject| self.find_in_settings(subject));
         self.at_offset(error, offset)
     }
 
-    /// Points the error at the setting that its message names first, in backquotes.
-    pub fn at_subject(&self, error: Diagnostic) -> Diagnostic {
-        let subject = error.message.split('`').nth(1).unwrap_or_default().to_owned();
-        self.at_word(error, &subject)
+    fn find_in_settings(&self, word: &str) -> Option<usize> {
+        let is_word_character = |c: char| c.is_alphanumeric() || "_-/".contains(c);
+        let start = self.text.find("metadata.shaderx")?;
+        self.text[start..].match_indices(word).map(|(offset, _)| start + offset).find(|&offset| {
+            !self.text[..offset].ends_with(is_word_character)
+                && !self.text[offset + word.len()..].starts_with(is_word_character)
+        })
     }
 
     fn at_offset(&self, error: Diagnostic, offset: Option<usize>) -> Diagnostic {

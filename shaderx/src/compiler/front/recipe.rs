@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with, in_file};
-use crate::compiler::model::Program;
+use crate::compiler::model::{Code, Program};
 use crate::compiler::{Diagnostic, Module, Options, Target, translate};
 
 const TARGET_MACROS: &str = "SHADERX_TARGET_";
@@ -94,7 +94,7 @@ impl Loaded<'_> {
     ///
     /// # Errors
     /// If a file does not compile, or the files or the targets do not agree. What one target
-    /// refuses is in [`Program::code`] instead; see [`Program::refusals`].
+    /// refuses is in [`Program::code`] instead; see [`Code::refusals`].
     pub fn translate(&self) -> Result<Program, Vec<Diagnostic>> {
         let options = &self.recipe.options;
         if self.files.iter().all(|outcomes| outcomes.len() == 1) {
@@ -117,7 +117,7 @@ impl Loaded<'_> {
     /// Also if a target refuses.
     pub fn translate_for_all_targets(&self) -> Result<Program, Vec<Diagnostic>> {
         let program = self.translate()?;
-        let refusals: Vec<Diagnostic> = program.refusals().cloned().collect();
+        let refusals: Vec<Diagnostic> = program.code.iter().flat_map(Code::refusals).cloned().collect();
         if refusals.is_empty() { Ok(program) } else { Err(refusals) }
     }
 
@@ -166,12 +166,10 @@ fn merge_targets(mut program: Program, other: Program) -> Result<Program, Diagno
     Ok(program)
 }
 
-impl Program {
-    /// Why some of its code is missing.
+impl Code {
+    /// Why the code of a target that was asked for is missing.
     pub fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.code.iter().flat_map(|code| {
-            let wgsl = code.wgsl.iter().filter_map(|result| result.as_ref().err());
-            wgsl.chain(code.msl.iter().filter_map(|result| result.as_ref().err()))
-        })
+        let wgsl = self.wgsl.iter().filter_map(|result| result.as_ref().err());
+        wgsl.chain(self.msl.iter().filter_map(|result| result.as_ref().err()))
     }
 }

@@ -9,7 +9,7 @@ use crate::compiler::{Diagnostic, Location};
 const MOST_ERRORS: usize = 10;
 
 /// A part of one of glslang's messages, and the way out. Most are what OpenGL allows and Vulkan does not.
-const HELP: [(&str, &str); 11] = [
+const HELP: &[(&str, &str)] = &[
     (
         "non-opaque uniforms outside a block",
         "loose uniforms are OpenGL-style GLSL; put them in a block: `layout(binding = 0) uniform Params { ... };`",
@@ -23,6 +23,10 @@ const HELP: [(&str, &str); 11] = [
     ("Missing entry point", "define `void main()`; a file that is only for including should end in .glsl"),
     ("Entry point not found", HOW_TO_NAME_THEM),
     ("'image_format' : unrecognized", "remove it and use the setting `resources.<name>.format`"),
+    (
+        "'offset' : unrecognized",
+        "shaderc would ignore it; on a block's own member write `: packoffset(c1.y)` for byte 20, or use DXC's SPIR-V",
+    ),
     ("unrecognized attribute", "shaderc would ignore it; compile this shader to SPIR-V with DXC, and use that"),
 ];
 
@@ -70,6 +74,7 @@ fn problem<'a>(unit: &'a Unit, message: &str) -> Option<&'a Diagnostic> {
 fn explain(unit: &Unit, message: &str) -> Diagnostic {
     let error = Diagnostic::new(match message.strip_prefix('\'').and_then(|rest| rest.split_once("' :")) {
         Some(("", what)) => what.trim().to_owned(),
+        Some((token, what)) if what.trim() == "Expected" => format!("expected {token}"),
         Some((token, what)) => format!("`{token}`: {}", what.trim()),
         None if message.starts_with("Linking") && message.to_lowercase().contains("entry point") => {
             format!("the entry point `{}` is not defined", unit.entry_point)

@@ -1,0 +1,64 @@
+use std::os::unix::fs::symlink;
+
+use crate::project::Project;
+use crate::{FRAGMENT, VERTEX, WGSL, assert_has, storing};
+
+#[test]
+fn stray_files_are_passed_over() {
+    let project = Project::new("app", "", &[("shaders/lit.vert", VERTEX), ("shaders/lit.FRAG", FRAGMENT)]);
+    let backups = ["lit.vert~", "lit.vert.bak", "lit.vert.orig", ".lit.vert.swp", "#lit.vert#", "._lit.vert"];
+    let others = ["README.md", "common.glsl", "common.hlsli", ".git/x.frag", "lit.vert.spv", "lit.vert.wgsl"];
+    for name in backups.into_iter().chain(others) {
+        project.write(&format!("shaders/{name}"), "not a shader");
+    }
+    project.write("shaders/helpers.hlsl", "float twice(float x) { return 2 * x; }");
+    symlink("someone@host.1234", project.path("shaders/.#lit.vert")).unwrap();
+    symlink("..", project.path("shaders/.git/up")).unwrap();
+    symlink(".", project.path("shaders/again")).unwrap();
+    assert_eq!(project.build(), ["shaders/lit"]);
+}
+
+#[test]
+fn every_bad_shader_is_reported_at_once_with_a_snippet() {
+    let project = Project::new(
+        "app",
+        "",
+        &[
+            ("shaders/a.frag", &FRAGMENT.replace("uv.x", "nope")),
+            ("shaders/b.wgsl", &WGSL.replace("7001u", "nope")),
+            ("shaders/c.comp", ""),
+            ("shaders/d.vert", VERTEX),
+            ("shaders/d.geom", "#version 450\nvoid main() {}"),
+            ("shaders/e.vert", &VERTEX.replace("location = 0) out", "location = 3) out")),
+            ("shaders/e.frag", FRAGMENT),
+            ("shaders/good.comp", &storing(1)),
+        ],
+    );
+    let errors = project.build_errors();
+    assert_has(&errors, &["--> shaders/a.frag:5\n", "5 | void main() { color = ", "--> shaders/b.wgsl:2\n"]);
+    assert_has(&errors, &["the file is empty\n --> shaders/c.comp", "geometry shaders", "shaders/e.frag"]);
+
+    project.set("exclude = [\"shaders/a\", \"*.wgsl\", \"shaders/c.comp\", \"shaders/d\", \"shaders/e\"]");
+    assert!(project.build().is_empty(), "the good shader is kept from the failed build");
+}
+
+#[test]
+fn text_in_a_snippet_cannot_steer_the_terminal() {
+    let shader = format!("#version 450\nnope /* \x1b[2J */ {}\n", "x ".repeat(5000));
+    let errors = Project::new("app", "", &[("shaders/a.comp", &shader)]).build_errors();
+    assert!(errors.contains("a.comp:2") && !errors.contains('\x1b') && errors.len() < 1000, "{errors}");
+}
+
+#[test]
+fn wgsl_as_people_save_it_gives_the_same_output() {
+    let clean = Project::new("app", "", &[("shaders/a.wgsl", WGSL)]);
+    let saved =
+        Project::new("app", "", &[("shaders/a.wgsl", &format!("\u{feff}{}", WGSL.trim_end().replace('\n', "\r\n")))]);
+    assert_eq!((clean.build(), saved.build()), (vec!["shaders/a".to_owned()], vec!["shaders/a".to_owned()]));
+    assert!(clean.generated() == saved.generated());
+}
+
+#[test]
+fn a_package_without_the_folder_is_told_what_to_do() {
+    assert_has(&Project::new("app", "", &[]).build_errors(), &["`shaders` is not a folder", "`folders`"]);
+}
