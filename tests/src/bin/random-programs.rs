@@ -22,15 +22,17 @@ fn main() -> std::io::Result<ExitCode> {
         eprintln!("{USAGE}");
         return Ok(ExitCode::from(2));
     };
-    let (end, mut findings) = (first.saturating_add(count), 0);
+    let (end, mut compared, mut findings) = (first.saturating_add(count), 0, 0);
     for start in (first..end).step_by(BATCH as usize) {
         let batch = start..end.min(start.saturating_add(BATCH));
-        for finding in generator::check(batch.clone()) {
+        let tally = generator::check(batch.clone());
+        compared += tally.compared;
+        for finding in tally.findings {
             println!("{finding}");
             finding.save(&folder)?;
             findings += 1;
         }
-        eprintln!("{} of {count} programs, {findings} findings", batch.end - first);
+        eprintln!("{} of {count} seeds: {compared} programs compared, {findings} findings", batch.end - first);
     }
     Ok(if findings == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -53,19 +53,30 @@ struct Trial {
     program: Result<Program, Failure>,
 }
 
-/// Checks a batch of programs. Each compiler starts only once or twice, so a batch of 50 is cheap.
-///
-/// # Panics
-/// If glslc or `spirv-opt` rejects a program.
-pub fn check(seeds: Range<u64>) -> Vec<Finding> {
-    // Versions take turns in runs of 50, so that a seed always has the same one.
-    let minor = |seed: &u64| (seed / 50 % 7) as u8;
-    let seeds: Vec<_> = seeds.collect();
-    seeds.chunk_by(|a, b| minor(a) == minor(b)).flat_map(|seeds| check_version(seeds, minor(&seeds[0]))).collect()
+/// What came of some seeds.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// The programs that were compared, optimised and not.
+    pub compared: usize,
+    /// Those on which the runs do not agree.
+    pub findings: Vec<Finding>,
 }
 
-fn check_version(seeds: &[u64], minor: u8) -> Vec<Finding> {
-    let trials = translate(seeds, Flavor { minor, ..Flavor::PLAIN });
+/// Checks a batch of programs. Each compiler starts only once or twice, so a batch of 50 is cheap.
+/// A program that glslang or `spirv-opt` turns into invalid SPIR-V is left out.
+pub fn check(seeds: Range<u64>) -> Tally {
+    // Versions take turns in runs of 50, so that a seed always has the same one.
+    let minor = |seed: &u64| (seed / 50 % 7) as u8;
+    let mut tally = Tally::default();
+    for seeds in Vec::from_iter(seeds).chunk_by(|a, b| minor(a) == minor(b)) {
+        let trials = translate(seeds, Flavor { minor: minor(&seeds[0]), ..Flavor::PLAIN });
+        tally.compared += trials.len() / 2;
+        tally.findings.extend(run(&trials));
+    }
+    tally
+}
+
+fn run(trials: &[Trial]) -> Vec<Finding> {
     let kernels: Vec<_> = trials.iter().map(Trial::kernel).collect();
     let mut metal = Kernel::run_msl(&kernels.iter().flatten().collect::<Vec<_>>()).into_iter();
     let with_metal = |kernel: Result<_, _>| Ok((kernel?, metal.next().expect("one output for each kernel")));
@@ -88,16 +99,18 @@ fn check_version(seeds: &[u64], minor: u8) -> Vec<Finding> {
 fn translate(seeds: &[u64], flavor: Flavor) -> Vec<Trial> {
     let texts: Vec<_> = seeds.iter().map(|&seed| (format!("{seed}.comp"), super::program(seed))).collect();
     let shaders: Vec<_> = seeds.iter().zip(Shader::compile_texts(&texts, flavor)).collect();
-    let both = parallel_map(&shaders, |(seed, shader)| {
-        [flavor, Flavor { optimised: true, debug: false, ..flavor }].map(|flavor| {
-            let finished =
-                shader.clone().and_then(|shader| Ok(Shader { spirv: flavor.finish(shader.spirv)?, ..shader }));
-            let shader = finished.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    let both = parallel_map(&shaders, |&(&seed, ref compiled)| {
+        let compiled = compiled.as_ref().unwrap_or_else(|error| panic!("seed {seed} is not valid GLSL: {error}"));
+        let trial = |flavor: Flavor| {
+            let spirv = flavor.finish(compiled.spirv.clone()).ok()?;
+            spirv::validate(&spirv).ok()?;
+            let shader = Shader { path: compiled.path.clone(), spirv };
             let program = shader::translate(slice::from_ref(&shader), &Options::default());
-            Trial { seed: **seed, flavor, shader, program }
-        })
+            Some(Trial { seed, flavor, shader, program })
+        };
+        Some([trial(flavor)?, trial(Flavor { optimised: true, debug: false, ..flavor })?])
     });
-    both.into_iter().flatten().collect()
+    both.into_iter().flatten().flatten().collect()
 }
 
 impl Trial {
@@ -117,10 +130,6 @@ impl Trial {
     }
 
     fn finding(&self, message: String) -> Finding {
-        let message = match spirv::validate(&self.shader.spirv) {
-            Ok(()) => message,
-            Err(error) => format!("the input is not valid SPIR-V: {error}"),
-        };
         let code = self.program.as_ref().ok().map(|program| program.code[0].clone());
         Finding { seed: self.seed, flavor: self.flavor, message, shader: self.shader.clone(), code }
     }

@@ -10,7 +10,12 @@ impl Generator {
         match (self.rng.u8(..12), ty) {
             (0, _) => {
                 let condition = self.expression(&Type::BOOL, below);
-                format!("({condition} ? {} : {})", self.expression(ty, below), self.expression(ty, below))
+                let mut arm = || match ty {
+                    // glslang writes invalid SPIR-V for an arm that is an aggregate in a block.
+                    Type::Array(..) | Type::Struct(..) => self.construct(ty, |this, part| this.leaf(part, 0)),
+                    _ => self.expression(ty, below),
+                };
+                format!("({condition} ? {} : {})", arm(), arm())
             }
             (1, _) => self.call(Some(ty), below).unwrap_or_else(|| self.leaf(ty, depth)),
             (2, _) => self.construct(ty, |this, part| this.expression(part, below.min(u8::from(ty.parts().len() < 3)))),

@@ -12,7 +12,7 @@ mod types;
 
 use fastrand::Rng;
 
-pub use self::check::{Finding, check};
+pub use self::check::{Finding, Tally, check};
 use self::types::{Kind, Type};
 
 const PRELUDE: &str = "#version 450

@@ -7,7 +7,8 @@ use crate::cases;
 #[test]
 fn random_programs_agree() {
     // These seeds span the change from SPIR-V 1.3 to 1.4, which copies aggregates in another way.
-    let findings = generator::check(170..230);
+    let generator::Tally { compared, findings } = generator::check(170..230);
+    assert!(compared >= 50, "glslang gave valid SPIR-V for only {compared} programs");
     for finding in &findings {
         println!("{finding}");
         finding.save(&cases::failures()).unwrap();
