@@ -188,6 +188,6 @@ pub fn threadgroup_variable<'t, 'a>(tokens: &'t [Token<'a>], at: usize) -> Optio
     if tokens[at].text != "threadgroup" || !matches!(text_at(tokens, at.wrapping_sub(1)), "" | ";" | "{" | "}") {
         return None;
     }
-    let end = at + tokens[at..].iter().position(|token| matches!(token.text, ";" | "=" | "&" | "*"))?;
-    (tokens[end].text == ";").then(|| &tokens[at..end])
+    let statement = &tokens[at..at + tokens[at..].iter().position(|token| token.text == ";")?];
+    ["=", "&", "*"].iter().all(|mark| split(statement, mark).len() == 1).then_some(statement)
 }
