@@ -1,59 +1,45 @@
 //! Sources in, code and reflection out. Nothing here knows of Cargo.
 
+mod back;
+mod built_ins;
 mod diagnostic;
 pub mod front;
+mod legalize;
+mod link;
 pub mod model;
 mod options;
+mod pipeline;
+mod reflect;
+mod spirv;
 
 use std::path::Path;
 
 pub use self::diagnostic::{Diagnostic, Location};
 pub use self::options::{Options, ResourceOptions, Target};
+pub use self::pipeline::{trace, translate, translate_without};
 
 /// A shader that has been read, with one or more entry points.
 #[derive(Clone, Debug)]
-pub struct Module {}
+pub struct Module {
+    spirv: spirv::Module,
+    argument_buffers: Vec<u32>,
+}
 
 impl Module {
     /// Reads SPIR-V in either byte order. Errors point at the lines in its debug information, or
     /// else at `path`.
-    pub fn from_spirv(_bytes: &[u8], _path: &Path) -> Result<Self, Diagnostic> {
-        unimplemented!()
+    ///
+    /// # Errors
+    /// If it is not valid, or uses what no target has.
+    pub fn from_spirv(bytes: &[u8], path: &Path) -> Result<Self, Diagnostic> {
+        let spirv = pipeline::guarded(path, || spirv::Module::parse(bytes, path))?;
+        Ok(Self { spirv, argument_buffers: Vec::new() })
     }
 
     /// Makes these descriptor sets Metal argument buffers, whatever the options say.
     #[must_use]
-    pub fn with_argument_buffers(self, _sets: &[u32]) -> Self {
+    pub fn with_argument_buffers(mut self, sets: &[u32]) -> Self {
+        self.argument_buffers.extend(sets);
         self
     }
-}
-
-/// Links the modules of one program and translates each for the chosen targets.
-///
-/// # Errors
-/// If the modules do not fit each other. What one target refuses is in [`model::Code`] instead.
-pub fn translate(_modules: &[Module], _options: &Options) -> Result<model::Program, Vec<Diagnostic>> {
-    unimplemented!()
-}
-
-/// The SPIR-V of `module` after each pass for `target`, with the pass's name. For debugging.
-///
-/// # Errors
-/// If a pass refuses the module.
-pub fn trace(
-    _module: &Module,
-    _options: &Options,
-    _target: Target,
-) -> Result<Vec<(&'static str, Vec<u32>)>, Diagnostic> {
-    unimplemented!()
-}
-
-/// [`translate`] with one of the passes that [`trace`] names left out, to show that tests notice.
-#[doc(hidden)]
-pub fn translate_without(
-    _pass: &str,
-    _modules: &[Module],
-    _options: &Options,
-) -> Result<model::Program, Vec<Diagnostic>> {
-    unimplemented!()
 }

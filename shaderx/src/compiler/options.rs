@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::model::StorageFormat;
+use crate::layout::Rule;
 
 /// A language that shaderx writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,6 +16,16 @@ pub enum Target {
     Wgsl,
     /// The Metal Shading Language.
     Msl,
+}
+
+impl Target {
+    /// The rule by which it lays out a type that says nothing else.
+    pub(crate) fn layout_rule(self) -> Rule {
+        match self {
+            Self::Wgsl => Rule::WgslStorage,
+            Self::Msl => Rule::Metal,
+        }
+    }
 }
 
 impl fmt::Display for Target {

@@ -228,3 +228,32 @@ storage_formats! {
     Rg8Uint "rg8uint" R16Uint "r16uint" R8Uint "r8uint"
     Bgra8Unorm "bgra8unorm"
 }
+
+impl StorageFormat {
+    /// The type that a shader reads its components as.
+    pub fn scalar(self) -> Scalar {
+        match self.name() {
+            name if name.ends_with("sint") => Scalar::I32,
+            name if name.ends_with("uint") => Scalar::U32,
+            _ => Scalar::F32,
+        }
+    }
+
+    /// WebGPU's texture formats tier that allows reading or writing it; 0 is the core.
+    pub(crate) fn tier(self) -> u8 {
+        let is_core =
+            ["r32", "rg32", "rgba32", "rgba8", "bgra8"].iter().any(|channels| self.name().starts_with(channels));
+        u8::from(!is_core && !matches!(self, Self::Rgba16Float | Self::Rgba16Sint | Self::Rgba16Uint))
+    }
+
+    /// The tier that allows both at once, if any does.
+    pub(crate) fn read_write_tier(self) -> Option<u8> {
+        use StorageFormat::*;
+        match self {
+            R32Float | R32Sint | R32Uint => Some(0),
+            R8Unorm | R8Uint | R8Sint | Rgba8Unorm | Rgba8Uint | Rgba8Sint | R16Uint | R16Sint | R16Float => Some(2),
+            Rgba16Uint | Rgba16Sint | Rgba16Float | Rgba32Uint | Rgba32Sint | Rgba32Float => Some(2),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Removes needless copies: variables that only name a value, and whole loads made to get one part.
+
+use rustc_hash::FxHashMap;
+
+use super::Result;
+use crate::compiler::spirv::{Builder, Global, Id, Module, NONE, Op, Rewrite, StorageClass, Type};
+
+/// The names that glslang gives its own temporaries.
+const MADE_UP_NAMES: [&str; 2] = ["param", "indexable"];
+
+/// How a local variable is used.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    /// The value of its only store, if that writes all of it and comes before every other use.
+    value: Id,
+    stored_in: Id,
+    is_used: bool,
+    /// It is stored again, in part or too late, or is passed to a function.
+    is_variable: bool,
+    /// It is loaded where its store may not have run.
+    is_read_elsewhere: bool,
+    is_indexed: bool,
+    /// Its value is an array or struct from a buffer that cannot change.
+    is_buffer_copy: bool,
+}
+
+pub(super) fn run(module: &mut Module) -> Result {
+    let uses = uses(module);
+    let mut values = vec![NONE; module.bound()];
+    let mut tables = FxHashMap::default();
+    for variable in module.functions.iter().flat_map(|function| function.variables.clone()).collect::<Vec<Id>>() {
+        if module.name(variable).is_some_and(|name| MADE_UP_NAMES.contains(&&**name)) {
+            module.set_name(variable, None);
+        }
+        let Uses { value, is_variable, is_read_elsewhere, is_indexed, is_buffer_copy, .. } = uses[variable as usize];
+        let is_plain = module.as_constant(value).is_some() && !module.is_specializable(value);
+        if is_variable || value == NONE {
+            continue;
+        }
+        if is_plain && is_indexed && is_table(module, module.type_of(value)) {
+            values[variable as usize] = *tables.entry(value).or_insert_with(|| table(module, variable, value));
+        } else if (!is_indexed || is_buffer_copy)
+            && !is_read_elsewhere
+            && !(is_plain && module.name(variable).is_some())
+        {
+            values[variable as usize] = value;
+        }
+    }
+    let mut chains: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
+    let is_replaced = |values: &[Id], id: Id| values.get(id as usize).is_some_and(|&value| value != NONE);
+    module.rewrite(|b, inst| {
+        Ok(match inst.op {
+            Op::Store if is_replaced(&values, inst.args[0]) => {
+                if b.as_global(values[inst.args[0] as usize]).is_none() {
+                    values[inst.args[0] as usize] = inst.args[1];
+                    b.inherit_name(inst.args[1], inst.args[0]);
+                }
+                Rewrite::Remove
+            }
+            Op::AccessChain if is_replaced(&values, inst.args[0]) => {
+                chains.insert(inst.id, std::mem::take(&mut inst.args));
+                Rewrite::Remove
+            }
+            Op::Load
+                if is_replaced(&values, inst.args[0]) || !chains.is_empty() && chains.contains_key(&inst.args[0]) =>
+            {
+                let chain = chains.get(&inst.args[0]).unwrap_or(&inst.args);
+                let value = values[chain[0] as usize];
+                Rewrite::Replace(if b.as_global(value).is_some() {
+                    let pointer = b.chain(value, &chain[1..]);
+                    b.load(pointer)
+                } else {
+                    read_part(b, value, &chain[1..])
+                })
+            }
+            Op::CompositeExtract if immutable_source(b, inst.args[0]).is_some() => {
+                let indices: Vec<Id> = inst.literals.iter().map(|&index| b.uint(index)).collect();
+                Rewrite::Replace(read_part(b, inst.args[0], &indices))
+            }
+            _ => Rewrite::Keep,
+        })
+    })
+}
+
+fn uses(module: &Module) -> Vec<Uses> {
+    let producers = module.producers();
+    let mut all = vec![Uses::default(); module.bound()];
+    for function in &module.functions {
+        for block in &function.blocks {
+            for inst in &block.insts {
+                match inst.op {
+                    Op::FunctionCall => inst.args.iter().for_each(|&arg| all[arg as usize].is_variable = true),
+                    Op::Store | Op::Load => {
+                        let (variable, indices) = producers.path(inst.args[0]);
+                        let uses = &mut all[variable as usize];
+                        if matches!(inst.op, Op::Store) {
+                            uses.is_variable |= uses.is_used || !indices.is_empty();
+                            (uses.value, uses.stored_in) = (inst.args[1], block.label);
+                            uses.is_buffer_copy = is_aggregate(module, uses.value)
+                                && producers.get(uses.value).is_some_and(|load| matches!(load.op, Op::Load))
+                                && module.as_global(producers.root(uses.value)).is_some_and(Global::is_immutable);
+                        }
+                        uses.is_used = true;
+                        uses.is_read_elsewhere |=
+                            uses.stored_in != block.label && uses.stored_in != function.blocks[0].label;
+                        uses.is_indexed |= indices.iter().any(|&index| module.bits(index).is_none());
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    all
+}
+
+fn is_aggregate(module: &Module, value: Id) -> bool {
+    matches!(module.kind(value), Type::Array { .. } | Type::Struct(_))
+}
+
+fn is_table(module: &Module, ty: Id) -> bool {
+    matches!((module.ty(ty), module.ty(module.innermost(ty))), (Type::Array { .. }, Type::Numeric(..)))
+}
+
+/// A constant array that is indexed where it lies, instead of being copied first.
+fn table(module: &mut Module, variable: Id, value: Id) -> Id {
+    let global = Global {
+        initializer: Some(value),
+        read_only: true,
+        ..Global::new(StorageClass::Private, module.type_of(value))
+    };
+    module.add_global(Some(module.name(variable).cloned().unwrap_or_else(|| "table".into())), global)
+}
+
+/// Where an array or struct was loaded from, if that cannot have changed since.
+fn immutable_source(b: &Builder<'_>, value: Id) -> Option<Id> {
+    let pointer = b.producer(value).filter(|load| is_aggregate(b, value) && load.op == Op::Load)?.args[0];
+    b.as_global(b.root(pointer))?.is_immutable().then_some(pointer)
+}
+
+/// A part of a value, straight from its buffer if possible, so that the whole need not be loaded.
+fn read_part(b: &mut Builder<'_>, value: Id, indices: &[Id]) -> Id {
+    match immutable_source(b, value).filter(|_| !indices.is_empty()) {
+        Some(pointer) => {
+            let part = b.chain(pointer, indices);
+            b.load(part)
+        }
+        None => b.index_value(value, indices),
+    }
+}

@@ -1,0 +1,81 @@
+//! Functions of integers.
+
+use super::Context;
+use crate::compiler::spirv::{Builder, Id, Inst, Op};
+
+fn operands(b: &mut Builder<'_>, inst: &Inst, signed: bool) -> [Id; 2] {
+    let scalar = b.shape(inst.args[0]).0.to_integer(signed);
+    [inst.args[0], inst.args[1]].map(|arg| b.bitcast(arg, scalar))
+}
+
+/// Metal leaves `%` undefined for negative operands, and no target's takes the divisor's sign.
+pub(super) fn remainder(b: &mut Builder<'_>, context: &Context<'_>, inst: &Inst) -> Option<Id> {
+    if inst.op == Op::SRem && context.is_wgsl() {
+        return None;
+    }
+    let [x, y] = operands(b, inst, true);
+    let mut rest = if context.is_wgsl() {
+        b.binary(Op::SRem, x, y)
+    } else {
+        let quotient = b.binary(Op::SDiv, x, y);
+        let covered = b.binary(Op::IMul, quotient, y);
+        b.binary(Op::ISub, x, covered)
+    };
+    if inst.op == Op::SMod {
+        let signs = b.binary(Op::BitwiseXor, rest, y);
+        let (differ, is_left) = (b.compare_with(Op::SLessThan, signs, 0), b.compare_with(Op::INotEqual, rest, 0));
+        let (wraps, wrapped) = (b.binary(Op::LogicalAnd, differ, is_left), b.binary(Op::IAdd, rest, y));
+        rest = b.select(wraps, wrapped, rest);
+    }
+    Some(b.bitcast(rest, b.shape(inst.id).0))
+}
+
+/// Additions, subtractions and multiplications that also give what does not fit.
+pub(super) fn extended(b: &mut Builder<'_>, inst: &Inst) -> Id {
+    let [x, y] = operands(b, inst, false);
+    let ty = b.type_of(x);
+    let (one, zero) = (b.splat(ty, 1), b.splat(ty, 0));
+    let parts = match inst.op {
+        Op::IAddCarry => {
+            let sum = b.binary(Op::IAdd, x, y);
+            let carried = b.compare(Op::ULessThan, sum, x);
+            [sum, b.select(carried, one, zero)]
+        }
+        Op::ISubBorrow => {
+            let borrowed = b.compare(Op::ULessThan, x, y);
+            [b.binary(Op::ISub, x, y), b.select(borrowed, one, zero)]
+        }
+        _ => {
+            let mut high = high_product(b, x, y);
+            // Read as unsigned, a negative factor is too large by one whole word.
+            for (factor, other) in [(x, y), (y, x)].into_iter().filter(|_| inst.op == Op::SMulExtended) {
+                let is_negative = b.compare_with(Op::SLessThan, factor, 0);
+                let excess = b.select(is_negative, other, zero);
+                high = b.binary(Op::ISub, high, excess);
+            }
+            [b.binary(Op::IMul, x, y), high]
+        }
+    };
+    let scalar = b.shape(inst.args[0]).0;
+    let parts = parts.map(|part| b.bitcast(part, scalar));
+    b.construct(inst.ty, &parts)
+}
+
+/// Long multiplication on half words.
+fn high_product(b: &mut Builder<'_>, x: Id, y: Id) -> Id {
+    let half = u64::from(4 * b.shape(x).0.size());
+    let low = |b: &mut Builder<'_>, value: Id| b.binary_with(Op::BitwiseAnd, value, (1 << half) - 1);
+    let high = |b: &mut Builder<'_>, value: Id| b.binary_with(Op::ShiftRightLogical, value, half);
+    let multiply_add = |b: &mut Builder<'_>, x: Id, y: Id, carry: Id| {
+        let product = b.binary(Op::IMul, x, y);
+        b.binary(Op::IAdd, product, carry)
+    };
+    let (x_low, x_high, y_low, y_high) = (low(b, x), high(b, x), low(b, y), high(b, y));
+    let lowest = b.binary(Op::IMul, x_low, y_low);
+    let carry = high(b, lowest);
+    let first = multiply_add(b, x_high, y_low, carry);
+    let (first_low, first_high) = (low(b, first), high(b, first));
+    let second = multiply_add(b, x_low, y_high, first_low);
+    let (top, second_high) = (multiply_add(b, x_high, y_high, first_high), high(b, second));
+    b.binary(Op::IAdd, top, second_high)
+}

@@ -1,0 +1,186 @@
+//! Reshapes memory so that the target's own rules put every byte where the source declared it.
+//!
+//! Values get the types that are natural on the target. Each buffer gets a storage type, which is
+//! that natural type wherever it fits, and loads and stores convert between the two.
+
+mod access;
+mod plan;
+mod words;
+
+use rustc_hash::FxHashMap;
+
+use self::access::Place;
+use self::plan::{Plan, Planner};
+use super::{Context, Result};
+use crate::compiler::reflect;
+use crate::compiler::spirv::{
+    Builder, Id, Inst, Member, Module, Name, Op, Qualifier, Rewrite, StorageClass, Struct, Type,
+};
+use crate::layout::{Major, Rule};
+
+enum Storage {
+    Shaped(Plan),
+    /// The last resort for a uniform buffer: this declared type, read from an array of words.
+    Words(Id),
+}
+
+/// A variable whose accesses need converting.
+struct Converted {
+    storage: Storage,
+    /// It is an array of buffers, so its first index picks the buffer.
+    is_array: bool,
+}
+
+pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+    let rule = context.target.layout_rule();
+    let mut declared = Vec::new();
+    for &variable in &module.globals {
+        let global = module.global(variable);
+        if global.is_buffer() && global.resource.is_some() {
+            let (block, size) = reflect::block_type(module, variable)?;
+            declared.push((variable, global.ty, if block.runtime_stride().is_some() { u32::MAX } else { size }));
+        }
+    }
+    let atomics = atomic_paths(module);
+    let natural = module.retype(|module, ty| natural_type(module, rule, ty));
+    let shared = atomics.keys().filter(|&&variable| module.global(variable).class == StorageClass::Workgroup);
+    declared.extend(shared.map(|&variable| (variable, module.global(variable).ty, u32::MAX)));
+    declared.sort_unstable();
+    let mut converted = FxHashMap::default();
+    for (variable, ty, size) in declared {
+        let atomics = atomics.get(&variable).map_or(&[][..], Vec::as_slice);
+        let class = module.global(variable).class;
+        let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
+        let mut planner = Planner {
+            module,
+            natural: &natural,
+            rule,
+            is_wgsl_uniform: is_uniform && context.is_wgsl(),
+            atomics,
+            path: Vec::new(),
+        };
+        let is_array = class != StorageClass::Workgroup && planner.module.innermost(ty) != ty;
+        let block = if is_array { planner.module.innermost(ty) } else { ty };
+        let (stored, qualifier, storage) = match planner.plan(block, size) {
+            Some(plan) if plan.is_natural() && !is_array => continue,
+            Some(plan) => (plan.storage, plan.qualifier, Storage::Shaped(plan)),
+            None if is_uniform && words::can_read(module, block) => {
+                (words::storage_type(module, block, size), Qualifier::Plain, Storage::Words(block))
+            }
+            None => {
+                let feature = "a block with a member in the tail padding of another";
+                return context.refuse(
+                    module,
+                    module.declaration_line(variable),
+                    feature,
+                    "use the std430 or scalar layout",
+                );
+            }
+        };
+        let stored = match module.ty(ty) {
+            Type::Array { len, .. } if is_array => module.intern(Type::Array { element: stored, len, stride: None }),
+            _ => stored,
+        };
+        module.edit_global(variable, |global| (global.ty, global.qualifier) = (stored, qualifier));
+        converted.insert(variable, Converted { storage, is_array });
+    }
+    if converted.is_empty() && module.find(|inst| matches!(inst.op, Op::CopyLogical | Op::AtomicLoad)).is_none() {
+        return Ok(());
+    }
+    let mut chains = FxHashMap::default();
+    module.rewrite(|b, inst| Ok(rewrite(b, inst, &converted, &mut chains, &natural)))
+}
+
+/// The same type with the layout that the target gives it unasked. Its parts have theirs already.
+fn natural_type(module: &mut Module, rule: Rule, ty: Id) -> Id {
+    match module.ty(ty) {
+        Type::Array { element, len, .. } if !module.is_handle(element) => {
+            let stride = Some(rule.array_stride(module.layout(rule, element, Qualifier::Plain)));
+            module.intern(Type::Array { element, len, stride })
+        }
+        Type::Struct(_) => {
+            let mut layout = rule.structure();
+            let place = |member: &Member| {
+                let offset = layout.push(module.layout(rule, member.ty, Qualifier::Plain));
+                placed_member(module, rule, member.name.clone(), member.ty, offset)
+            };
+            let members = module.members(ty).iter().map(place).collect();
+            module.intern_struct(Struct { name: module.structure(ty).name.clone(), members, size: None })
+        }
+        _ => ty,
+    }
+}
+
+fn placed_member(module: &Module, rule: Rule, name: Name, ty: Id, offset: u32) -> Member {
+    let matrix_stride = match module.ty(module.innermost(ty)) {
+        Type::Matrix { scalar, columns, rows } => Some(rule.matrix_stride(scalar, columns, rows, Major::Column)),
+        _ => None,
+    };
+    Member { offset: Some(offset), matrix_stride, ..Member::new(name, ty) }
+}
+
+/// For each variable, the struct members that lead to something that is used atomically.
+fn atomic_paths(module: &Module) -> FxHashMap<Id, Vec<Vec<u32>>> {
+    let mut paths: FxHashMap<Id, Vec<Vec<u32>>> = FxHashMap::default();
+    if module.find(Inst::is_atomic).is_none() {
+        return paths;
+    }
+    let producers = module.producers();
+    module.visit(|inst| {
+        let Some((variable, indices)) = inst.is_atomic().then(|| producers.path(inst.args[0])) else { return };
+        if module.as_global(variable).is_some_and(|global| !global.read_only || inst.op != Op::AtomicLoad) {
+            let (mut ty, mut path) = (module.pointee(variable), Vec::new());
+            for &index in indices {
+                path.extend(module.index(index).filter(|_| matches!(module.ty(ty), Type::Struct(_))));
+                ty = module.indexed(ty, index);
+            }
+            paths.entry(variable).or_default().push(path);
+        }
+    });
+    paths
+}
+
+fn rewrite(
+    b: &mut Builder<'_>,
+    inst: &mut Inst,
+    converted: &FxHashMap<Id, Converted>,
+    chains: &mut FxHashMap<Id, Vec<Id>>,
+    natural: &[Id],
+) -> Rewrite {
+    if inst.op == Op::CopyLogical {
+        return Rewrite::Replace(access::convert(b, inst.args[0], inst.ty));
+    }
+    if !(matches!(inst.op, Op::AccessChain | Op::Load | Op::Store | Op::ArrayLength) || inst.is_atomic()) {
+        return Rewrite::Keep;
+    }
+    let path = chains.get(&inst.args[0]).map_or(&inst.args[..1], Vec::as_slice);
+    if inst.op == Op::AtomicLoad && b.as_global(b.root(path[0])).is_some_and(|global| global.read_only) {
+        inst.op = Op::Load;
+        inst.args.truncate(1);
+        return rewrite(b, inst, converted, chains, natural);
+    }
+    let Some(Converted { storage, is_array }) = converted.get(&path[0]) else { return Rewrite::Keep };
+    if inst.op == Op::AccessChain {
+        chains.insert(inst.id, std::mem::take(&mut inst.args));
+        return Rewrite::Remove;
+    }
+    let (start, indices) = path.split_at((1 + usize::from(*is_array)).min(path.len()));
+    let (place, indices) = (Place(start.to_vec()), indices.to_vec());
+    let plan = match storage {
+        Storage::Words(block) => return Rewrite::Replace(words::load(b, &place, *block, &indices, natural)),
+        Storage::Shaped(plan) => plan,
+    };
+    match inst.op {
+        Op::Load => return Rewrite::Replace(access::load(b, plan, place, &indices)),
+        Op::Store => {
+            access::store(b, plan, place, &indices, inst.args[1]);
+            return Rewrite::Remove;
+        }
+        _ => {
+            let (reached, place, rest) = access::descend(b, plan, place, &indices);
+            inst.args[0] = place.pointer(b, rest);
+            inst.literals.iter_mut().for_each(|member| *member = reached.stored_index(*member));
+        }
+    }
+    Rewrite::Keep
+}

@@ -1,0 +1,93 @@
+//! The passes, in order. Each takes valid SPIR-V and leaves valid SPIR-V.
+
+mod added_buffers;
+mod barriers;
+mod calls;
+mod control_flow;
+mod dead_code;
+mod empty_structs;
+mod handles;
+mod interface;
+mod locals;
+mod math;
+mod memory;
+mod operators;
+mod parameters;
+mod pointers;
+mod resource_arrays;
+mod spec_operations;
+mod subgroups;
+mod support;
+mod textures;
+mod uniformity;
+
+use super::link::Ports;
+use super::model::{Interface, Resource};
+use super::spirv::{Id, Line, Module};
+use super::{Diagnostic, Options, Target};
+
+type Result<T = ()> = std::result::Result<T, Diagnostic>;
+
+/// What a target's passes and its writer know of the program.
+pub(crate) struct Context<'a> {
+    pub target: Target,
+    pub options: &'a Options,
+    pub interface: &'a Interface,
+    /// The module's index in the program.
+    pub module: usize,
+    /// The locations of each of the module's entry points.
+    pub ports: &'a [Ports],
+}
+
+impl<'a> Context<'a> {
+    pub fn is_wgsl(&self) -> bool {
+        self.target == Target::Wgsl
+    }
+
+    pub fn resource(&self, module: &Module, variable: Id) -> Option<&'a Resource> {
+        Some(&self.interface.resources[module.as_global(variable)?.resource?])
+    }
+
+    pub fn refuse<T>(&self, module: &Module, line: Line, feature: &str, help: &str) -> Result<T> {
+        Err(module.refuse(line, feature, self.target, help))
+    }
+}
+
+type SharedPass = fn(&mut Module) -> Result;
+type TargetPass = fn(&mut Module, &Context<'_>) -> Result;
+
+/// These run once for all targets. After them every use of a resource leads straight to its
+/// variable and is live, which is what the linker needs to know who uses what.
+pub(crate) const SHARED: &[(&str, SharedPass)] = &[
+    // First, because the rest may split blocks and assumes that no value is used before it is made.
+    ("control-flow", control_flow::run),
+    ("spec-operations", spec_operations::run),
+    ("pointers", pointers::run),
+    ("empty-structs", empty_structs::run),
+    ("calls", calls::run),
+    // After `calls`, which leaves no texture or sampler in a parameter.
+    ("handles", handles::run),
+    // Before `locals`, which then removes the copies that were made to pass a pointer.
+    ("parameters", parameters::run),
+    ("locals", locals::run),
+    ("dead-code", dead_code::run),
+];
+
+pub(crate) const PER_TARGET: &[(&str, TargetPass)] = &[
+    // First, so that a refusal names what the user wrote and not what a pass made of it.
+    ("support", support::run),
+    // These three can add built-in inputs, and so come before `interface`.
+    ("textures", textures::run),
+    ("subgroups", subgroups::run),
+    ("barriers", barriers::run),
+    ("added-buffers", added_buffers::run),
+    ("interface", interface::run),
+    ("resource-arrays", resource_arrays::run),
+    ("math", math::run),
+    ("memory", memory::run),
+    // After all that emits arithmetic.
+    ("operators", operators::run),
+    // It must see the control flow and the variables that Tint will see.
+    ("uniformity", uniformity::run),
+    ("inactive", dead_code::remove_inactive),
+];

@@ -1,0 +1,11 @@
+//! Reads a module's interface: what it declares, before any pass, and what it uses.
+
+mod resources;
+mod types;
+mod usage;
+mod varyings;
+
+pub(crate) use self::resources::{Declaration, declarations};
+pub(crate) use self::types::block_type;
+pub(crate) use self::usage::{Usage, Use};
+pub(crate) use self::varyings::{Leaf, Port, leaves, ports, varyings};

@@ -1,0 +1,115 @@
+//! The buffers, textures and samplers that a module declares.
+
+use super::block_type;
+use crate::compiler::Diagnostic;
+use crate::compiler::model::{Access, Count, Dimension, ResourceKind, SampleType, SamplerKind};
+use crate::compiler::spirv::{Dim, Global, Id, Image, Module, StorageClass, Type};
+use crate::layout::Scalar;
+
+/// More than any device binds in one array.
+const MAX_ARRAY_LENGTH: u32 = 1 << 20;
+
+/// A resource as one module declares it. The linker refines its kind by how it is used.
+#[derive(Clone, Debug)]
+pub(crate) struct Declaration {
+    pub variable: Id,
+    pub name: String,
+    /// The set and binding. Push constants have none.
+    pub place: Option<(u32, u32)>,
+    pub kind: ResourceKind,
+    pub count: Count,
+    /// It is a texture that comes with its sampler.
+    pub is_combined: bool,
+    pub input_attachment: Option<u32>,
+}
+
+/// Every resource, used or not, but for blocks that hold nothing.
+pub(crate) fn declarations(module: &Module) -> Result<Vec<Declaration>, Diagnostic> {
+    let holds_data = |id: Id| {
+        let global = module.global(id);
+        global.is_resource() && !module.is_empty(global.ty) && !matches!(module.ty(global.ty), Type::Unsupported(_))
+    };
+    module.globals.iter().filter(|&&id| holds_data(id)).map(|&id| declaration(module, id)).collect()
+}
+
+fn declaration(module: &Module, variable: Id) -> Result<Declaration, Diagnostic> {
+    let global = module.global(variable);
+    let refuse = |feature: &str, help: &str| module.refuse_everywhere(module.declaration_line(variable), feature, help);
+    let unsupported = module.find_in_type(global.ty, &mut |ty| match ty {
+        Type::Unsupported(feature) => Some(feature),
+        _ => None,
+    });
+    if let Some(feature) = unsupported {
+        return Err(refuse(feature, "use buffers and textures bound by set and binding"));
+    }
+    let inner = module.innermost(global.ty);
+    let kind = match module.image(inner) {
+        Some(image) => texture(image, global),
+        None if global.is_buffer() => {
+            let (ty, min_size) = block_type(module, variable)?;
+            let access = if global.read_only { Access::Read } else { Access::ReadWrite };
+            let storage = (global.class == StorageClass::StorageBuffer).then_some(access);
+            ResourceKind::Buffer { storage, ty, min_size, dynamic_offset: false }
+        }
+        None => ResourceKind::Sampler(SamplerKind::Filtering),
+    };
+    let name = match module.display_name(variable) {
+        "" => format!("resource_{}_{}", global.set, global.binding.unwrap_or(0)),
+        name => name.to_owned(),
+    };
+    let place = match (global.class, global.binding) {
+        (StorageClass::PushConstant, _) => None,
+        (_, Some(binding)) => Some((global.set, binding)),
+        (_, None) => {
+            let error = module.error(module.declaration_line(variable), format!("`{name}` has no binding"));
+            return Err(error.help("give it one: `layout(binding = 0)`, or `register(t0)` in HLSL"));
+        }
+    };
+    let too_long = || refuse(&format!("an array of more than {MAX_ARRAY_LENGTH} resources"), "make it unsized");
+    Ok(Declaration {
+        variable,
+        name,
+        place,
+        kind,
+        count: count(module, global.ty).ok_or_else(too_long)?,
+        is_combined: matches!(module.ty(inner), Type::SampledImage(_)),
+        input_attachment: global.input_attachment,
+    })
+}
+
+fn count(module: &Module, ty: Id) -> Option<Count> {
+    let Type::Array { element, .. } = module.ty(ty) else { return Some(Count::One) };
+    match (module.part_count(ty), count(module, element)?) {
+        (_, Count::Unsized) => None,
+        (None, _) => Some(Count::Unsized),
+        (Some(len), Count::One) => Some(len).filter(|&len| len <= MAX_ARRAY_LENGTH).map(Count::Array),
+        (Some(len), Count::Array(inner)) => {
+            len.checked_mul(inner).filter(|&len| len <= MAX_ARRAY_LENGTH).map(Count::Array)
+        }
+    }
+}
+
+fn texture(image: Image, global: &Global) -> ResourceKind {
+    let dimension = match (image.dim, image.arrayed) {
+        (Dim::DimBuffer, _) => Dimension::Buffer,
+        (Dim::Dim3D, _) => Dimension::D3,
+        (Dim::Dim1D, false) if image.storage => Dimension::D1,
+        (Dim::DimCube, _) if image.storage => Dimension::D2Array,
+        (Dim::DimCube, false) => Dimension::Cube,
+        (Dim::DimCube, true) => Dimension::CubeArray,
+        (_, false) => Dimension::D2,
+        (_, true) => Dimension::D2Array,
+    };
+    if image.storage {
+        let access = if global.read_only { Access::Read } else { Access::Write };
+        return ResourceKind::StorageTexture { dimension, format: image.format, scalar: image.scalar, access };
+    }
+    let sample = match image.scalar {
+        Scalar::I32 => SampleType::Sint,
+        Scalar::U32 => SampleType::Uint,
+        _ if image.depth => SampleType::Depth,
+        _ if image.multisampled || image.dim == Dim::DimSubpassData => SampleType::UnfilterableFloat,
+        _ => SampleType::Float,
+    };
+    ResourceKind::Texture { dimension, sample, multisampled: image.multisampled }
+}

@@ -1,0 +1,156 @@
+//! A block's type as the host sees it.
+
+use crate::compiler::Diagnostic;
+use crate::compiler::model::{Member, Struct, Type};
+use crate::compiler::spirv::{self, Id, Length, Module, StorageClass};
+use crate::layout::{Major, Rule, Scalar, round_up};
+
+/// Keeps every sum of offsets and sizes within `u32`.
+const MAX_BLOCK_BYTES: u32 = 1 << 31;
+
+/// The type of a buffer variable's block, and the least size that may be bound.
+pub(crate) fn block_type(module: &Module, variable: Id) -> Result<(Type, u32), Diagnostic> {
+    let global = module.global(variable);
+    let block = module.innermost(global.ty);
+    let is_nested = |member: &spirv::Member| !matches!(module.ty(member.ty), spirv::Type::Numeric(..));
+    // A uniform buffer that WGSL's types cannot describe is read 16 bytes at a time.
+    let least_align = match global.class {
+        StorageClass::Uniform => 16,
+        StorageClass::PushConstant if module.members(block).iter().any(is_nested) => 16,
+        _ => 1,
+    };
+    let reader = Reader { module, least_align };
+    let is_sized = |ty: &Type| global.class == StorageClass::StorageBuffer || ty.runtime_stride().is_none();
+    let Some(ty) = reader.read(block, None, MAX_BLOCK_BYTES).filter(is_sized) else {
+        let what =
+            format_args!("the block `{}` has missing, overlapping or oversized offsets", module.structure(block).name);
+        return Err(module.invalid(module.declaration_line(variable), what));
+    };
+    let min_size =
+        ty.runtime_stride().map_or(ty.size(), |stride| round_up(ty.size().saturating_add(stride), alignment(&ty)));
+    Ok((ty, min_size))
+}
+
+/// The largest alignment, up to std430's, that every offset and stride in a type keeps.
+fn alignment(ty: &Type) -> u32 {
+    let kept = |align: u32, offset: u32| if offset == 0 { align } else { align.min(1 << offset.trailing_zeros()) };
+    match *ty {
+        Type::Scalar(scalar) => scalar.size(),
+        Type::Vector { scalar, len } => Rule::Std430.vector(scalar, len).align,
+        Type::Matrix { scalar, columns, rows, major, stride } => {
+            kept(Rule::Std430.matrix(scalar, columns, rows, major).align, stride)
+        }
+        Type::Array { ref element, stride, .. } => kept(alignment(element), stride),
+        Type::Struct(ref inner) => {
+            inner.members.iter().map(|member| kept(alignment(&member.ty), member.offset)).max().unwrap_or(1)
+        }
+    }
+}
+
+/// Where a type's last byte of data ends.
+fn data_end(ty: &Type) -> u32 {
+    match *ty {
+        Type::Matrix { scalar, columns, rows, major, stride } => {
+            ty.size() - stride + major.vectors(columns, rows).1 * scalar.size()
+        }
+        Type::Array { ref element, len: Some(_), stride } => ty.size() - stride + data_end(element),
+        Type::Struct(ref inner) => inner.members.last().map_or(0, |last| last.offset + data_end(&last.ty)),
+        _ => ty.size(),
+    }
+}
+
+struct Reader<'m> {
+    module: &'m Module,
+    least_align: u32,
+}
+
+impl Reader<'_> {
+    /// `None` unless the data fits `room` and the decorations make sense.
+    fn read(&self, ty: Id, member: Option<&spirv::Member>, room: u32) -> Option<Type> {
+        let read = match self.module.ty(ty) {
+            spirv::Type::Numeric(Scalar::Bool, _) => return None,
+            spirv::Type::Numeric(scalar, 1) => Type::Scalar(scalar),
+            spirv::Type::Numeric(scalar, len) => Type::Vector { scalar, len },
+            spirv::Type::Matrix { scalar, columns, rows } => {
+                let (major, stride) = (member?.major, member?.matrix_stride?);
+                if stride < major.vectors(columns, rows).1 * scalar.size() || stride % scalar.size() != 0 {
+                    return None;
+                }
+                if self.module.sources.is_hlsl {
+                    let major = if major == Major::Row { Major::Column } else { Major::Row };
+                    Type::Matrix { scalar, columns: rows, rows: columns, major, stride }
+                } else {
+                    Type::Matrix { scalar, columns, rows, major, stride }
+                }
+            }
+            spirv::Type::Array { element, len, stride } => {
+                let stride = stride.filter(|&stride| stride <= MAX_BLOCK_BYTES)?;
+                let mut element = self.read(element, member, stride).filter(|element| is_placed(element, stride))?;
+                if let Type::Struct(inner) = &mut element {
+                    inner.size = stride;
+                }
+                let len = if len == Length::Runtime { None } else { Some(self.module.part_count(ty)?) };
+                element.runtime_stride().is_none().then(|| Type::Array { element: Box::new(element), len, stride })?
+            }
+            spirv::Type::Struct(_) => unwrap_slang(self.structure(ty, room)?, member.is_some()),
+            _ => return None,
+        };
+        (read.size() <= MAX_BLOCK_BYTES && data_end(&read) <= room).then_some(read)
+    }
+
+    fn structure(&self, ty: Id, room: u32) -> Option<Struct> {
+        let declared = self.module.structure(ty);
+        let mut sorted: Vec<&spirv::Member> =
+            declared.members.iter().filter(|member| !self.module.is_empty(member.ty)).collect();
+        sorted.sort_by_key(|member| member.offset);
+        let mut members = Vec::with_capacity(sorted.len());
+        for (index, member) in sorted.iter().enumerate() {
+            let offset = member.offset?;
+            let next = sorted.get(index + 1).and_then(|next| next.offset);
+            let ty = self.read(member.ty, Some(member), next.unwrap_or(room).checked_sub(offset)?)?;
+            if !is_placed(&ty, offset) || next.is_some() && ty.runtime_stride().is_some() {
+                return None;
+            }
+            members.push(Member { name: member.name.to_string(), offset, ty });
+        }
+        let last = members.last()?;
+        let (end, is_unsized) = (last.offset.checked_add(last.ty.size())?, last.ty.runtime_stride().is_some());
+        let whole = Type::Struct(Struct { name: declared.name.to_string(), size: end, members });
+        let paddings = [alignment(&whole).max(self.least_align), alignment(&whole), component_size(&whole)];
+        let padded = paddings.iter().map(|&align| round_up(end, align)).find(|&size| size <= room && !is_unsized);
+        let Type::Struct(structure) = whole else { return None };
+        Some(Struct { size: padded.unwrap_or(end.min(room)), ..structure })
+    }
+}
+
+fn component_size(ty: &Type) -> u32 {
+    match ty {
+        Type::Scalar(scalar) | Type::Vector { scalar, .. } | Type::Matrix { scalar, .. } => scalar.size(),
+        Type::Array { element, .. } => component_size(element),
+        Type::Struct(inner) => inner.members.iter().map(|member| component_size(&member.ty)).max().unwrap_or(1),
+    }
+}
+
+/// Whether an offset or stride keeps every component aligned.
+fn is_placed(ty: &Type, offset: u32) -> bool {
+    offset % component_size(ty) == 0
+}
+
+/// Slang wraps the matrices and arrays of a block in structs, which the source does not have.
+fn unwrap_slang(mut wrapper: Struct, is_nested: bool) -> Type {
+    let is_matrix = wrapper.name.starts_with("_MatrixStorage_");
+    match &wrapper.members[..] {
+        [Member { offset: 0, ty: Type::Array { element, len: Some(count), stride }, .. }] if is_nested => {
+            match **element {
+                Type::Vector { scalar, len } if is_matrix => {
+                    let major = if wrapper.name.contains("_ColMajor") { Major::Column } else { Major::Row };
+                    let (columns, rows) = major.vectors(*count, len);
+                    Type::Matrix { scalar, columns, rows, major, stride: *stride }
+                }
+                _ if wrapper.name.starts_with("_Array_") => wrapper.members.remove(0).ty,
+                _ => Type::Struct(wrapper),
+            }
+        }
+        _ => Type::Struct(wrapper),
+    }
+}

@@ -1,0 +1,80 @@
+//! Who calls whom.
+
+use rustc_hash::FxHashMap;
+
+use super::{Function, Id, Module, Op};
+
+impl Function {
+    pub fn callees(&self) -> Vec<Id> {
+        let mut callees = Vec::new();
+        self.visit(|inst| {
+            if matches!(inst.op, Op::FunctionCall) {
+                callees.push(inst.args[0]);
+            }
+        });
+        callees
+    }
+}
+
+impl Module {
+    /// The position of each function in `functions`.
+    pub fn function_positions(&self) -> FxHashMap<Id, usize> {
+        self.functions.iter().enumerate().map(|(position, function)| (function.id, position)).collect()
+    }
+
+    /// The positions of the functions that `roots` reach, each after its callees.
+    ///
+    /// # Errors
+    /// With a function that calls itself, directly or not.
+    pub fn call_order(&self, roots: &[Id]) -> Result<Vec<usize>, usize> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum State {
+            New,
+            Open,
+            Done,
+        }
+        if self.functions.len() == 1 && self.functions[0].callees().is_empty() {
+            return Ok(vec![0]);
+        }
+        let positions = self.function_positions();
+        let mut states = vec![State::New; self.functions.len()];
+        let mut order = Vec::new();
+        let mut stack: Vec<(usize, bool)> = roots.iter().rev().map(|root| (positions[root], false)).collect();
+        while let Some((position, leaving)) = stack.pop() {
+            match states[position] {
+                _ if leaving => {
+                    states[position] = State::Done;
+                    order.push(position);
+                }
+                State::New => {
+                    states[position] = State::Open;
+                    stack.push((position, true));
+                    stack.extend(self.functions[position].callees().iter().rev().map(|id| (positions[id], false)));
+                }
+                State::Open => return Err(position),
+                State::Done => {}
+            }
+        }
+        Ok(order)
+    }
+
+    /// The functions that an entry point's function reaches, each after its callees.
+    pub fn reachable(&self, root: Id) -> Vec<&Function> {
+        if self.entry_points.len() == 1 {
+            return self.functions.iter().collect();
+        }
+        self.call_order(&[root]).unwrap_or_default().into_iter().map(|position| &self.functions[position]).collect()
+    }
+
+    /// Drops the functions that no entry point reaches, and puts each of the rest after its callees.
+    ///
+    /// # Errors
+    /// With a recursive function.
+    pub fn sort_functions(&mut self) -> Result<(), usize> {
+        let roots: Vec<Id> = self.entry_points.iter().map(|entry| entry.function).collect();
+        let order = self.call_order(&roots)?;
+        let mut functions: Vec<Option<Function>> = self.functions.drain(..).map(Some).collect();
+        self.functions = order.into_iter().filter_map(|position| functions[position].take()).collect();
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! The operands of image instructions, by name.
+
+use super::{Id, Inst, Op};
+
+const BIAS: u32 = 0x1;
+const LOD: u32 = 0x2;
+const GRAD: u32 = 0x4;
+const CONST_OFFSET: u32 = 0x8;
+const OFFSET: u32 = 0x10;
+const CONST_OFFSETS: u32 = 0x20;
+const SAMPLE: u32 = 0x40;
+const MIN_LOD: u32 = 0x80;
+/// Memory-model scopes, which take an id each.
+const SCOPES: [u32; 2] = [0x100, 0x200];
+/// Hints and extensions that follow from the types, which take none.
+const FLAGS: u32 = 0x7c00;
+
+/// A sample, gather, fetch, read or write.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ImageOp {
+    pub op: Op,
+    /// An image or a sampled image.
+    pub image: Id,
+    pub coordinate: Id,
+    pub reference: Option<Id>,
+    pub component: Option<Id>,
+    pub texel: Option<Id>,
+    pub bias: Option<Id>,
+    pub lod: Option<Id>,
+    pub gradients: Option<(Id, Id)>,
+    pub const_offset: Option<Id>,
+    pub offset: Option<Id>,
+    pub four_offsets: Option<Id>,
+    pub sample: Option<Id>,
+    pub min_lod: Option<Id>,
+}
+
+impl ImageOp {
+    pub fn applies_to(op: Op) -> bool {
+        (Op::ImageSampleImplicitLod as u32..=Op::ImageWrite as u32).contains(&(op as u32))
+    }
+
+    /// `None` if `inst` is something else, or its operands do not match its mask.
+    pub fn decode(inst: &Inst) -> Option<Self> {
+        use Op::*;
+        if !Self::applies_to(inst.op) {
+            return None;
+        }
+        let mask = inst.literals.first().copied().unwrap_or(0);
+        let compares = matches!(
+            inst.op,
+            ImageSampleDrefImplicitLod
+                | ImageSampleDrefExplicitLod
+                | ImageSampleProjDrefImplicitLod
+                | ImageSampleProjDrefExplicitLod
+                | ImageDrefGather
+        );
+        let mut args = inst.args.iter().copied();
+        let mut take = |present: bool| if present { args.next().map(Some) } else { Some(None) };
+        let decoded = Self {
+            op: inst.op,
+            image: take(true)??,
+            coordinate: take(true)??,
+            reference: take(compares)?,
+            component: take(inst.op == ImageGather)?,
+            texel: take(inst.op == ImageWrite)?,
+            bias: take(mask & BIAS != 0)?,
+            lod: take(mask & LOD != 0)?,
+            gradients: take(mask & GRAD != 0)?.zip(take(mask & GRAD != 0)?),
+            const_offset: take(mask & CONST_OFFSET != 0)?,
+            offset: take(mask & OFFSET != 0)?,
+            four_offsets: take(mask & CONST_OFFSETS != 0)?,
+            sample: take(mask & SAMPLE != 0)?,
+            min_lod: take(mask & MIN_LOD != 0)?,
+        };
+        for scope in SCOPES {
+            take(mask & scope != 0)?;
+        }
+        (args.next().is_none() && mask & !(0x3ff | FLAGS) == 0).then_some(decoded)
+    }
+
+    /// The id operands and the literal operands.
+    pub fn encode(&self) -> (Vec<Id>, Vec<u32>) {
+        let mut args = vec![self.image, self.coordinate];
+        args.extend(self.reference.or(self.component).or(self.texel));
+        let mut mask = 0;
+        for (bit, operand) in [
+            (BIAS, self.bias),
+            (LOD, self.lod),
+            (GRAD, self.gradients.map(|(x, _)| x)),
+            (GRAD, self.gradients.map(|(_, y)| y)),
+            (CONST_OFFSET, self.const_offset),
+            (OFFSET, self.offset),
+            (CONST_OFFSETS, self.four_offsets),
+            (SAMPLE, self.sample),
+            (MIN_LOD, self.min_lod),
+        ] {
+            if let Some(operand) = operand {
+                mask |= bit;
+                args.push(operand);
+            }
+        }
+        (args, if mask == 0 { Vec::new() } else { vec![mask] })
+    }
+
+    pub fn uses_sampler(&self) -> bool {
+        !matches!(self.op, Op::ImageFetch | Op::ImageRead | Op::ImageWrite)
+    }
+
+    pub fn is_gather(&self) -> bool {
+        matches!(self.op, Op::ImageGather | Op::ImageDrefGather)
+    }
+
+    pub fn is_projective(&self) -> bool {
+        (Op::ImageSampleProjImplicitLod as u32..=Op::ImageSampleProjDrefExplicitLod as u32).contains(&(self.op as u32))
+    }
+}
