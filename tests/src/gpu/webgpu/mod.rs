@@ -13,7 +13,7 @@ use self::bindings::Bindings;
 use super::texture::{Format, Texture};
 use super::workload::{ATTRIBUTE_SIZE, Shader};
 use super::{Readback, Workload};
-use crate::{tools, wgsl};
+use crate::{shader, tools, wgsl};
 
 /// A wgpu device with every stable feature of its adapter.
 pub struct Gpu {
@@ -47,6 +47,11 @@ pub fn gpu() -> &'static Gpu {
 
 /// Runs `program`'s WGSL. The error is wgpu's complaint, or shaderx's refusal.
 pub fn run(workload: &Workload, program: &Program) -> Result<Readback, String> {
+    // naga's writers panic on some valid WGSL, which shaderx must therefore avoid.
+    shader::guard(|| Ok(execute(workload, program))).map_err(|panic| format!("wgpu: {panic}"))?
+}
+
+fn execute(workload: &Workload, program: &Program) -> Result<Readback, String> {
     let stages = workload.shaders.iter().map(|shader| match &program.code[shader.entry.module].wgsl {
         Some(Ok(wgsl)) => Ok((shader, wgsl)),
         Some(Err(refusal)) => Err(refusal.to_string()),
