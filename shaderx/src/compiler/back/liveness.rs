@@ -15,7 +15,7 @@ pub(super) struct Facts {
 
 /// Whether a loop's continuing part can simply follow its body, since nothing skips ahead to it.
 pub(super) fn is_straight(body: &[Node]) -> bool {
-    !Node::escapes(body, &|jump| matches!(jump, Node::Continue)) && !body.last().is_some_and(Node::is_jump)
+    !Node::escapes(body, &|jump| matches!(jump, Node::Continue)) && Node::complete(body)
 }
 
 /// Lists the blocks in order, each with the position of the last one in its scope.

@@ -25,7 +25,7 @@ impl Writer<'_> {
             self.declare_variable(id, None);
         }
         self.nodes(&statements, Scope { function, leave_loop: None, is_last: true });
-        if !matches!(statements.last(), Some(Node::Exit(_))) {
+        if Node::complete(&statements) {
             self.leave(function, true);
         }
     }
@@ -57,6 +57,9 @@ impl Writer<'_> {
                 Node::BreakLoop => self.break_loop(scope),
                 Node::Continue => self.put("continue;"),
                 Node::Exit(block) => self.exit(function.blocks[*block].terminator(), scope),
+            }
+            if !matches!(node, Node::Block(_)) && !Node::complete(std::slice::from_ref(node)) {
+                return;
             }
         }
     }
@@ -205,7 +208,7 @@ impl Writer<'_> {
                 &labels.chain(case.is_default.then(|| "default:".to_owned())).collect::<Vec<_>>().join(" "),
                 |w| {
                     w.nodes(&case.body, scope);
-                    if index + 1 == chain.len() && !case.body.last().is_some_and(Node::is_jump) {
+                    if index + 1 == chain.len() && Node::complete(&case.body) {
                         w.put("break;");
                     }
                 },

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Result;
-use crate::compiler::spirv::{Builder, Global, Id, Module, NONE, Op, Rewrite, StorageClass, Type};
+use crate::compiler::spirv::{
+    Builder, Constant, Global, Id, Inst, Module, NONE, Op, Rewrite, StorageClass, Type, float_value,
+};
 
 /// The names that glslang gives its own temporaries.
 const MADE_UP_NAMES: [&str; 2] = ["param", "indexable"];
@@ -37,7 +39,7 @@ pub(super) fn run(module: &mut Module) -> Result {
         if is_variable || value == NONE {
             continue;
         }
-        if is_plain && is_indexed && is_table(module, module.type_of(value)) {
+        if is_plain && is_indexed && is_table(module, value) {
             values[variable as usize] = *tables.entry(value).or_insert_with(|| table(module, variable, value));
         } else if (!is_indexed || is_buffer_copy)
             && !is_read_elsewhere
@@ -77,9 +79,34 @@ pub(super) fn run(module: &mut Module) -> Result {
                 let indices: Vec<Id> = inst.literals.iter().map(|&index| b.uint(index)).collect();
                 Rewrite::Replace(read_part(b, inst.args[0], &indices))
             }
+            Op::CompositeConstruct if matches!(b.ty(inst.ty), Type::Numeric(..)) => rejoin_vectors(b, inst),
             _ => Rewrite::Keep,
         })
     })
+}
+
+/// Compilers spell `vec4(v, 1.0)` with each component of `v` by itself.
+fn rejoin_vectors(b: &Builder<'_>, construct: &mut Inst) -> Rewrite {
+    let source = |part: Id, index: u32| {
+        let extract =
+            b.producer(part).filter(|inst| matches!(inst.op, Op::CompositeExtract) && inst.literals == [index])?;
+        matches!(b.kind(extract.args[0]), Type::Numeric(..)).then_some(extract.args[0])
+    };
+    let mut start = 0;
+    while start < construct.args.len() {
+        if let Some(vector) = source(construct.args[start], 0) {
+            let run = start..start + b.shape(vector).1 as usize;
+            if construct
+                .args
+                .get(run.clone())
+                .is_some_and(|parts| (0..).zip(parts).all(|(index, &part)| source(part, index) == Some(vector)))
+            {
+                construct.args.splice(run, [vector]);
+            }
+        }
+        start += 1;
+    }
+    if construct.args.len() == 1 { Rewrite::Replace(construct.args[0]) } else { Rewrite::Keep }
 }
 
 fn uses(module: &Module) -> Vec<Uses> {
@@ -117,8 +144,21 @@ fn is_aggregate(module: &Module, value: Id) -> bool {
     matches!(module.kind(value), Type::Array { .. } | Type::Struct(_))
 }
 
-fn is_table(module: &Module, ty: Id) -> bool {
+/// WGSL cannot spell an infinity at module scope.
+fn is_finite(module: &Module, constant: Id) -> bool {
+    match (module.as_constant(constant), module.kind(constant)) {
+        (Some(Constant::Composite(parts)), _) => parts.chunk_by(Id::eq).all(|run| is_finite(module, run[0])),
+        (Some(&Constant::Scalar(bits)), Type::Numeric(scalar, _)) => {
+            !scalar.is_float() || float_value(scalar, bits).is_finite()
+        }
+        _ => true,
+    }
+}
+
+fn is_table(module: &Module, constant: Id) -> bool {
+    let ty = module.type_of(constant);
     matches!((module.ty(ty), module.ty(module.innermost(ty))), (Type::Array { .. }, Type::Numeric(..)))
+        && is_finite(module, constant)
 }
 
 /// A constant array that is indexed where it lies, instead of being copied first.

@@ -159,10 +159,11 @@ impl Linker<'_> {
                     continue;
                 }
                 let shifts = [register_shift(&a.resource.kind), register_shift(&b.resource.kind)];
-                let is_hlsl = [a, b].iter().all(|linked| self.units[linked.variables[0].0].module.sources.is_hlsl);
+                let sources = [a, b].map(|linked| &self.units[linked.variables[0].0].module.sources);
                 let is_pair = shifts.contains(&bindings::SAMPLER_SHIFT) && shifts.contains(&bindings::TEXTURE_SHIFT);
                 let is_alias = a.variables.iter().any(|&(unit, _)| b.variables.iter().any(|&(own, _)| own == unit));
-                if shifts[0] != shifts[1] && (is_hlsl || is_pair) {
+                let has_registers = sources.iter().all(|own| own.is_hlsl || is_alias && !own.has_language);
+                if shifts[0] != shifts[1] && (has_registers || is_pair) {
                     moved.push(if shifts[0] > shifts[1] { index } else { other });
                 } else if !is_alias || self.share_pipeline(&a.resource.active_in, &b.resource.active_in) {
                     errors.push(self.conflict(a, b));

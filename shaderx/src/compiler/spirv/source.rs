@@ -19,6 +19,8 @@ pub(crate) struct Sources {
     pub files: Vec<PathBuf>,
     /// The source is HLSL or Slang, whose rows are SPIR-V's columns and whose registers can collide.
     pub is_hlsl: bool,
+    /// The module says what language it came from. A stripped one does not.
+    pub has_language: bool,
 }
 
 impl Line {

@@ -69,6 +69,20 @@ impl Node {
         })
     }
 
+    /// Whether control can reach the end of `nodes`, taking it that every loop ends.
+    pub fn complete(nodes: &[Self]) -> bool {
+        nodes.iter().all(|node| match node {
+            Self::If { accept, reject, .. } => Self::complete(accept) || Self::complete(reject),
+            Self::Switch { chains, .. } => chains.iter().any(|chain| {
+                let breaks = |case: &Case| {
+                    Self::escapes(&case.body, &|jump| matches!(jump, Self::BreakSwitch | Self::BreakLoop))
+                };
+                chain.iter().any(breaks) || chain.last().is_none_or(|last| Self::complete(&last.body))
+            }),
+            _ => !node.is_jump(),
+        })
+    }
+
     pub fn is_jump(&self) -> bool {
         matches!(self, Self::BreakSwitch | Self::BreakLoop | Self::Continue | Self::Exit(_))
     }

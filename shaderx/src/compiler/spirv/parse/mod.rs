@@ -170,6 +170,7 @@ impl<'w> Parser<'w> {
             (Op::ExtInstImport, &[id, ref name @ ..]) => self.import(id, &string(name))?,
             (Op::Source, &[language, _, ref rest @ ..]) => {
                 self.sources.is_hlsl |= HLSL_LANGUAGES.contains(&language);
+                self.sources.has_language = true;
                 rest.first().map(|&file| self.file(file)).transpose()?;
             }
             (Op::SourceContinued, _) => {}
