@@ -75,9 +75,9 @@ fn past_a_limit_the_refusal_needs_little_memory_and_time() {
     let cases = [
         ("cycle.comp", storing_value("#include \"cycle.glsl\""), "including itself"),
         ("macros.comp", storing_value(&format!("{doubling}#define M60\n#define VALUE M0 1u")), "limit of 1 s"),
-        ("nested.comp", block(&nested, "S500 deep"), "limit"),
+        ("nested.comp", block(&nested, "S500 deep"), "nested more than 64 deep"),
         ("wide.comp", block(&wide, "S40 broad"), "limit"),
-        ("long.comp", block("", "vec4 many[2000000000]"), "limit"),
+        ("long.comp", block("", "vec4 many[2000000000]"), "an array of more than"),
         ("huge.comp", String::new(), "limit of 32 MiB"),
     ];
     let project = Project::new("app", "", &[("cycle.glsl", "#include \"cycle.glsl\"")]);

@@ -19,7 +19,7 @@ fn an_error_names_its_variant() {
     let project =
         Project::new("app", "variants = { A = [false, true], BROKEN = [false, true] }", &[("shaders/a.comp", &shader)]);
     let errors = project.build_errors();
-    assert_has(&errors, &["a.comp:6", "in the variant BROKEN\n"]);
+    assert_has(&errors, &["a.comp:6", "in the variant BROKEN"]);
     assert_eq!(errors.matches("error").count(), 1);
 }
 

@@ -6,5 +6,8 @@ pub const SOURCE_BYTES: usize = 32 << 20;
 /// How deep includes may nest.
 pub const INCLUDE_DEPTH: usize = 100;
 
-/// The seconds that an outside compiler may spend on one shader, unless a setting says otherwise.
-pub const SECONDS: u32 = 20;
+/// The seconds that an outside compiler may spend on one GLSL shader, unless a setting says otherwise.
+pub const GLSL_SECONDS: u32 = 10;
+
+/// The same for HLSL and Slang, which are also inlined and simplified.
+pub const SECONDS: u32 = 30;

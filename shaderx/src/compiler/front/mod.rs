@@ -49,7 +49,7 @@ pub struct Job {
     /// The functions of an HLSL or Slang file that are entry points. If there are none here,
     /// attributes, semantics and conventional names tell.
     pub entry_points: BTreeMap<String, Stage>,
-    /// How many seconds an outside compiler may take, in place of [`limits::SECONDS`].
+    /// How many seconds an outside compiler may take, in place of what [`limits`] gives.
     pub time_limit: Option<u32>,
 }
 
@@ -134,7 +134,8 @@ impl Job {
     }
 
     fn time_limit(&self) -> Duration {
-        Duration::from_secs(self.time_limit.unwrap_or(limits::SECONDS).into())
+        let default = if self.language() == Some(Language::Glsl) { limits::GLSL_SECONDS } else { limits::SECONDS };
+        Duration::from_secs(self.time_limit.unwrap_or(default).into())
     }
 
     /// Refuses a definition that would not stay one line of the preprocessor's.
