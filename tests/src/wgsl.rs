@@ -5,10 +5,10 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command};
 use std::sync::{Mutex, PoisonError};
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shaderx::compiler::model::{Wgsl, WgslFeature};
 
-use crate::tools;
+use crate::{shader, tools};
 
 /// Checks `wgsl` against core WebGPU and the features that it reports.
 pub fn check(wgsl: &Wgsl) -> Result<(), String> {
@@ -27,7 +27,19 @@ fn check_with_naga(wgsl: &Wgsl) -> Result<(), String> {
     let core = Capabilities::default() | Capabilities::LINEAR_INTERPOLATION;
     let allowed = wgsl.features.iter().fold(core, |allowed, &feature| allowed | capabilities(feature));
     let validated = Validator::new(ValidationFlags::all(), allowed).validate(&module);
-    validated.map(drop).map_err(|error| error.emit_to_string(source))
+    let info = validated.map_err(|error| error.emit_to_string(source))?;
+    if module.overrides.iter().any(|(_, constant)| constant.init.is_none()) {
+        return Ok(());
+    }
+    shader::guard(|| Ok(compile_with_naga(&module, &info)))?.map_err(|error| error.to_string())
+}
+
+/// What wgpu does when it creates a pipeline. It can fail, or panic, on a valid module.
+fn compile_with_naga(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn std::error::Error>> {
+    let (module, info) = naga::back::pipeline_constants::process_overrides(module, info, None, &Default::default())?;
+    let options = naga::back::spv::Options { fake_missing_bindings: true, lang_version: (1, 3), ..Default::default() };
+    naga::back::spv::write_vec(&module, &info, &options, None)?;
+    Ok(())
 }
 
 fn capabilities(feature: WgslFeature) -> Capabilities {
