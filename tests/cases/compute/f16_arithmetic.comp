@@ -14,7 +14,7 @@ void put4(vec4 v) { for (int i = 0; i < 4; i++) o[cursor++] = floatBitsToUint(v[
 
 void main() {
     f16vec4 h = f16vec4(u.v);
-    put4(vec4(h * h.wzyx + 0.5hf)); put4(vec4(-h / 4.0hf)); put4(vec4(clamp(h, -1.0hf, 2.0hf))); put4(vec4(floor(h)));
+    put4(vec4(h * h.wzyx + 0.5hf)); put4(vec4((h - h - h) / 4.0hf)); put4(vec4(clamp(h, -1.0hf, 2.0hf))); put4(vec4(floor(h)));
     putf(float(dot(h.xy, h.zw))); put4(vec4(f16mat2(h) * h.xy, mix(h.xy, h.zw, lessThan(h.xy, h.zw))));
     puti(int(h.y)); putf(float(float16_t(int(u.v.w)))); putu(packFloat2x16(h.xy)); putf(float(unpackFloat2x16(0x3c00c000u).x));
     putf(float(65504.0hf)); putf(float(mod(h.y, 2.0hf)));

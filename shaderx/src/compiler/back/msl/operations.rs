@@ -29,7 +29,10 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> Expr {
         }
         FRem => "fmod",
         BitCount => "popcount",
-        BitReverse => "reverse_bits",
+        BitReverse => {
+            w.require((2, 1));
+            "reverse_bits"
+        }
         BitFieldInsert => "insert_bits",
         BitFieldSExtract | BitFieldUExtract => "extract_bits",
         DPdx | DPdxFine | DPdxCoarse => "dfdx",
