@@ -87,8 +87,8 @@ impl Tint {
     fn ask(&mut self, source: &str) -> Option<Result<(), String>> {
         let question = format!("{}\n", serde_json::Value::from(source));
         self.process.stdin.as_mut()?.write_all(question.as_bytes()).ok()?;
-        let mut answer = String::new();
-        self.answers.read_line(&mut answer).ok()?;
+        let mut lines = (&mut self.answers).lines().map_while(Result::ok);
+        let answer = lines.find_map(|line| Some(line.strip_prefix("verdict ")?.to_owned()))?;
         let error: Option<String> = serde_json::from_str(&answer).ok()?;
         Some(error.map_or(Ok(()), Err))
     }

@@ -1,7 +1,7 @@
 // Compiles WGSL with Tint on Dawn's null backend, which needs no GPU.
 //
-// Each line of input is one shader as a JSON string. Each line of output is Tint's first error as
-// a JSON string, or null.
+// Each line of input is one shader as a JSON string. The answer is a line of `verdict ` and Tint's
+// first error as a JSON string, or null. Dawn prints its warnings in between.
 import { createInterface } from 'node:readline';
 import { create } from 'webgpu';
 
@@ -23,7 +23,7 @@ async function firstError(code) {
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  console.log(JSON.stringify(await firstError(JSON.parse(line))));
+  console.log(`\nverdict ${JSON.stringify(await firstError(JSON.parse(line)))}`);
 }
 // Dawn keeps the event loop alive.
 process.exit();

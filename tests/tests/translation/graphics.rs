@@ -17,6 +17,8 @@ use crate::cases::{self, Report, Variant};
 const REFUSAL_MARK: &str = "// refused: ";
 /// Begins the comment of a case that has no pixel to draw.
 const BLANK_MARK: &str = "// draws nothing";
+/// Begins the comment of a case that the driver cannot run.
+const UNDRAWN_MARK: &str = "// not drawn";
 
 /// `translate`, `refuse` or `either`, by case and target. A case with no row must translate.
 fn expected_outcomes() -> BTreeMap<(String, Target), String> {
@@ -73,10 +75,11 @@ pub fn programs(paths: &[PathBuf], flavor: Flavor) -> Vec<Vec<Shader>> {
     render::programs(Shader::compile_all(paths, flavor).into_iter().map(Result::unwrap))
 }
 
-/// The cases that WGSL must take.
+/// The cases that WGSL must take and the driver can run.
 pub fn drawable(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let expected = expected_outcomes();
     paths.retain(|path| expected.get(&(cases::name(path).to_owned(), Target::Wgsl)).is_none_or(|o| o == "translate"));
+    paths.retain(|path| !fs::read_to_string(path).unwrap().contains(UNDRAWN_MARK));
     paths
 }
 

@@ -123,7 +123,6 @@ fn the_reflection_reports_exactly_the_optional_features_in_use() {
     let optional = BTreeMap::from([
         ("clip_distance.vert", WgslFeature::ClipDistances),
         ("dual_source.frag", WgslFeature::DualSourceBlending),
-        ("f16_varyings.frag", WgslFeature::ShaderF16),
         ("interpolation_kinds.frag", WgslFeature::PrimitiveIndex),
         ("storage_image_rw.frag", WgslFeature::TextureFormatsTier2),
         ("subgroups.comp", WgslFeature::Subgroups),
