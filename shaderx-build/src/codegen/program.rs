@@ -26,10 +26,6 @@ pub struct Exports {
 }
 
 pub fn outline(input: &ProgramInput<'_>, code: &Code<'_>, stem: &str) -> Result<Outline, Diagnostic> {
-    let entry_points = input.variants.iter().flat_map(|variant| &variant.interface.entry_points);
-    let attributes = entry_points.filter(|entry| entry.stage == Stage::Vertex).flat_map(|entry| &entry.inputs);
-    vertex::check_names(input.attributes, attributes)?;
-
     let mut outline = Outline::default();
     outline.item("use ::shaderx::host;\n");
     if input.defines.is_empty() {

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::Digest;
+use shaderx::compiler::front::{self, Digest};
+
+use crate::files;
 
 /// The ending of the file that `include_shader!` includes.
 pub const RUST: &str = ".rs";
@@ -25,18 +27,12 @@ impl Store {
     }
 
     pub fn write(&self, stem: &str, ending: &str, text: &str) -> Result<(), Diagnostic> {
-        let path = self.path(stem, ending);
-        if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
-            return Ok(());
-        }
-        fs::create_dir_all(&self.0)
-            .and_then(|()| fs::write(&path, text))
-            .map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+        files::write_if_changed(&self.path(stem, ending), text.as_bytes())
     }
 
     /// A number that changes when one of the files does. `None` if one is missing.
     pub fn stamp<'a>(&self, stem: &str, endings: impl IntoIterator<Item = &'a str>) -> Option<Digest> {
-        let state = |ending| fs::metadata(self.path(stem, ending)).ok().map(|file| (file.len(), file.modified().ok()));
+        let state = |ending| front::stamp(&self.path(stem, ending));
         Some(Digest::of(&endings.into_iter().map(state).collect::<Option<Vec<_>>>()?))
     }
 

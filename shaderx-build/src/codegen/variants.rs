@@ -108,7 +108,9 @@ impl Selector {
         let mut names = Names::default();
         let mut body = String::new();
         let mut add_value = |(index, value): (usize, &String)| {
-            let name = names.camel(value);
+            // A number keeps its sign and point apart: `_4`, `_0_5`, `Minus1`.
+            let is_number = value.starts_with(|c: char| c == '-' || c.is_ascii_digit());
+            let name = if is_number { names.verbatim(&value.replace('-', "Minus")) } else { names.camel(value) };
             let default = if index == 0 { "    #[default]\n" } else { "" };
             put!(body, "    /// {}.\n{default}    {name},", quoted(value));
             format!("{ty}::{name}")

@@ -33,22 +33,6 @@ struct Interleaved {
     size: u32,
 }
 
-/// Refuses settings for attributes that no vertex stage has.
-pub fn check_names<'a>(
-    settings: &Settings,
-    attributes: impl Iterator<Item = &'a Varying> + Clone,
-) -> Result<(), Diagnostic> {
-    let Some(unknown) = settings.keys().find(|name| attributes.clone().all(|a| a.name != **name)) else {
-        return Ok(());
-    };
-    let mut names: Vec<_> = attributes.map(|attribute| format!("`{}`", attribute.name)).collect();
-    names.sort();
-    names.dedup();
-    let help = if names.is_empty() { "it has none".to_owned() } else { format!("it has {}", names.join(", ")) };
-    Err(Diagnostic::new(format!("the setting `attributes` names `{unknown}`, which is no attribute of this program"))
-        .help(help))
-}
-
 /// Defines the structs of a vertex entry point, whose names start with `prefix`.
 ///
 /// Per-vertex buffers come first, each kind in the order of its first location.

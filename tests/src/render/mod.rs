@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use shaderx::compiler::model::{Interface, Program, Stage, Value};
 use shaderx::layout::Scalar;
 
+pub use self::partner::add_partners;
 use crate::gpu::{Workload, vulkan, webgpu};
 use crate::shader::Shader;
 
@@ -27,7 +28,7 @@ pub fn programs(shaders: impl IntoIterator<Item = Shader>) -> Vec<Vec<Shader>> {
         programs.entry(program_name(&shader.path)).or_default().push(shader);
     }
     let mut programs: Vec<_> = programs.into_values().collect();
-    partner::add_partners(&mut programs);
+    add_partners(&mut programs);
     programs
 }
 

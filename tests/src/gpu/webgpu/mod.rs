@@ -17,6 +17,8 @@ use crate::{shader, tools, wgsl};
 
 /// A wgpu device with every stable feature of its adapter.
 pub struct Gpu {
+    /// The adapter, for a device with less.
+    pub adapter: wgpu::Adapter,
     /// The device.
     pub device: wgpu::Device,
     /// Its queue.
@@ -40,7 +42,7 @@ pub fn gpu() -> &'static Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).expect("a wgpu device");
-        Gpu { device, queue }
+        Gpu { adapter, device, queue }
     });
     &GPU
 }
