@@ -43,7 +43,11 @@ impl Writer<'_> {
         let (function, inner) = (scope.function, Scope { is_last: false, ..scope });
         for node in nodes {
             match node {
-                Node::Block(block) => function.blocks[*block].body().iter().for_each(|inst| self.instruction(inst)),
+                Node::Block(block) => {
+                    // What an earlier block left over was an operand that the target has no use for.
+                    self.pending.clear();
+                    function.blocks[*block].body().iter().for_each(|inst| self.instruction(inst));
+                }
                 Node::If { block, accept, reject } => {
                     self.branch(function.blocks[*block].terminator().args[0], accept, reject, inner)
                 }
