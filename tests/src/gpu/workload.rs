@@ -182,6 +182,8 @@ impl<'a> Workload<'a> {
                 Some(Content::Buffer(buffer::fill(ty, size, |leaf| buffer::plausible(leaf, &mut rng))))
             }
             ResourceKind::Sampler(kind) => {
+                // Lavapipe ignores a run-time index into an array of separate samplers.
+                let element = if resource.role == Role::SplitSampler { element } else { 0 };
                 Some(Content::Sampler { kind, repeats: (index as u32 / 2 + element).is_multiple_of(2) })
             }
             ref kind => Texture::noise(kind, one_dimensional, &mut rng).map(Content::Texture),

@@ -12,7 +12,7 @@ use crate::tools;
 /// One of the forms that a shader's SPIR-V can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Flavor {
-    /// The minor version of SPIR-V. Assembly is always 1.5, and subgroup code at least 1.3.
+    /// The minor version of SPIR-V. Assembly is always 1.5, and what glslc cannot write for this one is 1.3.
     pub minor: u8,
     /// Whether it has names and lines.
     pub debug: bool,
@@ -64,8 +64,8 @@ pub fn compile(paths: &[PathBuf], flavor: Flavor) -> Vec<Result<Vec<u32>, String
             (_, Some(module)) => module.clone(),
             (Language::Binary, _) => words(&read(path)?),
             (Language::Assembly, _) => assemble(&read(path)?)?,
-            // Alone, so that the complaint is this file's, and at a version that has subgroups.
-            _ => match glslc(&[path], flavor.minor.max(3)) {
+            // Alone, so that the complaint is this file's, and at a version that has all of GLSL and HLSL.
+            _ => match glslc(&[path], 3) {
                 (_, Err(complaint)) => return Err(complaint),
                 (mut modules, Ok(())) => modules.pop().ok_or("glslc wrote nothing")?.1,
             },

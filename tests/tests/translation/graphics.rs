@@ -17,8 +17,8 @@ use crate::cases::{self, Report, Variant};
 const REFUSAL_MARK: &str = "// refused: ";
 /// Begins the comment of a case that has no pixel to draw.
 const BLANK_MARK: &str = "// draws nothing";
-/// Begins the comment of a case that the driver cannot run.
-const UNDRAWN_MARK: &str = "// not drawn";
+/// Is in a comment of a case that the driver cannot run.
+const UNDRAWN_MARK: &str = " not drawn, since ";
 
 /// `translate`, `refuse` or `either`, by case and target. A case with no row must translate.
 fn expected_outcomes() -> BTreeMap<(String, Target), String> {
