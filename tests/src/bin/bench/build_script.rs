@@ -1,0 +1,130 @@
+//! What `cargo build` waits for. Build scripts are unoptimised, as Cargo builds them.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use crate::command_line::{self, PER_FILE_ROUTE, glslc, out};
+use crate::measure::{self, Cost, median_of};
+use crate::package::{self, Package, SHADERX, Tool, WGSL_BINDGEN, WGSL_TO_WGPU};
+use crate::shaders::{self, Files};
+use crate::{Bench, Result, report};
+
+/// A tool's build script, which is run without Cargo on any project.
+struct Script(PathBuf);
+
+impl Script {
+    fn build(bench: &Bench, tool: Tool) -> Result<Self> {
+        Ok(Self(smallest_package(bench, tool)?.executable("dev", "custom-build")?))
+    }
+
+    fn command(&self, project: &Path, out: &Path) -> Command {
+        let mut command = Command::new(&self.0);
+        command.current_dir(project).env("OUT_DIR", out).env("CARGO_MANIFEST_DIR", project);
+        command.env("CARGO_MANIFEST_PATH", project.join("Cargo.toml"));
+        command.env("CARGO_PKG_NAME", project.file_name().unwrap_or_default());
+        command
+    }
+
+    /// The cost of a run after one number in one of `files` has changed.
+    fn after_edit(&self, bench: &Bench, files: &Files, runs: usize) -> Result<Cost> {
+        let (project, out) = (package::project(&bench.work, "edited", "", files)?, out(bench)?);
+        measure::command(&mut self.command(&project, &out))?;
+        let file = project.join("shaders").join(&files[0].0);
+        median_of(runs, || {
+            fs::write(&file, fs::read_to_string(&file)?.replacen("0.04", "0.041", 1))?;
+            measure::command(&mut self.command(&project, &out))
+        })
+    }
+}
+
+/// A package with one shader: GLSL for shaderx, and WGSL for the peers, which read nothing else.
+fn smallest_package(bench: &Bench, tool: Tool) -> Result<Package> {
+    let files = if tool.name == SHADERX.name { shaders::glsl(1) } else { shaders::wgsl(1) };
+    Package::new(&bench.work, "smallest", tool, "", &files)
+}
+
+pub fn empty_cache(bench: &Bench) -> Result {
+    let script = Script::build(bench, SHADERX)?;
+    let shaderx = median_of(3, || Ok(measure::attempt(&mut script.command(&bench.project, &out(bench)?))?.0))?;
+    let work = format!("{} GLSL files, build script, empty cache", command_line::glsl_files(&bench.project)?.len());
+    report::row(&work, shaderx, &[(PER_FILE_ROUTE, command_line::per_file_route(bench)?)]);
+
+    for (work, files) in [("GLSL", shaders::long_glsl(20_000)), ("WGSL", shaders::long_wgsl(20_000))] {
+        let project = package::project(&bench.work, "scale", "", &files)?;
+        let shaderx = measure::command(&mut script.command(&project, &out(bench)?))?;
+        report::row(&format!("20,000 lines of {work}, build script"), shaderx, &[]);
+    }
+    Ok(())
+}
+
+pub fn one_edit(bench: &Bench) -> Result {
+    let (script, files) = (Script::build(bench, SHADERX)?, shaders::wgsl(200));
+    let peer = |tool: Tool, runs| -> Result<_> {
+        Ok((tool.name, Script::build(bench, tool)?.after_edit(bench, &files, runs)?))
+    };
+    let peers = [peer(WGSL_TO_WGPU, 3)?, peer(WGSL_BINDGEN, 1)?];
+    report::row("One edit in 200 WGSL files, build script", script.after_edit(bench, &files, 9)?, &peers);
+    for count in [20, 200, 2000] {
+        let shaderx = script.after_edit(bench, &shaders::glsl(count), 9)?;
+        report::row(&format!("One edit in {count} GLSL files, build script"), shaderx, &[]);
+    }
+    Ok(())
+}
+
+pub fn first_build(bench: &Bench) -> Result {
+    let first_build = |tool: Tool| -> Result<_> {
+        let package = Package { target: out(bench)?, ..smallest_package(bench, tool)? };
+        measure::command(&mut package.cargo(&["fetch"]))?;
+        Ok((tool.name, measure::command(&mut package.cargo(&["build", "--offline"]))?))
+    };
+    let peers = [first_build(WGSL_BINDGEN)?, first_build(WGSL_TO_WGPU)?];
+    report::row("First build of the build dependencies", first_build(SHADERX)?.1, &peers);
+    Ok(())
+}
+
+pub fn generated_code(bench: &Bench) -> Result {
+    const COUNT: usize = 200;
+    let compile = |tool, dependencies, library| {
+        let package = Package::new(&bench.work, "generated", tool, dependencies, &shaders::wgsl(COUNT))?;
+        let path = package.root.join("src/lib.rs");
+        fs::write(&path, library)?;
+        measure::command(&mut package.cargo(&["build"]))?;
+        median_of(3, || {
+            File::options().write(true).open(&path)?.set_modified(SystemTime::now())?;
+            measure::command(&mut package.cargo(&["build"]))
+        })
+    };
+    let shaderx = compile(
+        SHADERX,
+        "shaderx = { path = 'REPOSITORY/shaderx', features = ['wgpu'] }",
+        "pub mod shaders { shaderx::include_shader!(\"shaders\"); }",
+    )?;
+    let peer = compile(
+        WGSL_BINDGEN,
+        "bytemuck = '1'\nwgpu = { version = '30', default-features = false, features = ['std', 'wgsl'] }",
+        "#![allow(warnings)]\npub mod shaders { include!(concat!(env!(\"OUT_DIR\"), \"/shaders.rs\")); }",
+    )?;
+    report::row(&format!("rustc on the code for {COUNT} WGSL files"), shaderx, &[(WGSL_BINDGEN.name, peer)]);
+    Ok(())
+}
+
+pub fn variants(bench: &Bench) -> Result {
+    let defines: Vec<_> = (0..8).map(|index| format!("LIGHT_{index}")).collect();
+    let files = shaders::with_switches(&defines);
+    let source = Path::new("shaders").join(&files[0].0);
+    let table = format!("[package.metadata.shaderx.shaders.'{}'.variants]\n", source.with_extension("").display());
+    let switches: String = defines.iter().map(|name| format!("{name} = [false, true]\n")).collect();
+    let project = package::project(&bench.work, "variants", &(table + &switches), &files)?;
+
+    let script = Script::build(bench, SHADERX)?;
+    let shaderx = median_of(3, || measure::command(&mut script.command(&project, &out(bench)?)))?;
+    let one_variant = |bits: u32| {
+        let flags = defines.iter().enumerate().map(|(index, name)| format!("-D{name}={}", bits >> index & 1));
+        measure::command(glslc().args(flags).arg(&source).args(["-o", "-"]).current_dir(&project))
+    };
+    let peer = (0..256).map(one_variant).sum::<Result<_>>()?;
+    report::row("256 variants, build script", shaderx, &[("one glslc each", peer)]);
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! The optimised command line against `glslc` and `naga`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::measure::{self, Cost, median_of};
+use crate::{Bench, Result, package, report, shaders};
+
+pub const PER_FILE_ROUTE: &str = "glslc, then naga, per file";
+
+pub fn folder(bench: &Bench) -> Result {
+    let sources = glsl_files(&bench.project)?;
+    let (shaderx, translated) = compile(bench, &bench.project, 5)?;
+    let batched = median_of(5, || Ok(measure::attempt(glslc().arg("-c").args(&sources).current_dir(out(bench)?))?.0))?;
+    let work = format!("{} GLSL files, command line ({translated} reach both targets)", sources.len());
+    report::row(&work, shaderx, &[(PER_FILE_ROUTE, per_file_route(bench)?), ("one batched glslc alone", batched)]);
+    Ok(())
+}
+
+pub fn scale(bench: &Bench) -> Result {
+    let cases = [
+        ("One GLSL file", shaders::glsl(1)),
+        ("2,000 lines of GLSL", shaders::long_glsl(2_000)),
+        ("20,000 lines of GLSL", shaders::long_glsl(20_000)),
+        ("One WGSL file", shaders::wgsl(1)),
+        ("2,000 lines of WGSL", shaders::long_wgsl(2_000)),
+        ("20,000 lines of WGSL", shaders::long_wgsl(20_000)),
+        ("300 GLSL files", shaders::glsl(300)),
+        ("3,000 GLSL files", shaders::glsl(3_000)),
+    ];
+    for (work, files) in cases {
+        let project = package::project(&bench.work, "scale", "", &files)?;
+        let (shaderx, translated) = compile(bench, &project, 3)?;
+        if translated != files.len() {
+            return Err(format!("{work}: only {translated} translate").into());
+        }
+        let mut peers = Vec::new();
+        if let [(file, _)] = &files[..] {
+            let source = project.join("shaders").join(file);
+            let tool = if shaders::is_glsl_stage(file) { "glslc, then naga" } else { "naga" };
+            peers.push((tool, median_of(3, || through_naga(bench, &source))?));
+        }
+        report::row(&format!("{work}, command line"), shaderx, &peers);
+    }
+    Ok(())
+}
+
+/// The cost of compiling a project's shaders, and how many reach both targets.
+fn compile(bench: &Bench, project: &Path, runs: usize) -> Result<(Cost, usize)> {
+    let cli = package::shaderx_cli(&bench.work)?;
+    let cost = median_of(runs, || {
+        let mut command = Command::new(&cli);
+        command.args(["compile", "shaders", "--out-dir"]).arg(out(bench)?).current_dir(project);
+        Ok(measure::attempt(&mut command)?.0)
+    })?;
+    let outputs = shaders::files_under(&bench.work.join("out"))?;
+    let is_complete =
+        |path: &&PathBuf| path.extension() == Some("metal".as_ref()) && path.with_extension("wgsl").exists();
+    Ok((cost, outputs.iter().filter(is_complete).count()))
+}
+
+/// Measured once, since it takes long.
+pub fn per_file_route(bench: &Bench) -> Result<Cost> {
+    if let Some(&cost) = bench.per_file_route.get() {
+        return Ok(cost);
+    }
+    let cost = glsl_files(&bench.project)?.iter().map(|source| through_naga(bench, source)).sum::<Result<_>>()?;
+    Ok(*bench.per_file_route.get_or_init(|| cost))
+}
+
+/// One `naga` writes both targets. A file that either tool refuses counts with the time until then.
+fn through_naga(bench: &Bench, source: &Path) -> Result<Cost> {
+    let (naga, out) = (package::naga_cli(&bench.work)?, out(bench)?);
+    let (mut input, mut costs) = (source.to_owned(), Vec::new());
+    if shaders::is_glsl_stage(source) {
+        input = out.join("shader.spv");
+        costs.push(measure::attempt(glslc().arg(source).arg("-o").arg(&input))?.0);
+    }
+    let mut naga = Command::new(naga);
+    naga.args(["--metal-version", "3.0"]).arg(input).args(["shader.wgsl", "shader.metal"]).current_dir(out);
+    costs.push(measure::attempt(&mut naga)?.0);
+    Ok(costs.into_iter().sum())
+}
+
+pub fn glslc() -> Command {
+    let mut command = Command::new("glslc");
+    command.arg("--target-env=vulkan1.2");
+    command
+}
+
+pub fn glsl_files(project: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = shaders::files_under(&project.join("shaders"))?;
+    files.retain(|path| shaders::is_glsl_stage(path));
+    Ok(files)
+}
+
+pub fn out(bench: &Bench) -> Result<PathBuf> {
+    package::fresh(bench.work.join("out"))
+}

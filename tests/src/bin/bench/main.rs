@@ -1,0 +1,72 @@
+//! Runs shaderx beside its peers and prints a table. `docs/performance.md` gives the method.
+
+mod build_script;
+mod command_line;
+mod kernels;
+mod measure;
+mod package;
+mod report;
+mod run_time;
+mod shaders;
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use self::measure::Cost;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Row = fn(&Bench) -> Result;
+
+/// A child inherits its parent's peak memory, so the row that loads a driver comes last.
+const ROWS: [(&str, Row); 10] = [
+    ("cli", command_line::folder),
+    ("script", build_script::empty_cache),
+    ("edit", build_script::one_edit),
+    ("first-build", build_script::first_build),
+    ("rustc", build_script::generated_code),
+    ("variants", build_script::variants),
+    ("reload", run_time::reload),
+    ("upload", run_time::upload),
+    ("scale", command_line::scale),
+    ("kernels", kernels::compare),
+];
+
+/// What the rows share.
+struct Bench {
+    /// Where packages are written and built. It is kept between runs.
+    work: PathBuf,
+    /// A project with the GLSL that was named, or else with generated GLSL.
+    project: PathBuf,
+    /// The cost of `glslc` and `naga` on each file of that project.
+    per_file_route: OnceCell<Cost>,
+}
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in the workspace")
+}
+
+fn main() -> Result {
+    let is_row = |argument: &String| ROWS.iter().any(|row| row.0 == argument);
+    let (chosen, folders): (Vec<_>, Vec<_>) = env::args().skip(1).partition(is_row);
+    if folders.len() > 1 || folders.iter().any(|folder| !Path::new(folder).is_dir()) {
+        eprintln!("usage: bench [FOLDER] [ROW]...\nrows: {}", ROWS.map(|row| row.0).join(" "));
+        std::process::exit(2);
+    }
+    let work = repository().join("target/bench");
+    fs::create_dir_all(&work)?;
+    let files = match folders.first() {
+        Some(folder) => shaders::glsl_under(Path::new(folder))?,
+        None => shaders::glsl(300),
+    };
+    let bench =
+        Bench { project: package::project(&work, "folder", "", &files)?, work, per_file_route: OnceCell::new() };
+
+    report::heading();
+    for (name, row) in ROWS {
+        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
+            row(&bench).map_err(|error| eprintln!("{name}: {error}")).map_err(|()| "a row failed")?;
+        }
+    }
+    Ok(())
+}
