@@ -13,6 +13,7 @@ mod reflect;
 mod spirv;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use self::diagnostic::{Diagnostic, Location};
 pub use self::options::{Options, ResourceOptions, Target};
@@ -23,6 +24,7 @@ pub use self::pipeline::{trace, translate, translate_without};
 pub struct Module {
     spirv: spirv::Module,
     argument_buffers: Vec<u32>,
+    wgsl: Option<Arc<front::wgsl::Source>>,
 }
 
 impl Module {
@@ -33,7 +35,18 @@ impl Module {
     /// If it is not valid, or uses what no target has.
     pub fn from_spirv(bytes: &[u8], path: &Path) -> Result<Self, Diagnostic> {
         let spirv = pipeline::guarded(path, || spirv::Module::parse(bytes, path))?;
-        Ok(Self { spirv, argument_buffers: Vec::new() })
+        Ok(Self { spirv, argument_buffers: Vec::new(), wgsl: None })
+    }
+
+    /// Reads WGSL. The WGSL target gets this text, and Metal gets code with WGSL's guarantees.
+    ///
+    /// Deeply nested text needs a large stack, such as [`front::compile`] gives its threads.
+    ///
+    /// # Errors
+    /// If it is not valid, or uses what no target has.
+    pub fn from_wgsl(text: &str, path: &Path) -> Result<Self, Vec<Diagnostic>> {
+        let (spirv, source) = pipeline::guarded(path, || front::wgsl::read(text, path)).map_err(|error| vec![error])?;
+        Ok(Self { spirv, argument_buffers: Vec::new(), wgsl: Some(Arc::new(source)) })
     }
 
     /// Makes these descriptor sets Metal argument buffers, whatever the options say.

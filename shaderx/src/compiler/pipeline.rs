@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use super::front::wgsl;
 use super::legalize::{self, Context};
 use super::link::{self, Linked, Unit};
 use super::model::{Code, Program};
@@ -55,12 +56,14 @@ impl Pipeline<'_> {
     fn run(&mut self, modules: &[Module], options: &Options) -> Result<Program, Vec<Diagnostic>> {
         let mut options = options.clone();
         options.argument_buffers.extend(modules.iter().flat_map(|module| &module.argument_buffers));
+        let sources = || modules.iter().filter_map(|module| module.wgsl.as_ref());
+        options.immediates |= sources().any(|source| source.has_immediates);
         let path = modules.first().map_or(Path::new(""), |module| &module.spirv.sources.files[0]);
         let (units, Linked { interface, ports }) =
             guarded(path, || Ok(self.link(modules, &options))).map_err(|error| vec![error])??;
         let mut ports = &ports[..];
         let mut code = Vec::new();
-        for (index, Unit { module, .. }) in units.into_iter().enumerate() {
+        for (index, Unit { module, declarations }) in units.into_iter().enumerate() {
             let own = ports.split_off(..module.entry_points.len()).unwrap_or_default();
             let context = |target: Target| {
                 options.targets.contains(&target).then_some(Context {
@@ -71,19 +74,31 @@ impl Pipeline<'_> {
                     ports: own,
                 })
             };
-            let wgsl = context(Target::Wgsl).map(|context| self.write(module.clone(), &context, back::write_wgsl));
-            let msl = context(Target::Msl).map(|context| self.write(module, &context, back::write_msl));
+            let source = modules[index].wgsl.as_deref();
+            let wgsl = context(Target::Wgsl).map(|context| match source {
+                Some(source) => source.code(&module, &declarations, &options),
+                None => self.write(module.clone(), &context, back::write_wgsl),
+            });
+            let msl =
+                context(Target::Msl).map(|context| match source.and_then(|source| source.metal_refusal.clone()) {
+                    Some(refusal) => Err(refusal),
+                    None => self.write(module, &context, back::write_msl),
+                });
             code.push(Code { wgsl, msl });
         }
         Ok(Program { interface, code })
     }
 
     fn link(&mut self, modules: &[Module], options: &Options) -> Result<(Vec<Unit>, Linked), Vec<Diagnostic>> {
-        let mut modules: Vec<spirv::Module> = modules.iter().map(|module| module.spirv.clone()).collect();
-        let interface = link::settle_constants(&mut modules, options).map_err(|error| vec![error])?;
+        let mut copies: Vec<spirv::Module> = modules.iter().map(|module| module.spirv.clone()).collect();
+        let mut interface = link::settle_constants(&mut copies, options).map_err(|error| vec![error])?;
         let (mut units, mut errors) = (Vec::new(), Vec::new());
-        for module in modules {
-            self.prepare(module).map_or_else(|error| errors.push(error), |unit| units.push(unit));
+        for (index, (copy, Module { wgsl, .. })) in copies.into_iter().zip(modules).enumerate() {
+            if let Some(source) = wgsl {
+                errors.extend(source.check_settings(&copy, options).err());
+                source.complete_interface(index, &mut interface);
+            }
+            self.prepare(copy, wgsl.as_deref()).map_or_else(|error| errors.push(error), |unit| units.push(unit));
         }
         if !errors.is_empty() {
             return Err(errors);
@@ -92,8 +107,9 @@ impl Pipeline<'_> {
         Ok((units, linked))
     }
 
-    fn prepare(&mut self, mut module: spirv::Module) -> Result<Unit, Diagnostic> {
-        let declarations = reflect::declarations(&module)?;
+    fn prepare(&mut self, mut module: spirv::Module, wgsl: Option<&wgsl::Source>) -> Result<Unit, Diagnostic> {
+        let mut declarations = reflect::declarations(&module)?;
+        wgsl.into_iter().for_each(|source| source.correct_declarations(&module, &mut declarations));
         for &(name, pass) in legalize::SHARED {
             self.apply(name, &mut module, pass)?;
         }

@@ -1,7 +1,7 @@
 struct Camera {
     view_projection: mat4x4f,
-    eye: vec3f,
-    time: f32,
+    eye: vec4f,
+    time: vec4f,
 }
 
 struct MaterialINDEX {
@@ -29,7 +29,7 @@ struct Surface {
 
 @vertex
 fn vs_main(in: Vertex) -> Surface {
-    let wave = in.normal * sin(camera.time + in.position.x * INDEX.5) * 0.01;
+    let wave = in.normal * sin(camera.time.x + in.position.x * INDEX.5) * 0.01;
     let world = material.transform * vec4f(in.position + wave, 1.0);
     return Surface(camera.view_projection * world, (material.transform * vec4f(in.normal, 0.0)).xyz, in.uv);
 }

@@ -1,6 +1,18 @@
 //! Metal as a target, its judge, and WGSL as a source.
 
+mod apple;
 mod judge;
+mod target;
+mod wgsl_input;
+mod wgsl_runs;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::model::{Msl, Program};
+use shaderx::compiler::{self, Diagnostic, Options};
+use shaderx_tests::{msl, shader};
 
 fn bytes_of(words: &[u32]) -> Vec<u8> {
     bytemuck::cast_slice(words).to_vec()
@@ -8,4 +20,33 @@ fn bytes_of(words: &[u32]) -> Vec<u8> {
 
 fn words_of(bytes: &[u8]) -> Vec<u32> {
     bytes.chunks(4).map(bytemuck::pod_read_unaligned).collect()
+}
+
+/// The shaders in a folder of cases.
+fn cases(kind: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases").join(kind);
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension != "json" && extension != "tsv"));
+    paths.sort();
+    paths
+}
+
+/// Translates a file of this name and text. The error is the first.
+fn try_translate(name: &str, text: &str, options: &Options) -> Result<Program, Diagnostic> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    fs::write(&path, text).unwrap();
+    let module = front::compile(&[Job::new(path)]).remove(0).module;
+    module.and_then(|module| compiler::translate(&[module], options)).map_err(|mut errors| errors.remove(0))
+}
+
+fn translate(name: &str, text: &str, options: &Options) -> Program {
+    try_translate(name, text, options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// A program's Metal code, which the judge has accepted.
+fn checked_msl(program: &Program) -> &Msl {
+    let code = shader::msl(&program.code[0]).unwrap_or_else(|failure| panic!("{failure}"));
+    msl::check(code).unwrap_or_else(|error| panic!("{error}\n{}", code.source));
+    code
 }

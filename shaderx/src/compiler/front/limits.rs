@@ -11,3 +11,6 @@ pub const GLSL_SECONDS: u32 = 10;
 
 /// The same for HLSL and Slang, which are also inlined and simplified.
 pub const SECONDS: u32 = 30;
+
+/// The operators in one WGSL expression, and the branches of one `if`.
+pub const WGSL_DEPTH: usize = 2000;

@@ -15,6 +15,7 @@ mod slang;
 mod source;
 mod syntax;
 mod tool;
+pub(super) mod wgsl;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -166,7 +167,7 @@ impl<T> Outcome<T> {
 /// Reads the languages that need no outside compiler.
 fn read_directly(path: &Path) -> Outcome {
     match FileName::checked(path).map(|name| name.language) {
-        Ok(Language::Wgsl) => source::read_shader(path).and_then(|_text| unimplemented!("Module::from_wgsl")),
+        Ok(Language::Wgsl) => source::read_shader(path).and_then(|text| Module::from_wgsl(&text, path)),
         Ok(_) => source::read_binary(path).and_then(|bytes| Module::from_spirv(&bytes, path).map_err(|e| vec![e])),
         Err(error) => Outcome::failed(error),
     }

@@ -2,8 +2,9 @@
 
 use rspirv::spirv::{MemorySemantics, Scope};
 
-use super::{Context, Result};
-use crate::compiler::spirv::{Builder, BuiltIn, Id, Inst, Module, Op, Rewrite, StorageClass};
+use super::{Context, Result, spec_operations};
+use crate::compiler::reflect::Usage;
+use crate::compiler::spirv::{Builder, BuiltIn, EntryPoint, Id, Inst, Length, Module, Op, Rewrite, StorageClass, Type};
 use crate::layout::Scalar;
 
 const WORKGROUP_BARRIER: MemorySemantics = MemorySemantics::WORKGROUP_MEMORY.union(MemorySemantics::ACQUIRE_RELEASE);
@@ -33,14 +34,12 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
         );
     }
     zeroed.iter().for_each(|&id| module.edit_global(id, |global| global.initializer = None));
-    let mut started = Vec::new();
+    // WGSL zeroes all workgroup memory anyway.
+    let mut kernels = if zeroed.is_empty() || context.is_wgsl() { Vec::new() } else { uses_by_kernel(module, &zeroed) };
     module.rewrite(|b, inst| {
-        let is_kernel =
-            b.entry_points.iter().any(|entry| entry.function == b.function.id && entry.workgroup_size.is_some());
-        // WGSL zeroes all workgroup memory anyway.
-        if is_kernel && !started.contains(&b.function.id) && !zeroed.is_empty() && !context.is_wgsl() {
-            started.push(b.function.id);
-            zero_workgroup_memory(b, &zeroed);
+        if let Some(position) = kernels.iter().position(|kernel| kernel.0 == b.function.id) {
+            let (_, variables, size) = kernels.swap_remove(position);
+            zero_workgroup_memory(b, &variables, size);
         }
         match inst.op {
             Op::MemoryBarrier if !fences.contains(inst) => return Ok(Rewrite::Remove),
@@ -78,18 +77,60 @@ fn lone_fences(module: &Module) -> Vec<Inst> {
     fences
 }
 
-fn zero_workgroup_memory(b: &mut Builder<'_>, variables: &[Id]) {
+/// Each kernel's function, with those of `variables` that it uses and its workgroup size.
+fn uses_by_kernel(module: &Module, variables: &[Id]) -> Vec<(Id, Vec<Id>, [Id; 3])> {
+    let producers = module.producers();
+    let uses = |entry: &EntryPoint| {
+        let usage = Usage::of(module, &producers, entry);
+        let used: Vec<Id> = variables.iter().copied().filter(|id| usage.0.contains_key(id)).collect();
+        (!used.is_empty()).then_some((entry.function, used, entry.workgroup_size?))
+    };
+    module.entry_points.iter().filter_map(uses).collect()
+}
+
+/// The invocations share an array's elements out among themselves.
+fn zero_workgroup_memory(b: &mut Builder<'_>, variables: &[Id], size: [Id; 3]) {
     let uint = b.scalar(Scalar::U32);
     let index = b.add_built_in(BuiltIn::LocalInvocationIndex, uint);
     let index = b.load(index);
-    let is_first = b.compare_with(Op::IEqual, index, 0);
-    b.when(is_first, |b| {
-        for &variable in variables {
-            let ty = b.pointee(variable);
-            let zero = b.zero(ty);
-            b.store(variable, zero);
-        }
-    });
+    let invocations = invocations(b, size);
+    let clear = |b: &mut Builder<'_>, pointer: Id| {
+        let ty = b.pointee(pointer);
+        let zero = b.zero(ty);
+        b.store(pointer, zero);
+    };
+    let mut others = Vec::new();
+    for &variable in variables {
+        let len = match b.ty(b.pointee(variable)) {
+            Type::Array { len: Length::Fixed(len), .. } => b.uint(len),
+            Type::Array { len: Length::Constant(len), .. } => spec_operations::value_of(b, len),
+            _ => {
+                others.push(variable);
+                continue;
+            }
+        };
+        let len = b.resize(len, Scalar::U32);
+        b.step_through([index, len, invocations], |b, element| {
+            let pointer = b.chain(variable, &[element]);
+            clear(b, pointer);
+        });
+    }
+    if !others.is_empty() {
+        let is_first = b.compare_with(Op::IEqual, index, 0);
+        b.when(is_first, |b| others.iter().for_each(|&variable| clear(b, variable)));
+    }
     let (scope, semantics) = (b.uint(Scope::Workgroup as u32), b.uint(WORKGROUP_BARRIER.bits()));
     b.statement(Op::ControlBarrier, &[scope, scope, semantics]);
+}
+
+fn invocations(b: &mut Builder<'_>, size: [Id; 3]) -> Id {
+    let fixed = size.iter().filter_map(|&len| b.index(len)).fold(1, u32::saturating_mul);
+    let mut product = b.uint(fixed);
+    for len in size {
+        if b.is_specializable(len) {
+            let len = b.resize(len, Scalar::U32);
+            product = if b.index(product) == Some(1) { len } else { b.binary(Op::IMul, product, len) };
+        }
+    }
+    product
 }

@@ -34,6 +34,11 @@ pub(super) fn run(module: &mut Module) -> Result {
     })
 }
 
+/// A constant as an operand, for the passes that come later.
+pub(super) fn value_of(b: &mut Builder<'_>, constant: Id) -> Id {
+    compute(b, constant, &mut FxHashMap::default())
+}
+
 fn compute(b: &mut Builder<'_>, constant: Id, computed: &mut FxHashMap<Id, Id>) -> Id {
     let mut stack = vec![constant];
     while let Some(&next) = stack.last() {

@@ -41,7 +41,7 @@ fn image_of(b: &Builder<'_>, value: Id) -> Image {
 /// The image that the host binds. Neither target has all of SPIR-V's one-dimensional textures.
 fn bound_as(image: Image) -> Image {
     match image.dim {
-        Dim::Dim1D if image.storage && !image.arrayed => image,
+        Dim::Dim1D if image.is_exact || image.storage && !image.arrayed => image,
         Dim::Dim1D | Dim::DimSubpassData => Image { dim: Dim::Dim2D, ..image },
         Dim::DimCube if image.storage => Image { dim: Dim::Dim2D, arrayed: true, ..image },
         _ => image,

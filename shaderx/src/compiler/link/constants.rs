@@ -107,11 +107,7 @@ fn needs(module: &Module) -> (Vec<Id>, Vec<Id>) {
         let global = module.global(id);
         match length_of(module.ty(global.ty)) {
             // The one place where both targets take a length that is not known yet.
-            Some(len)
-                if global.class == StorageClass::Workgroup
-                    && global.initializer.is_none()
-                    && is_simple(module, len, 0) =>
-            {
+            Some(len) if global.class == StorageClass::Workgroup && is_simple(module, len, 0) => {
                 lengths.push(len);
                 fix_lengths(module.element(global.ty, 0));
             }
@@ -160,6 +156,7 @@ fn fix(module: &mut Module, fixed: &BTreeSet<u32>) -> Result<(), Diagnostic> {
     for constant in module.spec_constants.clone() {
         let plain = match module.as_constant(constant).cloned() {
             Some(Constant::Override { id, default }) if fixed.contains(&id) => Some(Constant::Scalar(default)),
+            Some(Constant::IsSet(given)) if !module.is_specializable(given) => Some(Constant::Scalar(0)),
             Some(Constant::Derived(_)) => module.fold(constant),
             _ => None,
         };

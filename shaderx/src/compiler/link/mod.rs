@@ -61,7 +61,7 @@ pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Optio
             let size = entry.point.workgroup_size;
             interface.entry_points.push(model::EntryPoint {
                 name: entry.point.name.to_string(),
-                wgsl_name,
+                wgsl_name: if unit.module.sources.is_wgsl { entry.point.name.to_string() } else { wgsl_name },
                 msl_name,
                 stage: entry.point.stage,
                 module: index,

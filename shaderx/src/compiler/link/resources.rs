@@ -246,8 +246,15 @@ impl Linker<'_> {
     fn refined_kind(&self, linked: &LinkedResource) -> ResourceKind {
         let settings = self.settings(linked);
         let any = |test: fn(&Use) -> bool| self.uses(linked).any(|(_, used)| test(used));
+        // The text of WGSL source stays as it is, so its layout must have what that declares.
+        let is_fixed = linked.variables.iter().any(|&(unit, _)| self.units[unit].module.sources.is_wgsl);
         let mut kind = linked.resource.kind.clone();
         match &mut kind {
+            ResourceKind::Buffer { dynamic_offset, .. } if is_fixed => *dynamic_offset = settings.dynamic_offset,
+            ResourceKind::Texture { sample: sample @ SampleType::Float, .. } if is_fixed && settings.depth => {
+                *sample = SampleType::UnfilterableFloat;
+            }
+            ResourceKind::StorageTexture { .. } | ResourceKind::Sampler(SamplerKind::Comparison) if is_fixed => {}
             ResourceKind::Buffer { storage, dynamic_offset, .. } => {
                 *dynamic_offset = settings.dynamic_offset;
                 // WebGPU lets a vertex stage see read-only storage alone.

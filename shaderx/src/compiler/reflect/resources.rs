@@ -93,7 +93,7 @@ fn texture(image: Image, global: &Global) -> ResourceKind {
     let dimension = match (image.dim, image.arrayed) {
         (Dim::DimBuffer, _) => Dimension::Buffer,
         (Dim::Dim3D, _) => Dimension::D3,
-        (Dim::Dim1D, false) if image.storage => Dimension::D1,
+        (Dim::Dim1D, false) if image.storage || image.is_exact => Dimension::D1,
         (Dim::DimCube, _) if image.storage => Dimension::D2Array,
         (Dim::DimCube, false) => Dimension::Cube,
         (Dim::DimCube, true) => Dimension::CubeArray,

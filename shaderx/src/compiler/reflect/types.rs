@@ -119,7 +119,7 @@ impl Reader<'_> {
         let paddings = [alignment(&whole).max(self.least_align), alignment(&whole), component_size(&whole)];
         let padded = paddings.iter().map(|&align| round_up(end, align)).find(|&size| size <= room && !is_unsized);
         let Type::Struct(structure) = whole else { return None };
-        Some(Struct { size: padded.unwrap_or(end.min(room)), ..structure })
+        Some(Struct { size: declared.size.or(padded).unwrap_or(end.min(room)), ..structure })
     }
 }
 

@@ -44,21 +44,27 @@ impl Builder<'_> {
 
     /// Runs `body` with each index below `count`.
     pub fn repeat(&mut self, count: u32, body: impl FnOnce(&mut Self, Id)) {
+        let range = [0, count, 1].map(|value| self.uint(value));
+        self.step_through(range, body);
+    }
+
+    /// Runs `body` with `first`, `first + step` and so on, below `end`.
+    pub fn step_through(&mut self, [first, end, step]: [Id; 3], body: impl FnOnce(&mut Self, Id)) {
         let [header, test, inside, next, merge] = self.labels();
-        let (ty, zero) = (self.scalar(Scalar::U32), self.uint(0));
+        let ty = self.scalar(Scalar::U32);
         let counter = self.variable(ty);
         self.set_name(counter, Some("index".into()));
-        self.store(counter, zero);
+        self.store(counter, first);
         self.branch(header, header);
         self.emit(Op::LoopMerge, NONE, vec![merge, next], vec![0]);
         self.branch(test, test);
         let index = self.load(counter);
-        let more = self.compare_with(Op::ULessThan, index, count.into());
+        let more = self.compare(Op::ULessThan, index, end);
         self.statement(Op::BranchConditional, &[more, inside, merge]);
         self.start_block(inside);
         body(self, index);
         self.branch(next, next);
-        let following = self.binary_with(Op::IAdd, index, 1);
+        let following = self.binary(Op::IAdd, index, step);
         self.store(counter, following);
         self.branch(header, merge);
     }

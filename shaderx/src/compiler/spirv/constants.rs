@@ -17,6 +17,8 @@ pub(crate) enum Constant {
         id: u32,
         default: u64,
     },
+    /// Whether the host has set this specialization constant. A computed default in WGSL asks that.
+    IsSet(Id),
     /// An operation on constants of which at least one can be specialized.
     Derived(Arc<Inst>),
 }
@@ -52,7 +54,7 @@ impl Module {
     }
 
     pub fn is_specializable(&self, id: Id) -> bool {
-        matches!(self.as_constant(id), Some(Constant::Override { .. } | Constant::Derived(_)))
+        matches!(self.as_constant(id), Some(Constant::Override { .. } | Constant::IsSet(_) | Constant::Derived(_)))
     }
 
     /// The bits of a scalar constant.

@@ -282,6 +282,7 @@ impl Encoder {
                     op => (Op::SpecConstantOp, [&[op as u32], &operands(inst)[2..]].concat()),
                 };
             }
+            Constant::IsSet(_) => (0, [Op::SpecConstantFalse; 3]),
             Constant::Scalar(bits) => (bits, [Op::Constant, Op::ConstantTrue, Op::ConstantFalse]),
             Constant::Override { id: spec_id, default } => {
                 self.decorate_with(&[id], Decoration::SpecId, Some(spec_id));

@@ -60,6 +60,7 @@ impl Module {
     fn evaluate(&self, id: Id, known: &Known) -> Option<Vec<u64>> {
         let inst = match self.as_constant(id)? {
             Constant::Override { default, .. } => return Some(vec![*default]),
+            Constant::IsSet(_) => return Some(vec![0]),
             Constant::Derived(inst) => inst,
             _ => return self.components(id),
         };

@@ -51,6 +51,8 @@ pub(crate) struct Module {
     constants: FxHashMap<(Id, Constant), Id>,
     /// Specialization constants, each after those that it is derived from.
     pub spec_constants: Vec<Id>,
+    /// Those that the host must set, as it must a WGSL override without a default.
+    pub required_constants: Vec<Id>,
     pub globals: Vec<Id>,
     pub functions: Vec<Function>,
     pub entry_points: Vec<EntryPoint>,
@@ -176,6 +178,7 @@ impl Module {
             types: types::Interner::default(),
             constants: FxHashMap::default(),
             spec_constants: Vec::new(),
+            required_constants: Vec::new(),
             globals: Vec::new(),
             functions: Vec::new(),
             entry_points: Vec::new(),

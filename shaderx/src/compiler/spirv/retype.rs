@@ -56,7 +56,7 @@ impl Module {
                 Some(Constant::Derived(inst)) => {
                     self.redefine(id, Constant::Derived(super::Inst { ty, ..(*inst).clone() }.into()))
                 }
-                Some(Constant::Override { .. }) | None => {}
+                Some(Constant::Override { .. } | Constant::IsSet(_)) | None => {}
                 Some(constant) => _ = self.constants.entry((ty, constant)).or_insert(id),
             }
         }

@@ -21,6 +21,8 @@ pub(crate) struct Sources {
     pub is_hlsl: bool,
     /// The module says what language it came from. A stripped one does not.
     pub has_language: bool,
+    /// The source is WGSL, whose declarations and names reach that target as they are.
+    pub is_wgsl: bool,
 }
 
 impl Line {

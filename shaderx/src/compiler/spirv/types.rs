@@ -49,6 +49,8 @@ pub(crate) struct Image {
     pub arrayed: bool,
     pub multisampled: bool,
     pub storage: bool,
+    /// WGSL source declares it, so the host binds this very shape.
+    pub is_exact: bool,
     pub format: Option<StorageFormat>,
 }
 
@@ -56,7 +58,7 @@ pub(crate) struct Image {
 pub(crate) struct Struct {
     pub name: Name,
     pub members: Vec<Member>,
-    /// The size that the target must give it. Only the memory pass sets it.
+    /// The size that WGSL source states, or that the memory pass needs the target to give it.
     pub size: Option<u32>,
 }
 

@@ -54,12 +54,21 @@ fn function_constants(w: &mut Writer<'_>) -> String {
             w.name_of(constant),
             Msl.scalar_literal(w, reflected.scalar, default),
         );
+        let is_required = w.module.required_constants.contains(&constant);
         text += &match &reflected.msl_macro {
+            Some(setter) if is_required => {
+                format!("\n#ifndef {setter}\n#error define {setter}\n#endif\nconstant {ty} {name} = {setter};\n")
+            }
+            None if is_required => format!("\nconstant {ty} {name} [[function_constant({})]];\n", reflected.id),
             Some(setter) => {
                 format!("\n#ifndef {setter}\n#define {setter} {default}\n#endif\nconstant {ty} {name} = {setter};\n")
             }
             None => {
                 let given = w.names.global(&format!("{name}_value"));
+                let asks = |&&id: &&Id| w.module.as_constant(id) == Some(&Constant::IsSet(constant));
+                if let Some(&is_set) = w.module.spec_constants.iter().find(asks) {
+                    w.bind(is_set, format!("is_function_constant_defined({given})"));
+                }
                 format!(
                     "\nconstant {ty} {given} [[function_constant({})]];\n\
                      constant {ty} {name} = is_function_constant_defined({given}) ? {given} : {default};\n",

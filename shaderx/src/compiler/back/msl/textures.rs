@@ -36,6 +36,10 @@ pub(super) fn handle_type(w: &mut Writer<'_>, kind: &ResourceKind) -> String {
     format!("{family}{shape}<{}{access}>", w.dialect.numeric_name(w, scalar, 1))
 }
 
+fn has_levels(image: Image) -> bool {
+    !image.storage && !image.multisampled && !matches!(image.dim, Dim::Dim1D | Dim::DimBuffer)
+}
+
 /// The arguments that address a texel by integers.
 fn texel_address(w: &mut Writer<'_>, image: Image, coordinate: Id) -> Vec<String> {
     let (point, layer) = w.split_layer(image, coordinate);
@@ -56,7 +60,7 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
         args.extend(sampling_options(w, image, texture.is_depth(), &op));
     } else {
         args.extend(texel_address(w, image, op.coordinate));
-        let level = op.lod.filter(|_| !image.storage && !image.multisampled && image.dim != Dim::DimBuffer);
+        let level = op.lod.filter(|_| has_levels(image));
         args.extend(level.or(op.sample).map(|number| format!("uint({})", w.value(number))));
     }
     // Without this a thread need not see what it wrote itself.
@@ -97,7 +101,7 @@ fn sampling_options(w: &mut Writer<'_>, image: Image, is_depth: bool, op: &Image
         _ => "gradient2d",
     };
     options.extend(op.bias.map(|bias| w.call("bias", &[bias]).text));
-    options.extend(op.lod.filter(|_| !op.is_gather()).map(|level| w.call("level", &[level]).text));
+    options.extend(op.lod.filter(|_| !op.is_gather() && has_levels(image)).map(|level| w.call("level", &[level]).text));
     options.extend(op.gradients.map(|(x, y)| w.call(gradient, &[x, y]).text));
     options.extend(op.min_lod.map(|level| w.call("min_lod_clamp", &[level]).text));
     let component =
@@ -112,6 +116,7 @@ fn query(w: &mut Writer<'_>, inst: &Inst) -> String {
     let texture = w.texture(inst.args[0]);
     let (name, image) = (&texture.name, texture.image);
     match inst.op {
+        Op::ImageQueryLevels if !has_levels(image) => "1u".to_owned(),
         Op::ImageQueryLevels => format!("{name}.get_num_mip_levels()"),
         Op::ImageQuerySamples => format!("{name}.get_num_samples()"),
         Op::ImageQueryLod => {
@@ -120,8 +125,7 @@ fn query(w: &mut Writer<'_>, inst: &Inst) -> String {
             format!("float2({name}.calculate_clamped_lod({args}), {name}.calculate_unclamped_lod({args}))")
         }
         _ => {
-            let level =
-                inst.args.get(1).filter(|_| !image.storage && image.dim != Dim::DimBuffer).map(|&level| w.named(level));
+            let level = inst.args.get(1).filter(|_| has_levels(image)).map(|&level| w.named(level));
             let extents = ["width", "height", "depth"].iter().take(image.extents() as usize);
             let sizes = extents.map(|extent| format!("{name}.get_{extent}({})", level.as_deref().unwrap_or_default()));
             let sizes: Vec<String> = sizes.chain(image.arrayed.then(|| format!("{name}.get_array_size()"))).collect();

@@ -305,6 +305,7 @@ fn image(texel: Type, operands: &[u32]) -> Option<Type> {
         arrayed,
         multisampled,
         storage: sampled == 2 && dim != Dim::DimSubpassData,
+        is_exact: false,
         format: format.checked_sub(1).and_then(|index| StorageFormat::ALL.split_last()?.1.get(index as usize)).copied(),
     }))
 }

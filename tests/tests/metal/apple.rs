@@ -1,0 +1,41 @@
+//! Every test shader through Apple's compiler, with none of the other judges.
+
+use std::collections::BTreeMap;
+
+use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::{self, Options};
+use shaderx_tests::msl::compile_with_xcrun;
+use shaderx_tests::shader::{self, Shader};
+use shaderx_tests::spirv::Flavor;
+use shaderx_tests::tools::parallel_map;
+
+use crate::cases;
+
+#[test]
+#[cfg_attr(not(target_os = "macos"), ignore = "Apple's compiler exists only on macOS")]
+fn apples_compiler_takes_every_case() {
+    let paths = ["compute", "graphics", "wgsl"].into_iter().flat_map(cases);
+    let (assembly, sources): (Vec<_>, Vec<_>) = paths.partition(|path| path.extension().unwrap() == "spvasm");
+    let compiled = front::compile(&sources.iter().map(Job::new).collect::<Vec<_>>());
+    let assembled = Shader::compile_all(&assembly, Flavor::PLAIN).into_iter().map(|it| it.unwrap().module().ok());
+    let modules = compiled.into_iter().map(|outcome| outcome.module.ok()).chain(assembled);
+
+    let metal_3 = Options { argument_buffers: [0, 1].into(), framebuffer_fetch: true, ..Options::default() };
+    let mut files = BTreeMap::new();
+    for (path, module) in sources.iter().chain(&assembly).zip(modules) {
+        for options in [&Options::default(), &metal_3] {
+            // Other tests decide which cases may be refused.
+            let Ok(program) = compiler::translate(module.as_slice(), options) else { continue };
+            let code = program.code.iter().flat_map(shader::msl);
+            files.extend(code.map(|msl| (msl.source.clone(), (path, msl.clone()))));
+        }
+    }
+    assert!(files.len() > sources.len(), "too few cases translate");
+
+    let files: Vec<_> = files.into_values().collect();
+    let errors = parallel_map(&files, |(path, msl)| {
+        compile_with_xcrun(msl, &BTreeMap::new()).err().map(|error| format!("{}:\n{error}\n", path.display()))
+    });
+    let errors: String = errors.into_iter().flatten().collect();
+    assert!(errors.is_empty(), "{errors}");
+}
