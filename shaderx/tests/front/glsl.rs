@@ -111,7 +111,8 @@ fn files_as_people_save_them_give_the_same_spirv() {
 #[test]
 fn bad_files_get_their_cause() {
     let utf16: String = "#version 450\n".chars().flat_map(|c| [c, '\0']).collect();
-    let cases: [(&str, &str, &[&str]); 9] = [
+    let cases: [(&str, &str, &[&str]); 10] = [
+        ("pasted.frag", "#version 450\nvoid\u{a0}main() {} // é", &["pasted.frag:2", "U+00A0"]),
         ("empty.frag", "\u{feff} \r\n", &["empty.frag: the file is empty"]),
         ("utf16.frag", &utf16, &["UTF-16", "save it as UTF-8"]),
         ("bare.frag", "void main() {}", &["no `#version`", ".hlsl"]),

@@ -52,6 +52,20 @@ fn entry_points_share_one_valid_module_and_keep_their_semantics() {
 }
 
 #[test]
+fn resources_without_registers_are_numbered_by_their_declarations() {
+    let text = "Texture2D<float4> first; Texture2D unused; SamplerState smooth : register(s1);
+        cbuffer Both { float4 tint; } RWTexture2D<float4> written;
+        float4 VSMain(float4 p : POSITION) : SV_Position { return p * tint; }
+        float4 PSMain() : SV_Target { written[uint2(0, 0)] = tint; return first.Sample(smooth, 0); }";
+    let binary = Folder::new(&[("x.hlsl", text)]).compile("x.hlsl");
+    let decorations = crate::instructions(&binary, Op::Decorate).into_iter();
+    let bindings = decorations.filter(|d| d.operands[1].unwrap_decoration() == rspirv::spirv::Decoration::Binding);
+    let mut bindings: Vec<u32> = bindings.map(|d| d.operands[2].unwrap_literal_bit32()).collect();
+    bindings.sort_unstable();
+    assert_eq!(bindings, [0, 1, 3, 4]);
+}
+
+#[test]
 fn a_setting_names_entry_points_and_a_wrong_name_is_an_error() {
     let folder = Folder::new(&[("x.hlsl", &pair(["", "a", "", "b"]))]);
     let with =

@@ -73,21 +73,13 @@ struct Outline<'a> {
 impl<'a> Outline<'a> {
     fn of(tokens: &'a [Token<'a>]) -> Self {
         let mut outline = Self::default();
-        let mut rest = tokens;
-        while let Some(end) = rest.iter().position(|token| matches!(token.text, ";" | "{")) {
-            let head = &rest[..end];
-            if rest[end].text == ";" {
-                rest = &rest[end + 1..];
-                continue;
-            }
-            let (body, after) = split_group(&rest[end..], "{", "}");
+        for (head, body) in syntax::declarations(tokens).filter_map(|(head, body)| Some((head, body?))) {
             if let Some([_, name]) = head.windows(2).find(|pair| pair[0].text == "struct") {
                 outline.struct_bodies.insert(name.text, body);
             } else {
                 outline.functions.extend(Function::of(head));
             }
             outline.called.extend(body.windows(2).filter(|pair| pair[1].text == "(").map(|pair| pair[0].text));
-            rest = after;
         }
         outline.called.sort_unstable();
         outline
@@ -132,12 +124,10 @@ impl<'a> Outline<'a> {
 
 impl<'a> Function<'a> {
     fn of(head: &'a [Token<'a>]) -> Option<Self> {
-        let mut rest = head;
-        while rest.first()?.text != "(" {
-            rest = if rest[0].text == "[" { split_group(rest, "[", "]").1 } else { &rest[1..] };
-        }
+        let signature = syntax::split_attributes(head).1;
+        let rest = &signature[signature.iter().position(|token| token.text == "(")?..];
         let (name, before) = head[..head.len() - rest.len()].split_last()?;
-        let (parameters, after) = split_group(rest, "(", ")");
+        let (parameters, after) = syntax::split_group(rest, "(", ")");
         (name.text != "register").then_some(Self { before, name: *name, parameters, after })
     }
 
@@ -178,14 +168,4 @@ fn stage_by_convention(name: &str) -> Option<AnyStage> {
 
 fn has(tokens: &[Token<'_>], text: &str) -> bool {
     tokens.iter().any(|token| token.text == text)
-}
-
-/// What is inside the brackets that `tokens` starts with, and what follows them.
-fn split_group<'a>(tokens: &'a [Token<'a>], open: &str, close: &str) -> (&'a [Token<'a>], &'a [Token<'a>]) {
-    let mut depth = 0;
-    let end = tokens.iter().position(|token| {
-        depth += i32::from(token.text == open) - i32::from(token.text == close);
-        depth == 0
-    });
-    end.map_or((&tokens[1..], &[]), |end| (&tokens[1..end], &tokens[end + 1..]))
 }

@@ -69,23 +69,56 @@ pub(super) fn directives(code: &str) -> impl Iterator<Item = Directive<'_>> {
 pub(super) struct Token<'a> {
     pub text: &'a str,
     pub line: u32,
+    pub offset: usize,
 }
 
 /// The tokens of text that has no comments, outside its preprocessor directives.
 pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
-    let mut in_directive = false;
-    for (text, line) in code.lines().zip(1..) {
-        let mut rest = text.trim_ascii();
+    let (mut in_directive, mut end_of_line) = (false, 0);
+    for (text, line) in code.split_inclusive('\n').zip(1..) {
+        end_of_line += text.len();
+        let mut rest = text.trim_ascii_start();
         if in_directive || rest.starts_with('#') {
-            in_directive = rest.ends_with('\\');
+            in_directive = rest.trim_ascii_end().ends_with('\\');
             continue;
         }
         while let Some(first) = rest.chars().next() {
             let len = rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()).max(first.len_utf8());
-            tokens.push(Token { text: &rest[..len], line });
+            tokens.push(Token { text: &rest[..len], line, offset: end_of_line - rest.len() });
             rest = rest[len..].trim_ascii_start();
         }
     }
     tokens
+}
+
+/// Each declaration at the top level: what comes before its `;` or `{`, and what is in its braces.
+pub(super) fn declarations<'a>(
+    mut rest: &'a [Token<'a>],
+) -> impl Iterator<Item = (&'a [Token<'a>], Option<&'a [Token<'a>]>)> {
+    std::iter::from_fn(move || {
+        let (head, tail) = rest.split_at(rest.iter().position(|token| matches!(token.text, ";" | "{"))?);
+        let group = (tail[0].text == "{").then(|| split_group(tail, "{", "}"));
+        rest = group.map_or(&tail[1..], |(_, after)| after);
+        Some((head, group.map(|(body, _)| body)))
+    })
+}
+
+/// The attributes in square brackets that a declaration starts with, and the rest of it.
+pub(super) fn split_attributes<'a>(head: &'a [Token<'a>]) -> (&'a [Token<'a>], &'a [Token<'a>]) {
+    let mut rest = head;
+    while rest.first().is_some_and(|token| token.text == "[") {
+        rest = split_group(rest, "[", "]").1;
+    }
+    head.split_at(head.len() - rest.len())
+}
+
+/// What is inside the brackets that `tokens` starts with, and what follows them.
+pub(super) fn split_group<'a>(tokens: &'a [Token<'a>], open: &str, close: &str) -> (&'a [Token<'a>], &'a [Token<'a>]) {
+    let mut depth = 0;
+    let end = tokens.iter().position(|token| {
+        depth += i32::from(token.text == open) - i32::from(token.text == close);
+        depth == 0
+    });
+    end.map_or((&tokens[1..], &[]), |end| (&tokens[1..end], &tokens[end + 1..]))
 }

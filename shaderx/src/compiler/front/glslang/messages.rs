@@ -3,6 +3,7 @@
 use super::includes::PROBLEM;
 use super::unit::Unit;
 use crate::compiler::front::entry_points::HOW_TO_NAME_THEM;
+use crate::compiler::front::syntax;
 use crate::compiler::{Diagnostic, Location};
 
 /// glslang goes on after an error, and what follows the first few is mostly their echo.
@@ -48,7 +49,9 @@ pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> V
             break;
         }
         if errors.last().is_none_or(|last| last.location.as_ref() != Some(&location)) {
-            errors.push(explain(unit, message).at(location));
+            let error = explain(unit, message);
+            let help = error.help.clone().or_else(|| foreign_character(unit, &location));
+            errors.push(Diagnostic { help, ..error.at(location) });
         }
     }
     errors
@@ -65,6 +68,15 @@ fn parse<'a>(unit: &Unit, text: &'a str) -> Option<(Location, &'a str)> {
         _ => line,
     };
     Some((Location { path: unit.path_of(file_name)?.to_owned(), line }, message.trim()))
+}
+
+/// Names a character that only comments may hold, since a pasted one may not even be visible.
+fn foreign_character(unit: &Unit, location: &Location) -> Option<String> {
+    let copy = unit.tree.copies[1..].iter().find(|copy| copy.path == location.path)?;
+    let code = syntax::without_comments(&copy.text);
+    let line = code.lines().nth(location.line?.checked_sub(1)? as usize)?;
+    let character = line.chars().find(|c| !c.is_ascii_graphic() && !c.is_ascii_whitespace())?;
+    Some(format!("the line has the character U+{:04X}, which is allowed only in comments", u32::from(character)))
 }
 
 fn problem<'a>(unit: &'a Unit, message: &str) -> Option<&'a Diagnostic> {

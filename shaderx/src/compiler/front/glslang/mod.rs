@@ -9,6 +9,7 @@
 mod backend;
 mod includes;
 mod messages;
+mod registers;
 mod unit;
 
 use std::collections::BTreeMap;

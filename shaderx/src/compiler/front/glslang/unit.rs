@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::includes::Tree;
+use super::registers;
 use crate::compiler::Diagnostic;
 use crate::compiler::front::{Job, Language, in_file, limits};
 use crate::compiler::model::Stage;
@@ -45,6 +46,9 @@ impl Unit {
         };
         for (name, value) in &job.defines {
             let _ = writeln!(start, "#define {name} {value}");
+        }
+        if language == Language::Hlsl {
+            registers::assign(&mut tree.copies);
         }
         tree.copies[0].text = start + &tree.include_line(1) + "\n";
         Ok(Self { language, entry_point, stage, time_limit: job.time_limit(), tree })
