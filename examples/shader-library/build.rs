@@ -1,0 +1,5 @@
+//! Tells dependents where `include/` is.
+
+fn main() {
+    shaderx_build::build();
+}
