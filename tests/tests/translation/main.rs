@@ -2,6 +2,7 @@
 //!
 //! `CASE=text` runs only the cases whose file name contains `text`.
 
+mod before_and_after;
 mod cases;
 mod compute;
 mod graphics;

@@ -165,6 +165,8 @@ fn normalize(b: &mut Builder<'_>, image: Image, op: &mut ImageOp) {
         let float = b.scalar(Scalar::F32);
         (op.gradients, op.lod) = (None, Some(b.zero(float)));
     }
+    // No level is below zero.
+    op.min_lod = op.min_lod.filter(|&least| !b.is_zero(least));
     op.sample = op.sample.map(|sample| b.resize(sample, Scalar::I32));
     if !op.uses_sampler() {
         op.lod = op.lod.map(|level| b.resize(level, Scalar::I32));

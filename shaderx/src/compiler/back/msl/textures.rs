@@ -135,18 +135,23 @@ fn query(w: &mut Writer<'_>, inst: &Inst) -> String {
 }
 
 pub(super) fn atomic(w: &mut Writer<'_>, inst: &Inst, method: &str, has_own_sign: bool) {
-    let Some(pointer) = w.producers.get(inst.args[0]).filter(|_| has_own_sign && inst.op != Op::AtomicCompareExchange)
-    else {
+    let Some(pointer) = w.producers.get(inst.args[0]).filter(|_| has_own_sign) else {
         return w.refuse(
-            "a compare-exchange, or a minimum or maximum of the other signedness, on a texture",
-            "keep the values in a buffer",
+            "an atomic minimum or maximum of the other signedness on a texture",
+            "give the texture that signedness",
         );
     };
     w.require((3, 1));
     let texture = w.texture(pointer.args[0]);
-    let mut args = texel_address(w, texture.image, pointer.args[1]);
-    let texel = w.dialect.numeric_name(w, texture.image.scalar, 4);
-    args.extend(inst.args.get(3).map(|&value| w.call(&texel, &[value]).text));
-    let component = if inst.op == Op::AtomicStore { "" } else { ".x" };
-    w.finish_effect(inst, &format!("{}.atomic_{method}({}){component}", texture.name, args.join(", ")));
+    let address = texel_address(w, texture.image, pointer.args[1]).join(", ");
+    let (call, texel) =
+        (format!("{}.atomic_{method}({address}", texture.name), w.dialect.numeric_name(w, texture.image.scalar, 4));
+    if inst.op == Op::AtomicCompareExchange {
+        let (old, new, expected) = (w.names.local(Some("old")), w.named(inst.args[4]), w.named(inst.args[5]));
+        w.put(&format!("{texel} {old} = {texel}({expected});"));
+        w.put(&format!("while (!{call}, &{old}, {texel}({new})) && {old}.x == {expected}) {{}}"));
+        return w.declare(inst.id, &format!("{old}.x"));
+    }
+    let value = inst.args.get(3).map(|&value| format!(", {}", w.call(&texel, &[value]).text)).unwrap_or_default();
+    w.finish_effect(inst, &format!("{call}{value}){}", if inst.op == Op::AtomicStore { "" } else { ".x" }));
 }

@@ -110,8 +110,11 @@ impl Parser<'_> {
                 }
             },
             (Op::TypeAccelerationStructureKHR | Op::TypeRayQueryKHR, _) => Type::Unsupported("a ray query"),
-            (Op::TypeUntypedPointerKHR, _) => Type::Unsupported("a descriptor heap or untyped pointer"),
+            (Op::TypeUntypedPointerKHR | Op::TypeBufferEXT, _) => {
+                Type::Unsupported("a descriptor heap or untyped pointer")
+            }
             _ if (op as u32) < Op::ConstantTrue as u32 => return Err(malformed()),
+
             _ => return Err(self.refuse(&format!("the type Op{op:?}"), "do without the extension that has it")),
         };
         Ok(match ty {
@@ -204,6 +207,7 @@ impl Parser<'_> {
                 let op = Op::from_u32(opcode).ok_or_else(|| self.invalid("a constant has an unknown opcode"))?;
                 return self.operation(op, ty, operands, annotations);
             }
+            (Op::ConstantSizeOfEXT, ..) => return Err(self.refuse("a descriptor heap", "bind by set and binding")),
             _ if (op as u32) > Op::SpecConstantOp as u32 => {
                 return Err(self.refuse(&format!("the declaration Op{op:?}"), "do without the extension that has it"));
             }

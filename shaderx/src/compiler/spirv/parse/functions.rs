@@ -1,5 +1,7 @@
 //! Function bodies.
 
+use rspirv::spirv::Scope;
+
 use super::operands::{Operands, Split, grammar};
 use super::{Import, Parser, Result, names};
 use crate::compiler::spirv::{Block, Function, Id, Inst, Line, NONE, Op, StorageClass, Type};
@@ -79,11 +81,18 @@ impl Parser<'_> {
         for arg in &mut args {
             *arg = self.referenced(*arg)?;
         }
+        if let Some(core) = core_subgroup_op(op) {
+            op = core;
+            args.insert(0, self.module.uint(Scope::Subgroup as u32));
+        }
         match op {
             Op::InBoundsAccessChain => op = Op::AccessChain,
             Op::TerminateInvocation => op = Op::Kill,
             Op::AtomicCompareExchangeWeak => op = Op::AtomicCompareExchange,
             Op::BranchConditional => split.literals.clear(),
+            Op::AssumeTrueKHR => return Ok(None),
+            Op::ExpectKHR => (op, args) = (Op::CopyObject, vec![args[0]]),
+
             Op::Undef => (op, args) = (Op::CopyObject, vec![self.zero(ty)?]),
             _ => {}
         }
@@ -100,4 +109,17 @@ impl Parser<'_> {
         }
         Ok(Some(Inst { op, ty, id, args, literals: split.literals, line: self.line }))
     }
+}
+
+/// The core twin of an instruction from the older vote and ballot extensions.
+fn core_subgroup_op(op: Op) -> Option<Op> {
+    Some(match op {
+        Op::SubgroupAllKHR => Op::GroupNonUniformAll,
+        Op::SubgroupAnyKHR => Op::GroupNonUniformAny,
+        Op::SubgroupAllEqualKHR => Op::GroupNonUniformAllEqual,
+        Op::SubgroupBallotKHR => Op::GroupNonUniformBallot,
+        Op::SubgroupFirstInvocationKHR => Op::GroupNonUniformBroadcastFirst,
+        Op::SubgroupReadInvocationKHR => Op::GroupNonUniformBroadcast,
+        _ => return None,
+    })
 }
