@@ -4,11 +4,24 @@ use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::ModuleInfo;
 use naga::{ArraySize, TypeInner};
-use rspirv::spirv::{Decoration, Op};
+use rspirv::spirv::{Capability, Decoration, Op};
 
 use super::lines::{Mark, Marks};
 
 const HEADER_WORDS: usize = 5;
+
+/// What naga may use. It spells packed dot products out because they are not listed.
+#[rustfmt::skip]
+const CAPABILITIES: &[Capability] = {
+    use Capability::*;
+    &[
+        AtomicFloat32AddEXT, ClipDistance, DerivativeControl, DrawParameters, Float16, Float64, FragmentBarycentricKHR,
+        Geometry, GroupNonUniform, GroupNonUniformArithmetic, GroupNonUniformBallot, GroupNonUniformQuad,
+        GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformVote, Image1D, ImageQuery, Int16, Int64,
+        Int64Atomics, Int64ImageEXT, MultiView, RayQueryKHR, SampleRateShading, Sampled1D, SampledCubeArray, Shader,
+        ShaderNonUniform, StorageImageExtendedFormats, StorageImageWriteWithoutFormat,
+    ]
+};
 
 /// `ids` has the id of each override.
 pub(super) fn write(
@@ -33,6 +46,7 @@ pub(super) fn write(
             binding_array: resources,
         },
         zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::Native,
+        capabilities: Some(CAPABILITIES.iter().copied().collect()),
         force_loop_bounding: false,
         emit_int_div_checks: true,
         ..spv::Options::default()

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use naga::front::wgsl::{ParseError, parse_str};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Block, Span, Statement};
 
 use self::lines::{Lines, Marks};
@@ -30,11 +30,12 @@ struct File<'a> {
     path: &'a Path,
     text: &'a str,
     lines: Lines,
+    items: &'a [scan::Item],
 }
 
 pub(crate) fn read(text: &str, path: &Path) -> Result<(spirv::Module, Source), Diagnostic> {
-    let file = File { path, text, lines: Lines::of(text) };
     let scan = scan::scan(text);
+    let file = File { path, text, lines: Lines::of(text), items: &scan.items };
     if scan.depth > limits::WGSL_DEPTH {
         let message = format!("an expression or `else if` chain is longer than the limit of {}", limits::WGSL_DEPTH);
         return Err(Diagnostic::new(message)
@@ -42,13 +43,13 @@ pub(crate) fn read(text: &str, path: &Path) -> Result<(spirv::Module, Source), D
             .help("split it up with `let`, or use `switch`"));
     }
     let native = directives::without_subgroups(text, &scan.items);
-    let mut module = parse_str(&native).map_err(|error| file.parse_error(&error, &native, &scan.items))?;
+    let mut module = parse_str(&native).map_err(|error| file.parse_error(&error, &native))?;
     if module.entry_points.is_empty() {
         let help = "give a function `@vertex`, `@fragment` or `@compute`, or list the file under the setting `exclude`";
         return Err(Diagnostic::new("the shader has no entry point").at(super::in_file(path)).help(help));
     }
-    let (info, unportable) = file.validate_portably(&module, &scan.items)?;
-    let mut source = Source::new(&module, &file, &native, &scan.items, unportable);
+    let (info, unportable) = file.validate_portably(&module)?;
+    let mut source = Source::new(&module, &file, &native, unportable);
     let (spirv, metal_refusal) = file.to_spirv(&mut module, info)?;
     source.metal_refusal = metal_refusal;
     Ok((spirv, source))
@@ -63,9 +64,9 @@ impl File<'_> {
         Location { path: self.path.to_owned(), line: self.lines.of_span(span) }
     }
 
-    fn parse_error(&self, error: &ParseError, text: &str, items: &[scan::Item]) -> Diagnostic {
+    fn parse_error(&self, error: &ParseError, text: &str) -> Diagnostic {
         let mut labels = error.labels().filter(|(span, _)| span.is_defined());
-        let (span, remark) = labels.next().unwrap_or_else(|| (function_at_fault(text, items), ""));
+        let (span, remark) = labels.next().unwrap_or_else(|| (function_at_fault(text, self.items), ""));
         let is_new = !remark.is_empty() && !error.message().contains(remark);
         let message = if is_new { format!("{}: {remark}", error.message()) } else { error.message().to_owned() };
         let notes: Vec<_> = error.notes().collect();
@@ -77,18 +78,15 @@ impl File<'_> {
     }
 
     /// Also returns the WGSL target's refusal, if the module is valid only with wgpu's extensions.
-    fn validate_portably(
-        &self,
-        module: &naga::Module,
-        items: &[scan::Item],
-    ) -> Result<(ModuleInfo, Option<Diagnostic>), Diagnostic> {
+    fn validate_portably(&self, module: &naga::Module) -> Result<(ModuleInfo, Option<Diagnostic>), Diagnostic> {
         let refusal = |feature: &str| {
             let help = "do without it, or build only for Metal with the setting `targets`";
             Diagnostic::new(format!("{feature} is not in WebGPU, and cannot be translated to {}", Target::Wgsl))
                 .help(help)
         };
-        let unportable =
-            directives::extensions(self.text, items).into_iter().find(|(name, _)| directives::feature(name).is_none());
+        let unportable = directives::extensions(self.text, self.items)
+            .into_iter()
+            .find(|(name, _)| directives::feature(name).is_none());
         let mut unportable =
             unportable.map(|(name, offset)| refusal(&format!("the extension `{name}`")).at(self.at(offset)));
         let info =
@@ -113,9 +111,19 @@ impl File<'_> {
             // The spans run from the outside in, and a type's is wherever it was first named.
             let spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
             let innermost = spans.iter().rfind(|span| spans[0].contains(&span.start));
-            let location = innermost.map_or_else(|| super::in_file(self.path), |span| self.at(span.start));
+            let start = innermost.map(|span| span.start).or_else(|| match error.as_inner() {
+                ValidationError::EntryPoint { name, .. } => self.function_named(name),
+                _ => None,
+            });
+            let location = start.map_or_else(|| super::in_file(self.path), |start| self.at(start));
             Diagnostic::new(causes.join(": ")).at(location)
         })
+    }
+
+    fn function_named(&self, name: &str) -> Option<usize> {
+        let declares =
+            |item: &&scan::Item| item.operands(self.text).skip_while(|token| *token != "fn").nth(1) == Some(name);
+        self.items.iter().find(declares).map(|item| item.span.start)
     }
 
     /// Also returns Metal's refusal, if there is one.

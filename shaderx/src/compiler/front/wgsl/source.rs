@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use naga::{AddressSpace, ImageClass, StorageAccess, TypeInner};
 
-use super::scan::Item;
 use super::{File, constants, directives, overrides};
 use crate::compiler::model::{Access, Constant, Interface, ResourceKind, SamplerKind, Stage, Type, Wgsl, WgslFeature};
 use crate::compiler::reflect::Declaration;
@@ -46,14 +45,8 @@ enum Variable {
 
 impl Source {
     /// `native` is the text without `enable subgroups`.
-    pub(super) fn new(
-        module: &naga::Module,
-        file: &File,
-        native: &str,
-        items: &[Item],
-        refusal: Option<Diagnostic>,
-    ) -> Self {
-        let text = file.text;
+    pub(super) fn new(module: &naga::Module, file: &File, native: &str, refusal: Option<Diagnostic>) -> Self {
+        let File { text, items, .. } = *file;
         let has_immediates = module.global_variables.iter().any(|(_, it)| it.space == AddressSpace::Immediate);
         let extensions = directives::extensions(text, items).into_iter();
         let mut features: Vec<_> = extensions.filter_map(|(name, _)| directives::feature(name)).collect();
