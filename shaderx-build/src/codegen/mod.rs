@@ -27,6 +27,8 @@ mod program;
 mod stages;
 mod store;
 mod structs;
+#[cfg(test)]
+mod tests;
 mod types;
 mod variants;
 mod vertex;

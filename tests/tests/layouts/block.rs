@@ -163,7 +163,8 @@ impl Block {
 
     /// The buffer, with a number in each scalar and zeros between.
     pub fn bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![0; self.size.next_multiple_of(16) as usize];
+        // SPIR-V gives no struct a size, so shaderx may round each level of nesting up to 16 bytes.
+        let mut bytes = vec![0; self.size.next_multiple_of(16) as usize + 64];
         for (leaf, number) in self.leaves.iter().zip(self.numbers()) {
             let bits = match leaf.scalar {
                 Scalar::F32 => (number as f32).to_bits(),

@@ -1,0 +1,69 @@
+//! A Metal host that knows only what was generated for it.
+
+use shaderx::bytemuck::{bytes_of, pod_read_unaligned};
+use shaderx::compiler::model::{Msl, Value};
+use shaderx::host::metal::{BufferAddress, Usage};
+use shaderx::host::{self, NotBuilt, Stages};
+use shaderx::layout::Scalar;
+use shaderx_tests::msl::{self, Dispatch};
+
+use crate::shaders::metal::arguments::{self, COMPUTE, metal};
+use crate::shaders::packed;
+
+fn code() -> Msl {
+    Msl { source: COMPUTE.msl.to_owned(), version: COMPUTE.msl_version }
+}
+
+fn slot(slot: usize) -> Option<u32> {
+    slot.try_into().ok()
+}
+
+#[test]
+fn a_kernel_is_fed_through_an_argument_buffer_and_function_constants() {
+    let NotBuilt = COMPUTE.wgsl;
+    let (code, constants) = (code(), arguments::Overrides { factor: 10, constant1: 2 }.constants());
+    let mut dispatch = Dispatch::new(&code, COMPUTE.msl_entry_point, COMPUTE.specialized(&constants).workgroup_size);
+    for host::Constant { id, value, .. } in constants {
+        let bits = pod_read_unaligned::<u32>(value.unwrap().bytes()).into();
+        dispatch.constants.insert(id, Value { scalar: Scalar::U32, bits });
+    }
+    let size = u32::try_from(arguments::Totals::size_for(2)).unwrap();
+    dispatch.add_buffer(slot(metal::TOTALS_BUFFER), &vec![0; size as usize]);
+    dispatch.add_buffer(slot(metal::BUFFER_SIZES_BUFFER), bytes_of(&arguments::BufferSizes { totals: size }));
+    let mut address = |bytes: &[u8]| BufferAddress(dispatch.add_buffer(None, bytes));
+    let table = metal::Set1 {
+        base: address(bytes_of(&arguments::Base { start: 1 << 40, ..Default::default() })),
+        terms: [3, 4].map(|value| address(bytes_of(&arguments::Term { value }))),
+        ..Default::default()
+    };
+    dispatch.add_buffer(slot(metal::SET1_BUFFER), bytes_of(&table));
+
+    let buffers = msl::run(&dispatch).unwrap();
+    assert_eq!(arguments::Totals::split(&buffers[0]).unwrap().1, [(1 << 40) + 32, (1 << 40) + 42]);
+}
+
+#[test]
+fn clang_lays_the_argument_buffer_out_alike() {
+    let layouts = msl::layouts(&code()).unwrap();
+    let table = layouts.values().find(|layout| layout.offsets.contains_key("terms")).unwrap();
+    assert_eq!(table.size as usize, size_of::<metal::Set1>());
+    for member in metal::SET1_RESIDENT.iter().filter(|member| member.field != "unused") {
+        assert_eq!(table.offsets[member.field] as usize, member.offset);
+    }
+}
+
+#[test]
+fn all_but_samplers_are_resident() {
+    let resident: Vec<_> = metal::SET1_RESIDENT.iter().map(|it| (it.field, it.count, it.usage, it.stages)).collect();
+    let expected = [("base", 1, Usage::Read), ("unused", 1, Usage::Read), ("terms", 2, Usage::ReadWrite)];
+    assert_eq!(resident, expected.map(|(field, count, usage)| (field, Some(count), usage, Stages::COMPUTE)));
+}
+
+#[test]
+fn vertex_buffers_have_slots_and_formats() {
+    use packed::metal::{INSTANCE_BUFFER, LAYERS_SAMPLER, LAYERS_TEXTURE, VERTEX_BUFFER, WEIGHTS_BUFFER};
+    assert_eq!([VERTEX_BUFFER, WEIGHTS_BUFFER, INSTANCE_BUFFER, LAYERS_TEXTURE, LAYERS_SAMPLER], [0, 1, 2, 0, 0]);
+    let attributes = packed::Vertex::LAYOUT.attributes.iter().map(|it| (it.location, it.offset, it.format.metal()));
+    // `MTLVertexFormatFloat2` and `MTLVertexFormatUChar4Normalized`.
+    assert_eq!(attributes.collect::<Vec<_>>(), [(0, 0, 29), (2, 8, 9)]);
+}
