@@ -134,8 +134,9 @@ fn attribute_settings_must_fit() {
 fn vertex_buffers_count_against_metals_slots() {
     let with_uniforms = |count| {
         let declare = |binding| format!("@group(1) @binding({binding}) var<uniform> u{binding}: f32;");
-        Package::new().try_write("a", &((0..count).map(declare).collect::<String>() + DRAW), &[])
+        let apart = [("id", AttributeSettings { per_instance: true, ..Default::default() })];
+        Package::new().try_write("a", &((0..count).map(declare).collect::<String>() + DRAW), &apart)
     };
-    with_uniforms(29).unwrap();
-    assert!(with_uniforms(30).unwrap_err().to_string().contains("argument buffer"));
+    with_uniforms(28).unwrap();
+    assert!(with_uniforms(29).unwrap_err().to_string().contains("argument buffer"));
 }

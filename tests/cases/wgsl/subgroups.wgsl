@@ -5,7 +5,7 @@ enable subgroups;
 
 @compute @workgroup_size(4)
 fn main(@builtin(subgroup_invocation_id) lane: u32) {
-    let results = vec4(subgroupAdd(lane), subgroupExclusiveAdd(lane), subgroupBallot(true).x, subgroupShuffleXor(lane, 1));
+    let results = vec4(subgroupAdd(lane), subgroupExclusiveAdd(lane), subgroupBallot(true).x, subgroupShuffleXor(lane, 1u));
     if lane == 3 {
         for (var i = 0; i < 4; i++) { out[i] = results[i]; }
     }

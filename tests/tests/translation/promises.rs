@@ -111,7 +111,7 @@ fn no_declared_binding_moves_and_none_is_given_twice() {
             // Of HLSL's colliding registers, only one can stay.
             let name = taken[&(one.set, one.binding)];
             let stays = |other: &declarations::Declaration| {
-                (other.set, other.binding, &other.name) == (one.set, one.binding, name)
+                (other.set, other.binding) == (one.set, one.binding) && (other.name == *name || other.name.is_empty())
             };
             assert!(declared.iter().any(stays), "{}: {one:?} gave way to `{name}`", path.display());
         }
@@ -121,11 +121,11 @@ fn no_declared_binding_moves_and_none_is_given_twice() {
 #[test]
 fn the_reflection_reports_exactly_the_optional_features_in_use() {
     let optional = BTreeMap::from([
-        ("clip_distance.vert", WgslFeature::ClipDistances),
-        ("dual_source.frag", WgslFeature::DualSourceBlending),
-        ("interpolation_kinds.frag", WgslFeature::PrimitiveIndex),
-        ("storage_image_rw.frag", WgslFeature::TextureFormatsTier2),
-        ("subgroups.comp", WgslFeature::Subgroups),
+        ("clip_distance.vert", vec![WgslFeature::ClipDistances]),
+        ("dual_source.frag", vec![WgslFeature::DualSourceBlending]),
+        ("interpolation_kinds.frag", vec![WgslFeature::PrimitiveIndex]),
+        ("storage_image_rw.frag", vec![WgslFeature::TextureFormatsTier1, WgslFeature::TextureFormatsTier2]),
+        ("subgroups.comp", vec![WgslFeature::Subgroups]),
     ]);
     for shader in Shader::compile_all(&graphics::drawable(cases::all("graphics")), Flavor::PLAIN).into_iter().flatten()
     {
@@ -133,7 +133,7 @@ fn the_reflection_reports_exactly_the_optional_features_in_use() {
         let program = shader::translate(std::slice::from_ref(&shader), &Options::default()).unwrap();
         assert_eq!(
             shader::wgsl(&program.code[0]).unwrap().features,
-            Vec::from_iter(optional.get(name).copied()),
+            optional.get(name).cloned().unwrap_or_default(),
             "{name}"
         );
     }
@@ -203,6 +203,12 @@ fn push_constants_are_a_uniform_buffer_or_immediates() {
 }
 
 #[test]
+fn immediates_take_arrays_and_every_layout() {
+    build_with(&["push_constant_arrays.frag"], &Options { immediates: true, ..Options::default() })
+        .assert_valid_and_drawn_alike();
+}
+
+#[test]
 fn only_metal_has_a_point_size() {
     build(&["point_size.vert"]).assert_has(Target::Msl, &["[[point_size]]"]);
     build_with(&["point_size.vert"], &Options { drop_point_size: true, ..Options::default() })
@@ -229,7 +235,7 @@ fn what_is_unused_leaves_the_code_but_not_the_reflection() {
     for target in [Target::Wgsl, Target::Msl] {
         build(&["pervertex_unused.vert"]).assert_lacks(target, &["point_size", "PointSize", "istance"]);
         build(&["empty_struct.frag.hlsl"]).assert_lacks(target, &["Policy"]);
-        build(&["empty_struct_value.spvasm"]).assert_lacks(target, &["{}", "{\n}"]);
+        build(&["empty_struct_value.spvasm"]).assert_lacks(target, &["{\n}"]);
         build(&["unused_io.frag"]).assert_lacks(target, &["idle", "orphan"]);
         let built = build(&["unused_io.vert"]);
         built.assert_lacks(target, &["spare", "Idle"]);

@@ -39,12 +39,10 @@ pub(super) fn run(module: &mut Module) -> Result {
         if is_variable || value == NONE {
             continue;
         }
+        let is_named_constant = is_plain && module.name(variable).is_some();
         if is_plain && is_indexed && is_table(module, value) {
             values[variable as usize] = *tables.entry(value).or_insert_with(|| table(module, variable, value));
-        } else if (!is_indexed || is_buffer_copy)
-            && !is_read_elsewhere
-            && !(is_plain && module.name(variable).is_some())
-        {
+        } else if (!is_indexed || is_buffer_copy) && !is_read_elsewhere && !is_named_constant {
             values[variable as usize] = value;
         }
     }

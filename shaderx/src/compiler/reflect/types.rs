@@ -133,7 +133,7 @@ fn component_size(ty: &Type) -> u32 {
 
 /// Whether an offset or stride keeps every component aligned.
 fn is_placed(ty: &Type, offset: u32) -> bool {
-    offset % component_size(ty) == 0
+    offset.is_multiple_of(component_size(ty))
 }
 
 /// Slang wraps the matrices and arrays of a block in structs, which the source does not have.

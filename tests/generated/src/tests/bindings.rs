@@ -15,7 +15,7 @@ fn sets_with_gaps_dynamic_offsets_and_push_constants() {
     let gpu = gpu_for(&gaps::PROGRAM);
     let sum = storage(&gpu, &gaps::Sum { sum: 1 });
     let items = Buffer::from_slice(&gpu.device, BufferUsages::UNIFORM, &[[10u32; 64], [20; 64]]);
-    let scale = uniform(&gpu, &gaps::Scale { factor: 3, ..Default::default() });
+    let scale = uniform(&gpu, &gaps::Scale { factor: 3 });
     let first = gaps::set0::Bindings { sum: sum.binding(), scale: scale.binding() }.create(&gpu.device);
     let third = gaps::set2::Bindings { item: (&*items).into() }.create(&gpu.device);
     dispatch(&gpu, &gaps::PROGRAM.load(&gpu.device), |pass| {

@@ -46,9 +46,8 @@ impl<'d> Outputs<'d> {
                 {
                     let (variable, indices) = producers.path(inst.args[0]);
                     let reached = leaf_at(module, &declared[&variable], indices);
-                    if !(is_entry && matches!(reached, Some((leaf, Some(plain))) if fits(leaf, plain)))
-                        && !copied.contains(&variable)
-                    {
+                    let is_in_place = is_entry && matches!(reached, Some((leaf, Some(plain))) if fits(leaf, plain));
+                    if !is_in_place && !copied.contains(&variable) {
                         copied.push(variable);
                     }
                 }

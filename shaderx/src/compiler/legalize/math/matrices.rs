@@ -24,7 +24,7 @@ pub(super) fn inverse_function(module: &mut Module, ty: Id) -> Id {
         for column in 0..size {
             let cofactor = |row: u32| {
                 let minor = minors.determinant(b, all & !(1 << row), all & !(1 << column));
-                if (row + column) % 2 == 0 { minor } else { b.op(Op::FNegate, b.type_of(minor), &[minor]) }
+                if (row + column).is_multiple_of(2) { minor } else { b.op(Op::FNegate, b.type_of(minor), &[minor]) }
             };
             let cofactors: Vec<Id> = (0..size).map(cofactor).collect();
             columns.push(b.concatenate(&cofactors));

@@ -61,7 +61,11 @@ pub(super) fn assemble(b: &mut Builder<'_>, ty: Id, part: &mut dyn FnMut(&mut Bu
         });
         return b.load(whole);
     }
-    let indices: Vec<Id> = (0..count).map(|index| b.uint(index)).collect();
+    assemble_unrolled(b, ty, part)
+}
+
+fn assemble_unrolled(b: &mut Builder<'_>, ty: Id, part: &mut dyn FnMut(&mut Builder<'_>, Id) -> Id) -> Id {
+    let indices: Vec<Id> = (0..b.part_count(ty).unwrap_or(0)).map(|index| b.uint(index)).collect();
     let parts: Vec<Id> = indices.into_iter().map(|index| part(b, index)).collect();
     b.construct(ty, &parts)
 }
@@ -115,6 +119,8 @@ pub(super) fn load(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[Id
         }
         (Shape::Transposed(rows), &[column, row, ..]) => load(b, rows, place, &[row, column]),
         _ => {
+            // Members can be reached by constant indices alone.
+            let assemble = if matches!(plan.shape, Shape::Fields(_)) { assemble_unrolled } else { assemble };
             let whole = assemble(b, plan.value, &mut |b, index| load(b, plan, place.clone(), &[index]));
             b.index_value(whole, indices)
         }

@@ -18,6 +18,9 @@ use crate::compiler::spirv::{
 };
 use crate::layout::{Major, Rule};
 
+/// The most that any device takes.
+const MAX_IMMEDIATE_BYTES: u32 = 4096;
+
 enum Storage {
     Shaped(Plan),
     /// The last resort for a uniform buffer: this declared type, read from an array of words.
@@ -51,11 +54,17 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
         let atomics = atomics.get(&variable).map_or(&[][..], Vec::as_slice);
         let class = module.global(variable).class;
         let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
+        let is_wgsl_immediate = class == StorageClass::PushConstant && context.is_wgsl() && context.options.immediates;
+        if is_wgsl_immediate && size > MAX_IMMEDIATE_BYTES {
+            let feature = format!("a block of immediates larger than {MAX_IMMEDIATE_BYTES} bytes");
+            return context.refuse(module, module.declaration_line(variable), &feature, "use a uniform buffer");
+        }
         let mut planner = Planner {
             module,
             natural: &natural,
             rule,
-            is_wgsl_uniform: is_uniform && context.is_wgsl(),
+            is_wgsl_uniform: is_uniform && context.is_wgsl() && !is_wgsl_immediate,
+            is_wgsl_immediate,
             atomics,
             path: Vec::new(),
         };
@@ -64,7 +73,7 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
         let (stored, qualifier, storage) = match planner.plan(block, size) {
             Some(plan) if plan.is_natural() && !is_array => continue,
             Some(plan) => (plan.storage, plan.qualifier, Storage::Shaped(plan)),
-            None if is_uniform && words::can_read(module, block) => {
+            None if is_uniform && !is_wgsl_immediate && words::can_read(module, block) => {
                 (words::storage_type(module, block, size), Qualifier::Plain, Storage::Words(block))
             }
             None => {

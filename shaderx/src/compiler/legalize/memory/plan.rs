@@ -10,6 +10,7 @@ const UNIFORM_ALIGN: u32 = 16;
 const START_ALIGN: u32 = 32;
 
 /// How values of one type are stored at one place.
+#[derive(Clone)]
 pub(super) struct Plan {
     pub value: Id,
     pub storage: Id,
@@ -17,6 +18,7 @@ pub(super) struct Plan {
     pub shape: Shape,
 }
 
+#[derive(Clone)]
 pub(super) enum Shape {
     /// As they are.
     Direct,
@@ -74,6 +76,8 @@ pub(super) struct Planner<'a> {
     pub natural: &'a [Id],
     pub rule: Rule,
     pub is_wgsl_uniform: bool,
+    /// WGSL's immediates hold no arrays.
+    pub is_wgsl_immediate: bool,
     /// The members that lead to what is used atomically, and those that lead here.
     pub atomics: &'a [Vec<u32>],
     pub path: Vec<u32>,
@@ -147,7 +151,10 @@ impl Planner<'_> {
     }
 
     fn array(&mut self, value: Id, mut element: Plan, len: Length, stride: u32) -> Option<Plan> {
-        if self.is_wgsl_uniform && stride % UNIFORM_ALIGN != 0 {
+        if self.is_wgsl_immediate {
+            return self.unrolled(value, &element, stride);
+        }
+        if self.is_wgsl_uniform && !stride.is_multiple_of(UNIFORM_ALIGN) {
             return None;
         }
         let is_tight = self.rule.array_stride(self.layout(&element)) == stride;
@@ -170,6 +177,16 @@ impl Planner<'_> {
             return Some(Plan::direct(value, Qualifier::Plain));
         }
         Some(Plan { value, storage, qualifier, shape: Shape::Array { element: element.into(), is_wrapped } })
+    }
+
+    /// A struct with a member for each element.
+    fn unrolled(&mut self, value: Id, element: &Plan, stride: u32) -> Option<Plan> {
+        let indices = 0..self.module.part_count(value)?;
+        let member = |index| self.member(format!("at{index}").into(), element, index * stride);
+        let members = indices.clone().map(member).collect();
+        let storage = self.module.intern_struct(Struct { name: "Elements".into(), members, size: None });
+        let shape = Shape::Fields(indices.map(|index| (Some(index), element.clone())).collect());
+        Some(Plan { value, storage, qualifier: Qualifier::Plain, shape })
     }
 
     /// The plan of a struct, for a storage type that differs from its own in tail padding alone.
@@ -238,7 +255,7 @@ impl Planner<'_> {
     fn suits_uniform(&self, plan: &Plan, offset: u32, next: Option<u32>) -> bool {
         let end = offset + round_up(self.layout(plan).size, UNIFORM_ALIGN);
         !matches!(self.module.ty(plan.storage), Type::Array { .. } | Type::Struct(_))
-            || offset % UNIFORM_ALIGN == 0 && next.is_none_or(|next| next >= end)
+            || offset.is_multiple_of(UNIFORM_ALIGN) && next.is_none_or(|next| next >= end)
     }
 
     /// A misaligned vector in a WGSL uniform buffer, as one member for each component.

@@ -113,7 +113,7 @@ impl<'w> Parser<'w> {
                 .error(self.line, message)
                 .help("a `.spv` file is what a shader compiler writes"));
         }
-        if bytes.len() < 20 || bytes.len() % 4 != 0 {
+        if bytes.len() < 20 || !bytes.len().is_multiple_of(4) {
             return Err(self.invalid("it is cut short"));
         }
         let mut words = vec![0_u32; bytes.len() / 4];
