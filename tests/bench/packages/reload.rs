@@ -11,10 +11,11 @@ const FILE: &str = "shaders/group0/mesh0.frag";
 
 fn main() {
     let mut watcher = shaderx::reload::Watcher::new(mesh::PROGRAM).unwrap();
+    let original = fs::read_to_string(FILE).unwrap();
     let mut reload = |edit: u64| {
         // The pauses differ, so that the saves do not fall in step with the watcher.
         thread::sleep(Duration::from_millis(300 + 7 * edit));
-        fs::write(FILE, fs::read_to_string(FILE).unwrap().replacen("0.04", "0.041", 1)).unwrap();
+        fs::write(FILE, original.replacen("0.04", &format!("0.5{edit}"), 1)).unwrap();
         let saved = Instant::now();
         loop {
             match watcher.poll() {

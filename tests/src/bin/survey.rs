@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io, slice};
 
-use shaderx::compiler::{Options, Target};
+use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::{self, Options, Target};
 use shaderx_tests::render::{self, Agreement};
 use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::{self, Flavor};
@@ -15,7 +16,7 @@ use shaderx_tests::verdict::{self, Verdict};
 const USAGE: &str = "\
 usage: survey [OPTION]... [PATH]... [--spirv PATH...]
 
-Takes the vertex, fragment and compute shaders under each PATH: GLSL, `.hlsl` and SPIR-V
+Takes the vertex, fragment and compute shaders under each PATH: GLSL, `.hlsl`, `.wgsl` and SPIR-V
 assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic or a difference.
 
   --keep DIR   write each shader's WGSL and Metal code under DIR
@@ -68,7 +69,9 @@ impl Survey {
     /// Returns the number of faults.
     fn run(&self) -> io::Result<usize> {
         let flavor = Flavor { optimised: self.optimise, ..Flavor::PLAIN };
-        let shaders: Vec<_> = Shader::compile_all(&self.paths, flavor).into_iter().flatten().collect();
+        let (wgsl, others): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(|path| is_wgsl(path));
+        let mut shaders: Vec<_> = Shader::compile_all(&others, flavor).into_iter().flatten().collect();
+        shaders.extend(wgsl.into_iter().map(|path| Shader { path, spirv: Vec::new() }));
         let programs = parallel_map(&shaders, |shader| self.translate(shader));
         let codes: Vec<_> = programs.iter().map(|program| program.as_ref().map(|program| &program.code[0])).collect();
         if let Some(folder) = &self.keep {
@@ -81,7 +84,8 @@ impl Survey {
         let results: Vec<_> = shaders.iter().zip(&verdicts).collect();
         let mut faults = [Target::Wgsl, Target::Msl].into_iter().map(|target| self.report(target, &results)).sum();
         if self.render {
-            let valid = results.iter().filter(|(_, verdict)| verdict[&Target::Wgsl].is_ok());
+            let valid =
+                results.iter().filter(|(shader, verdict)| !is_wgsl(&shader.path) && verdict[&Target::Wgsl].is_ok());
             faults += compare_runs(valid.map(|&(shader, _)| shader));
         }
         println!("{} more files did not compile to SPIR-V", self.paths.len() - shaders.len());
@@ -89,9 +93,14 @@ impl Survey {
     }
 
     fn translate(&self, shader: &Shader) -> Result<shaderx::compiler::model::Program, Failure> {
-        let program = shader::translate(slice::from_ref(shader), &Options::default())?;
+        let module = if is_wgsl(&shader.path) {
+            shader::guard(|| front::compile(&[Job::new(&shader.path)]).remove(0).module)?
+        } else {
+            shader.module()?
+        };
+        let program = shader::guard(|| compiler::translate(slice::from_ref(&module), &Options::default()))?;
         if self.passes {
-            spirv::validate_passes(&shader.module()?, &Options::default()).map_err(Failure::Fault)?;
+            spirv::validate_passes(&module, &Options::default()).map_err(Failure::Fault)?;
         }
         Ok(program)
     }
@@ -124,6 +133,10 @@ impl Survey {
     }
 }
 
+fn is_wgsl(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "wgsl")
+}
+
 /// Returns the number that differ.
 fn compare_runs<'a>(shaders: impl Iterator<Item = &'a Shader>) -> usize {
     let programs = render::programs(shaders.cloned());
@@ -152,7 +165,7 @@ fn find_shaders(path: &Path, binaries: bool, found: &mut Vec<PathBuf>) -> io::Re
     let endings: &[_] = if binaries { &[".spv"] } else { &["", ".hlsl"] };
     let has_stage = |stem: &str| [".vert", ".frag", ".comp"].iter().any(|stage| stem.ends_with(stage));
     if endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(has_stage)
-        || !binaries && name.ends_with(".spvasm")
+        || !binaries && (name.ends_with(".spvasm") || name.ends_with(".wgsl"))
     {
         found.push(path.to_owned());
     }

@@ -49,11 +49,16 @@ pub fn validate(words: &[u32]) -> Result<(), String> {
     Ok(())
 }
 
-/// Validates the module after each of shaderx's passes, and names the first that breaks it.
+/// Validates the module after each of shaderx's passes, and names the first that breaks it. Input that
+/// `glslc` itself got wrong must be valid after the last.
 pub fn validate_passes(module: &Module, options: &Options) -> Result<(), String> {
     for &target in &options.targets {
         // A refusal is judged where the module is translated.
-        for (pass, words) in compiler::trace(module, options, target).unwrap_or_default() {
+        let mut trace = compiler::trace(module, options, target).unwrap_or_default();
+        if trace.first().is_some_and(|(_, input)| validate(input).is_err()) {
+            trace.drain(..trace.len() - 1);
+        }
+        for (pass, words) in trace {
             validate(&words)
                 .map_err(|error| format!("invalid SPIR-V after the pass `{pass}` for {target}: {error}"))?;
         }

@@ -1,5 +1,6 @@
 //! Metal as a target, its judge, and WGSL as a source.
 
+mod addresses;
 mod apple;
 mod judge;
 mod target;

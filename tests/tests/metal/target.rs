@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use shaderx::compiler::Options;
 use shaderx::compiler::model::{MslSlot, Program, Role};
 use shaderx_tests::msl::{self, Dispatch};
+use shaderx_tests::verdict;
 
 use crate::{bytes_of, checked_msl, translate, try_translate, words_of};
 
@@ -63,6 +64,17 @@ fn a_slang_parameter_block_with_an_empty_struct_is_an_argument_buffer() {
     check_argument_offsets(&program);
     let buffers: [(_, _, &[_]); 3] = [(0, 0, &[0, 0]), (1, 0, &[0, 0, 100f32.to_bits(), 3]), (1, 2, &[5, 7])];
     assert_eq!(run(&program, &buffers, &[]), [115, 121]);
+}
+
+#[test]
+fn slang_stages_of_one_file_share_their_push_constants() {
+    let source = "
+        [shader(\"vertex\")] float4 place(uniform float4 shift) : SV_Position { return shift; }
+        [shader(\"fragment\")] float4 paint(uniform float4 shift, uniform float gain) : SV_Target { return shift * gain; }";
+    let program = translate("pushed.slang", source, &Options::default());
+    let [block] = &program.interface.resources[..] else { panic!("{:?}", program.interface.resources) };
+    assert_eq!((&block.role, &block.active_in[..]), (&Role::PushConstants, &[0, 1][..]));
+    verdict::judge(&[Ok(&program.code[0])]).remove(0).into_values().for_each(Result::unwrap);
 }
 
 #[test]
@@ -132,6 +144,26 @@ fn constants_are_function_constants_or_macros() {
         |overrides| run(&program, &[(0, 0, &[0; 4])], overrides).into_iter().map(u32::cast_signed).collect::<Vec<_>>();
     assert_eq!(run(&[]), [315, 0, 0, 0]);
     assert_eq!(run(&[(0, 1.0), (1, 4.0), (2, 8.0), (3, 3.0)]), [-940, -940, -940, 0]);
+}
+
+#[test]
+fn a_setting_for_one_constant_holds_for_all_with_its_id() {
+    let code = "
+        layout(local_size_x_id = 0) in;
+        layout(constant_id = 0) const uint BLOCK = 32;
+        layout(binding = 0) buffer Results { uint results[BLOCK]; };
+        void main() { results[gl_LocalInvocationIndex] = BLOCK; }";
+    let program =
+        glsl("twins.comp", code, &Options { constants: [("BLOCK".into(), 2.0)].into(), ..Options::default() });
+    assert_eq!(run(&program, &[(0, 0, &[0; 2])], &[]), [2, 2]);
+}
+
+#[test]
+fn a_texture_in_an_argument_buffer_sees_its_own_writes() {
+    let code = "
+        layout(binding = 0, r32f) uniform image2D images[2];
+        void main() { imageStore(images[0], ivec2(0), imageLoad(images[0], ivec2(1))); }";
+    assert!(checked_msl(&glsl("fence.comp", code, &with_argument_buffers([0]))).source.contains(".fence()"));
 }
 
 #[test]

@@ -216,3 +216,30 @@ fn settings_that_would_change_the_text_are_refused() {
     assert!(refusal.message.contains("flip-y"), "{refusal}");
     checked_msl(&program);
 }
+
+#[test]
+fn what_naga_writes_oddly_reaches_metal() {
+    let texts = [
+        "@group(0) @binding(0) var image: texture_2d_array<f32>;
+         @fragment fn f(@builtin(position) at: vec4f) -> @location(0) vec4f {
+             return textureLoad(image, vec2u(at.xy), 1u, 0u);
+         }",
+        "@fragment fn f(@builtin(sample_mask) mask: u32) -> @builtin(sample_mask) u32 { return mask & 1; }",
+        "override gain = 2.0; @compute @workgroup_size(1) fn f() { var unused = gain * 5; }",
+    ];
+    for text in texts {
+        checked_msl(&crate::translate("odd.wgsl", text, &Options::default()));
+    }
+}
+
+#[test]
+fn writable_storage_in_a_vertex_stage_is_for_metal_alone() {
+    let text = "@group(0) @binding(0) var<storage, read_write> at: vec4f;
+        @vertex fn f() -> @builtin(position) vec4f {
+            return at;
+        }";
+    let program = crate::translate("writable.wgsl", text, &Options::default());
+    let refusal = program.code[0].refusals().next().unwrap().to_string();
+    assert!(refusal.contains("writable.wgsl:3: writable storage in the vertex stage"), "{refusal}");
+    checked_msl(&program);
+}

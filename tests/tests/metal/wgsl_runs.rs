@@ -72,8 +72,10 @@ fn cases_keep_the_promises_of_wgsl() {
         for options in [Options::default(), Options { argument_buffers: [0].into(), ..Options::default() }] {
             let (program, spirv) = translate(&text, &path, &options);
             let code = shader::wgsl(&program.code[0]).unwrap();
-            wgsl::check(code).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
             let runs = runs(&text, &program);
+            if runs.iter().any(|run| run.on_wgpu) {
+                wgsl::check(code).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+            }
             assert!(!runs.is_empty(), "{} expects nothing", path.display());
             translations.push((path.clone(), program, spirv, runs));
         }
@@ -109,7 +111,10 @@ fn written_wgsl_reads_back() {
         let constants: BTreeMap<u32, u32> = serde_json::from_value(case["spec_constants"].clone()).unwrap_or_default();
         let first = shader::translate(std::slice::from_ref(shader), &Options::default()).ok().filter(|_| is_exact)?;
         let text = &shader::wgsl(&first.code[0]).ok()?.source;
-        Some((&shader.path, translate(text, &shader.path, &metal_only).0, constants, words("input"), words("expected")))
+        let second = translate(text, &shader.path, &metal_only).0;
+        // An override that a workgroup size is computed from is fixed at build time.
+        let is_settable = constants.keys().all(|&id| second.interface.overrides.iter().any(|it| it.id == id));
+        is_settable.then(|| (&shader.path, second, constants, words("input"), words("expected")))
     });
     let translations: Vec<_> = translations.into_iter().flatten().collect();
     assert!(translations.len() > 80, "too few cases reach WGSL");

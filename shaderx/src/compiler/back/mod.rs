@@ -1,5 +1,6 @@
 //! Writes a legalised module as text. What the targets share is here; a [`Dialect`] has the rest.
 
+mod constants;
 mod expressions;
 mod liveness;
 mod msl;
@@ -22,7 +23,7 @@ pub(crate) use self::wgsl::write as write_wgsl;
 use super::Diagnostic;
 use super::legalize::Context;
 use super::model::{self, WgslFeature};
-use super::spirv::{Constant, Function, Id, Inst, Line, Module, Op, Producers, Qualifier, StorageClass, Type};
+use super::spirv::{Function, Id, Inst, Line, Module, Op, Producers, Qualifier, StorageClass, Type};
 use crate::layout::{Layout, Scalar, round_up};
 
 /// How one target spells things.
@@ -161,25 +162,6 @@ impl<'a> Writer<'a> {
                 self.bind(id, name);
             }
         }
-    }
-
-    /// Names each specialization constant, and returns the first of each id with its default.
-    fn overrides(&mut self) -> Vec<(Id, &'a model::Override, u64)> {
-        let mut overrides: Vec<(Id, &model::Override, u64)> = Vec::new();
-        for &constant in &self.module.spec_constants {
-            let Some(&Constant::Override { id, default }) = self.module.as_constant(constant) else { continue };
-            let Some(reflected) = self.context.interface.overrides.iter().find(|known| known.id == id) else {
-                continue;
-            };
-            self.exprs[constant as usize] = match overrides.iter().find(|(_, known, _)| known.id == id) {
-                Some(&(first, ..)) => self.exprs[first as usize].clone(),
-                None => {
-                    overrides.push((constant, reflected, default));
-                    Some(Expr { is_const: true, ..Expr::primary(self.names.global(&reflected.name)) })
-                }
-            };
-        }
-        overrides
     }
 
     fn refuse(&mut self, feature: &str, help: &str) {

@@ -173,12 +173,23 @@ impl Writer<'_> {
 
     fn repeat(&mut self, body: &[Node], continuing: &[Node], scope: Scope<'_>) {
         let head = if self.context.is_wgsl() { "loop" } else { "while (true)" };
+        let ends = |jump: &Node| match *jump {
+            Node::Exit(block) => scope.function.blocks[block].terminator().op != Op::Unreachable,
+            _ => matches!(jump, Node::BreakLoop),
+        };
+        // WGSL rejects a loop that has no way out, even if it never runs.
+        let needs_way_out = self.context.is_wgsl() && !Node::escapes(body, &ends) && !Node::escapes(continuing, &ends);
+        let start = |w: &mut Self| needs_way_out.then(|| w.braces("if (false)", |w| w.put("break;")));
         if is_straight(body) {
-            return self.braces(head, |w| [body, continuing].into_iter().for_each(|nodes| w.nodes(nodes, scope)));
+            return self.braces(head, |w| {
+                start(w);
+                [body, continuing].into_iter().for_each(|nodes| w.nodes(nodes, scope));
+            });
         }
         // The continuing part comes first in the text, but its values are made after the body's.
         let again = self.flag("again");
         self.braces(head, |w| {
+            start(w);
             w.braces(&format!("if ({again})"), |w| w.nodes(continuing, scope));
             w.put(&format!("{again} = true;"));
             w.nodes(body, scope);

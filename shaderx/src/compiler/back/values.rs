@@ -173,6 +173,7 @@ impl Writer<'_> {
             Some(global) if global.class == StorageClass::UniformConstant => 1,
             Some(global) if global.is_immutable() => 0,
             Some(global) if global.is_resource() => 1,
+            None if self.module.class_of(variable) == Some(StorageClass::PhysicalStorageBuffer) => 1,
             _ => 2 << (variable % 63),
         }
     }
@@ -180,11 +181,13 @@ impl Writer<'_> {
     /// The text of what a pointer points to, or of a handle, and its qualifier.
     pub(super) fn place(&mut self, reference: Id) -> (String, Qualifier) {
         self.operands.any_at_run_time = true;
-        if let Some(handle) = self.producers.get(reference).filter(|inst| !matches!(inst.op, Op::AccessChain)) {
+        if let Some(handle) =
+            self.producers.get(reference).filter(|inst| !matches!(inst.op, Op::AccessChain | Op::ConvertUToPtr))
+        {
             return self.place(handle.args[0]);
         }
         let (module, (variable, indices)) = (self.module, self.producers.path(reference));
-        let (mut text, mut ty) = (self.name_of(variable), module.pointee(variable));
+        let (mut text, mut ty) = (self.start_of_place(variable), module.pointee(variable));
         let mut qualifier = module.as_global(variable).map_or(Qualifier::Plain, |global| global.qualifier);
         for (position, &index) in indices.iter().enumerate() {
             match module.index(index) {
@@ -201,6 +204,16 @@ impl Writer<'_> {
             ty = module.indexed(ty, index);
         }
         (text, qualifier)
+    }
+
+    /// A variable, or what a device address leads to, which only Metal has.
+    fn start_of_place(&mut self, root: Id) -> String {
+        let Some(conversion) = self.producers.get(root) else { return self.name_of(root) };
+        self.require((3, 0));
+        self.in_buffer = true;
+        let ty = self.type_name(self.module.pointee(root));
+        self.in_buffer = false;
+        format!("(*reinterpret_cast<device {ty}*>({}))", self.value(conversion.args[0]))
     }
 
     /// An index that is not a plain constant. WGSL rejects one that it can tell is out of bounds.

@@ -62,7 +62,11 @@ impl<'a> Session<'a> {
     /// The outer error is about running `slangc`, the inner ones are from it.
     fn compile(&self, text: &str) -> Result<Result<Binary, Vec<Diagnostic>>, Diagnostic> {
         let limit = self.job.time_limit();
-        let run = SLANGC.run(&mut self.command(text)?, &mut |elapsed| elapsed > limit)?;
+        let mut run = SLANGC.run(self.command(text)?.arg("-preserve-params"), &mut |elapsed| elapsed > limit)?;
+        // Keeping unused declarations makes slangc crash on a pointer in push constants.
+        if run.status.is_some() && run.was_cut_short() {
+            run = SLANGC.run(&mut self.command(text)?, &mut |elapsed| elapsed > limit)?;
+        }
         let errors = self.errors(&run.messages);
         if !errors.is_empty() {
             return Ok(Err(errors));
@@ -85,7 +89,7 @@ impl<'a> Session<'a> {
         }
         let mut command = Command::new(SLANGC.locate()?);
         command.args(["-lang", "slang"]).arg(Path::new(".").join(&job.path));
-        command.args(["-target", "spirv", "-O0", "-g1", "-fvk-use-entrypoint-name", "-preserve-params"]);
+        command.args(["-target", "spirv", "-O0", "-g1", "-fvk-use-entrypoint-name"]);
         for (name, stage) in entry_points {
             command.args(["-entry", &name, "-stage"]).arg(match stage {
                 Stage::Vertex => "vertex",

@@ -11,6 +11,7 @@ pub(super) fn run(module: &mut Module) -> Result {
         drop_unreachable(module, function)?;
         replace_phis(module, function)?;
         empty_loop_headers(module, function);
+        part_equal_arms(module, function);
         module.statements(function)?;
     }
     module.functions = functions;
@@ -122,4 +123,20 @@ fn empty_loop_headers(module: &mut Module, function: &mut Function) {
             .push(Block { label: header, insts: vec![merge, Inst::statement(Op::Branch, &[block.label], line)] });
         function.blocks.extend([block].into_iter().chain(continuing));
     }
+}
+
+/// An `if` whose arms are one block gets a second arm, which is never taken.
+fn part_equal_arms(module: &mut Module, function: &mut Function) {
+    let mut added = Vec::new();
+    for block in &mut function.blocks {
+        if let [.., merge, end] = &mut block.insts[..]
+            && matches!((merge.op, end.op), (Op::SelectionMerge, Op::BranchConditional))
+            && end.args[1] == end.args[2]
+            && end.args[1] != merge.args[0]
+        {
+            (end.args[0], end.args[2]) = (module.splat(module.type_of(end.args[0]), 1), module.new_id(NONE));
+            added.push(Block { label: end.args[2], insts: vec![Inst::statement(Op::Unreachable, &[], end.line)] });
+        }
+    }
+    function.blocks.append(&mut added);
 }

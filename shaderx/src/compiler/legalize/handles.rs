@@ -38,7 +38,9 @@ pub(super) fn run(module: &mut Module) -> Result {
                     return Err(pointers::chosen_at_run_time(b, inst.line));
                 }
                 let Some(sampler) = changes.get(&variable).and_then(|change| change.sampler) else {
-                    return Ok(Rewrite::Keep);
+                    // A parameter may have said less of the texture than its variable does.
+                    let is_exact = b.pointee(inst.args[0]) == inst.ty;
+                    return Ok(if is_exact { Rewrite::Keep } else { Rewrite::Replace(b.load(inst.args[0])) });
                 };
                 let indices = indices.to_vec();
                 let sampler = b.chain(sampler, &indices);

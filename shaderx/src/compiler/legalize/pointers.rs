@@ -1,10 +1,11 @@
-//! Leaves one way to reach memory: a load, store or atomic through one access chain from a variable.
+//! Leaves one way to reach memory: a load, store or atomic through one access chain from a variable or an address.
 
 use super::Result;
 use crate::compiler::Diagnostic;
 use crate::compiler::spirv::{
     Builder, Id, Inst, Length, Line, Math, Member, Module, Op, Rewrite, StorageClass, Struct, Type,
 };
+use crate::layout::Scalar;
 
 pub(super) fn chosen_at_run_time(module: &Module, line: Line) -> Diagnostic {
     let feature = "a pointer, texture or sampler that is stored, returned or chosen at run time";
@@ -21,6 +22,7 @@ pub(super) fn run(module: &mut Module) -> Result {
                 Rewrite::Remove
             }
             Op::AccessChain => flatten(b, inst),
+            Op::ConvertPtrToU => Rewrite::Replace(address_of(b, inst.args[0])?),
             Op::ExtInst if matches!(inst.math(), Some(Math::Modf | Math::Frexp)) => return_both_parts(b, inst),
             Op::Select | Op::FunctionCall | Op::CompositeExtract if b.is_reference(inst.id) => {
                 return Err(chosen_at_run_time(b, inst.line));
@@ -48,7 +50,7 @@ pub(super) fn flatten(b: &mut Builder<'_>, chain: &mut Inst) -> Rewrite {
         ty = b.indexed(ty, *index);
     }
     let class = b.class_of(chain.args[0]).unwrap_or(StorageClass::Function);
-    if b.class_of(chain.id) != Some(class) {
+    if b.kind(chain.id) != Type::Pointer(class, ty) {
         chain.ty = b.pointer(class, ty);
         b.set_type_of(chain.id, chain.ty);
     }
@@ -56,6 +58,34 @@ pub(super) fn flatten(b: &mut Builder<'_>, chain: &mut Inst) -> Rewrite {
         chain.args = [&[root], earlier, &chain.args[1..]].concat();
     }
     Rewrite::Keep
+}
+
+/// The device address of what a pointer leads to.
+fn address_of(b: &mut Builder<'_>, pointer: Id) -> Result<Id> {
+    let (root, indices) = b.path(pointer);
+    let (indices, mut ty) = (indices.to_vec(), b.pointee(root));
+    let mut address = b.producer(root).map_or(root, |conversion| conversion.args[0]);
+    for index in indices {
+        let (scale, count) = match b.ty(ty) {
+            Type::Struct(_) => (b.members(ty)[b.index(index).unwrap_or(0) as usize].offset, None),
+            Type::Array { stride, .. } => (stride, Some(index)),
+            Type::Numeric(scalar, _) => (Some(scalar.size()), Some(index)),
+            _ => (None, None),
+        };
+        ty = b.indexed(ty, index);
+        // A matrix has its layout from the member that it is, which an address would lose.
+        let Some(scale) = scale.filter(|_| !matches!(b.ty(b.innermost(ty)), Type::Matrix { .. })) else {
+            return Err(b.refuse_everywhere(b.line, "the address of a matrix", "take the address of its block"));
+        };
+        let long = b.type_of(address);
+        let mut bytes = b.splat(long, scale.into());
+        if let Some(count) = count {
+            let count = b.resize(count, Scalar::U64);
+            bytes = b.binary(Op::IMul, count, bytes);
+        }
+        address = b.binary(Op::IAdd, address, bytes);
+    }
+    Ok(address)
 }
 
 /// `modf` and `frexp` write their second result through a pointer.

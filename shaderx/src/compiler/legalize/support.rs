@@ -16,6 +16,10 @@ type Lack = (&'static str, &'static str);
 
 pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     let module = &*module;
+    if let Some(inst) = module.find(|inst| matches!(inst.op, Op::ConvertUToPtr)).filter(|_| context.is_wgsl()) {
+        let help = "bind a buffer, or build only for Metal with the setting `targets`";
+        return context.refuse(module, inst.line, "a buffer device address", help);
+    }
     check_types(module, context)?;
     let producers = module.producers();
     for entry in &module.entry_points {
@@ -75,6 +79,7 @@ fn lack_in(module: &Module, context: &Context<'_>, entry: &EntryPoint, inst: &In
         Op::ControlBarrier if entry.stage != Stage::Compute => {
             Some(("a barrier outside the compute stage", "remove it"))
         }
+        Op::ImageSparseTexelsResident => Some(("sparse texture residency", "sample the texture in the ordinary way")),
         Op::ImageTexelPointer if wgsl => {
             Some(("an atomic operation on a texture", "keep the values in a storage buffer"))
         }
@@ -90,7 +95,7 @@ fn lack_in(module: &Module, context: &Context<'_>, entry: &EntryPoint, inst: &In
         _ if inst.is_atomic() => {
             match (module.numeric(module.pointee(inst.args[0])).0, module.class_of(inst.args[0])) {
                 (Scalar::I32 | Scalar::U32, _) => None,
-                (Scalar::F32, Some(StorageClass::StorageBuffer)) if !wgsl => None,
+                (Scalar::F32, Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)) if !wgsl => None,
                 _ => Some((
                     "an atomic operation on anything but a 32-bit integer",
                     "use `int` or `uint`, with `atomicCompSwap` if need be",

@@ -1,6 +1,6 @@
 //! Decides, for a whole program, which specialization constants can be set at run time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compiler::model::{self, Interface, Override, Value};
 use crate::compiler::spirv::{
@@ -19,8 +19,9 @@ pub(super) fn override_id(module: &Module, constant: Id) -> Option<u32> {
 /// Applies the settings' defaults, and fixes in every module the constants that any needs at build time.
 pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Result<Interface, Diagnostic> {
     let (mut fixed, mut sizing) = (BTreeSet::new(), BTreeSet::new());
+    let settings = settings_by_id(modules, options);
     for module in modules.iter_mut().filter(|module| !module.spec_constants.is_empty()) {
-        apply_settings(module, options)?;
+        apply_settings(module, &settings)?;
         let (needed_now, lengths) = needs(module);
         fixed.extend(inputs_of(module, needed_now));
         sizing.extend(inputs_of(module, lengths));
@@ -28,7 +29,10 @@ pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Res
     let mut interface = Interface::default();
     let mut first_declarations = Vec::new();
     for (index, module) in modules.iter().enumerate() {
-        for &constant in &module.spec_constants {
+        // Of several with one id, one that has a name gives the host its name and type.
+        let mut constants = module.spec_constants.clone();
+        constants.sort_by_key(|&constant| module.name(constant).is_none());
+        for constant in constants {
             let Some(&Constant::Override { id, default }) = module.as_constant(constant) else { continue };
             let name = module.name(constant).map_or_else(|| format!("constant{id}"), ToString::to_string);
             let value = Value { scalar: module.shape(constant).0, bits: default };
@@ -38,7 +42,8 @@ pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Res
             } else if let Some(known) = interface.overrides.iter().position(|known| known.id == id) {
                 let (first_module, first): (&Module, Id) = first_declarations[known];
                 let known = &mut interface.overrides[known];
-                if known.scalar != value.scalar {
+                let without_sign = |scalar: Scalar| if scalar.is_integer() { scalar.to_integer(false) } else { scalar };
+                if without_sign(known.scalar) != without_sign(value.scalar) {
                     return Err(module
                         .error(
                             module.declaration_line(constant),
@@ -46,8 +51,8 @@ pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Res
                         )
                         .and_at(first_module.location(first_module.declaration_line(first)), "the other declaration"));
                 }
-                // Each stage keeps its own default unless the host sets one.
-                known.default = known.default.filter(|&default| default == value);
+                // Each keeps its own default unless the host sets one.
+                known.default = known.default.filter(|default| default.bits == value.bits);
                 known.modules.extend((!known.modules.contains(&index)).then_some(index));
             } else {
                 let msl_macro = sizing.contains(&id).then(|| format!("SHADERX_CONSTANT_{id}"));
@@ -70,11 +75,21 @@ pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Res
     Ok(interface)
 }
 
-fn apply_settings(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
+/// A setting that names one constant holds for all that have its id.
+fn settings_by_id(modules: &[Module], options: &Options) -> BTreeMap<u32, f64> {
+    let numbered = options.constants.iter().filter_map(|(id, &value)| Some((id.parse().ok()?, value)));
+    let named = modules.iter().flat_map(|module| {
+        module.spec_constants.iter().filter_map(|&constant| {
+            Some((override_id(module, constant)?, *options.constants.get(&**module.name(constant)?)?))
+        })
+    });
+    numbered.chain(named).collect()
+}
+
+fn apply_settings(module: &mut Module, settings: &BTreeMap<u32, f64>) -> Result<(), Diagnostic> {
     for constant in module.spec_constants.clone() {
         let Some(id) = override_id(module, constant) else { continue };
-        let by_name = module.name(constant).and_then(|name| options.constants.get(&**name));
-        let Some(&value) = by_name.or_else(|| options.constants.get(&id.to_string())) else { continue };
+        let Some(&value) = settings.get(&id) else { continue };
         let scalar = module.shape(constant).0;
         let default =
             if scalar.is_float() { float_bits(scalar, value) } else { truncate((value as i128) as u64, scalar) };

@@ -50,13 +50,21 @@ fn merge_types(a: &Type, b: &Type) -> Option<Type> {
         if larger.members.iter().any(|other| other.name == member.name && other.offset != member.offset) {
             return None;
         }
-        match larger.members.iter().find(|other| other.offset == member.offset) {
-            Some(other) if same_bytes(&other.ty, &member.ty) => {}
-            None if larger.members.iter().all(|other| end(other) <= member.offset || end(member) <= other.offset) => {
-                members.push(member.clone());
+        let twin = members.iter().position(|other| other.offset == member.offset).map(|index| members.remove(index));
+        let member = match twin {
+            Some(twin) if same_bytes(&twin.ty, &member.ty) => {
+                members.push(twin);
+                continue;
             }
-            _ => return None,
+            // HLSL often has one struct in a cbuffer, of which a stage declares the start.
+            Some(twin) if twin.name == member.name => Member { ty: merge_types(&twin.ty, &member.ty)?, ..twin },
+            Some(_) => return None,
+            None => member.clone(),
+        };
+        if members.iter().any(|other| end(other) > member.offset && end(&member) > other.offset) {
+            return None;
         }
+        members.push(member);
     }
     members.sort_by_key(|member| member.offset);
     let last = members.last()?;

@@ -121,7 +121,9 @@ impl Linker<'_> {
         (new.input_attachment, new.is_combined) = (declaration.input_attachment, declaration.is_combined);
         new.variables.push((unit, declaration.variable));
         let merged = self.resources.iter().enumerate().find_map(|(index, known)| {
-            let is_elsewhere = known.variables.iter().all(|&(own, _)| own != unit);
+            // Slang gives each entry point of a file push constants of its own.
+            let is_elsewhere =
+                known.variables.iter().all(|&(own, _)| own != unit) || new.resource.role == Role::PushConstants;
             let may_differ = self.share_pipeline(&known.resource.declared_in, &new.resource.declared_in);
             let fits = known.shares_binding(&new) && known.resource.count == new.resource.count && is_elsewhere;
             (fits && (may_differ || known.resource.kind == new.resource.kind)).then_some(())?;
@@ -131,6 +133,8 @@ impl Linker<'_> {
         let known = &mut self.resources[index];
         known.resource.kind = kind;
         known.resource.declared_in.append(&mut new.resource.declared_in);
+        known.resource.declared_in.sort_unstable();
+        known.resource.declared_in.dedup();
         known.variables.append(&mut new.variables);
         known.is_combined |= new.is_combined;
     }

@@ -2,7 +2,7 @@
 
 use crate::compiler::Diagnostic;
 use crate::compiler::model::{Member, Struct, Type};
-use crate::compiler::spirv::{self, Id, Length, Module, StorageClass};
+use crate::compiler::spirv::{self, Id, Length, Line, Module, StorageClass};
 use crate::layout::{Major, Rule, Scalar, round_up};
 
 /// Keeps every sum of offsets and sizes within `u32`.
@@ -29,6 +29,14 @@ pub(crate) fn block_type(module: &Module, variable: Id) -> Result<(Type, u32), D
     let min_size =
         ty.runtime_stride().map_or(ty.size(), |stride| round_up(ty.size().saturating_add(stride), alignment(&ty)));
     Ok((ty, min_size))
+}
+
+/// The type behind a device address, and the alignment that any such address has.
+pub(crate) fn addressed_type(module: &Module, ty: Id, line: Line) -> Result<(Type, u32), Diagnostic> {
+    let ty = Reader { module, least_align: 1 }.read(ty, None, MAX_BLOCK_BYTES);
+    let ty = ty.ok_or_else(|| module.invalid(line, "an address leads to a type without a sound layout"))?;
+    let align = component_size(&ty);
+    Ok((ty, align))
 }
 
 /// The largest alignment, up to std430's, that every offset and stride in a type keeps.

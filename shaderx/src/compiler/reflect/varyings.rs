@@ -70,7 +70,8 @@ struct Walk<'m> {
 impl Walk<'_> {
     fn visit(&mut self, ty: Id, name: &str, io: &Io) -> Option<()> {
         let module = self.module;
-        if io.built_in == Some(BuiltIn::SampleMask) && self.path.is_empty() {
+        // naga declares the mask as one word, and all others as an array.
+        if io.built_in == Some(BuiltIn::SampleMask) && self.path.is_empty() && module.innermost(ty) != ty {
             return self.part(0, module.element(ty, 0), name, io);
         }
         if io.built_in.is_some() {

@@ -1,7 +1,9 @@
 //! Writes a module back as SPIR-V, so that outside tools can check what a pass did.
 
 use rspirv::grammar::{OperandKind, OperandQuantifier};
-use rspirv::spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER};
+use rspirv::spirv::{
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, MemoryAccess, MemoryModel,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parse::grammar;
@@ -9,14 +11,20 @@ use super::{Constant, EntryPoint, Function, Id, Image, Inst, Io, Length, Module,
 use crate::compiler::model::{Stage, StorageFormat};
 use crate::layout::{Major, Scalar};
 
-const VERSION_1_6: u32 = 0x0001_0600;
-const EXTENSIONS: [&str; 3] =
-    ["SPV_EXT_shader_atomic_float_add", "SPV_EXT_shader_stencil_export", "SPV_KHR_fragment_shader_barycentric"];
+/// The last version in which a texel buffer may come with a sampler.
+const VERSION_1_5: u32 = 0x0001_0500;
+const EXTENSIONS: &[&str] = &[
+    "SPV_EXT_demote_to_helper_invocation",
+    "SPV_KHR_integer_dot_product",
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_stencil_export",
+    "SPV_KHR_fragment_shader_barycentric",
+];
 
 /// All that a module which shaderx translates can need.
-const CAPABILITIES: [Capability; 43] = {
+const CAPABILITIES: &[Capability] = {
     use Capability::*;
-    [
+    &[
         Shader,
         Geometry,
         Float16,
@@ -52,6 +60,11 @@ const CAPABILITIES: [Capability; 43] = {
         StorageImageWriteWithoutFormat,
         RuntimeDescriptorArray,
         VariablePointers,
+        PhysicalStorageBufferAddresses,
+        SparseResidency,
+        DotProduct,
+        DotProductInputAll,
+        DotProductInput4x8BitPacked,
         GroupNonUniform,
         GroupNonUniformVote,
         GroupNonUniformArithmetic,
@@ -71,10 +84,6 @@ impl Section {
         let operands = parts.concat();
         self.0.push((operands.len() as u32 + 1) << 16 | op as u32);
         self.0.extend(operands);
-    }
-
-    fn put_inst(&mut self, inst: &Inst) {
-        self.put(inst.op, &[&operands(inst)]);
     }
 }
 
@@ -143,10 +152,10 @@ impl Module {
         CAPABILITIES.iter().for_each(|&capability| start.put(Op::Capability, &[&[capability as u32]]));
         EXTENSIONS.iter().for_each(|extension| start.put(Op::Extension, &[&text(extension)]));
         start.put(Op::ExtInstImport, &[&[encoder.standard_functions], &text("GLSL.std.450")]);
-        start.put(Op::MemoryModel, &[&[0, 1]]);
+        start.put(Op::MemoryModel, &[&[AddressingModel::PhysicalStorageBuffer64 as u32, MemoryModel::GLSL450 as u32]]);
         let mut modes = Section::default();
         self.entry_points.iter().for_each(|entry| encoder.entry_point(entry, &mut start, &mut modes));
-        let header = vec![MAGIC_NUMBER, VERSION_1_6, 0, encoder.module.bound() as u32, 0];
+        let header = vec![MAGIC_NUMBER, VERSION_1_5, 0, encoder.module.bound() as u32, 0];
         [header, start.0, modes.0, encoder.names.0, encoder.decorations.0, encoder.declarations.0, encoder.code.0]
             .concat()
     }
@@ -220,7 +229,10 @@ impl Encoder {
                 if inst.op == Op::ExtInst {
                     inst.args.insert(0, self.standard_functions);
                 }
-                self.code.put_inst(&inst);
+                let is_by_address = matches!(inst.op, Op::Load | Op::Store)
+                    && self.module.class_of(inst.args[0]) == Some(StorageClass::PhysicalStorageBuffer);
+                let alignment: &[u32] = if is_by_address { &[MemoryAccess::ALIGNED.bits(), 8] } else { &[] };
+                self.code.put(inst.op, &[&operands(&inst), alignment]);
             }
         }
         self.code.put(Op::FunctionEnd, &[]);

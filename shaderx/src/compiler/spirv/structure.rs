@@ -135,7 +135,8 @@ impl Module {
 
 impl Walker<'_> {
     fn unstructured(&self) -> Diagnostic {
-        self.module.invalid(self.function.line(), "its control flow is not structured")
+        let help = "compile the shader again from its source, without optimisation";
+        self.module.refuse_everywhere(self.function.line(), "control flow that does not nest", help)
     }
 
     /// `is_start` says that `label` begins a case, and so is not fallen through to.

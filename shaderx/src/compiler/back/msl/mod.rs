@@ -1,5 +1,6 @@
 //! The Metal Shading Language.
 
+mod constants;
 mod functions;
 mod operations;
 mod resources;
@@ -12,9 +13,7 @@ use super::{Dialect, Field, Writer};
 use crate::compiler::Diagnostic;
 use crate::compiler::legalize::Context;
 use crate::compiler::model::{self, Count, MslSlot};
-use crate::compiler::spirv::{
-    Constant, Id, Inst, Length, Module, Qualifier, StorageClass, Type, float_value, sign_extend,
-};
+use crate::compiler::spirv::{Id, Inst, Length, Module, Qualifier, StorageClass, Type, float_value, sign_extend};
 use crate::layout::{Layout, Scalar, round_up};
 
 /// The first version with `array<T, N>` of any type.
@@ -27,7 +26,7 @@ struct Msl;
 pub(crate) fn write(module: &Module, context: &Context<'_>) -> Result<model::Msl, Diagnostic> {
     let mut w = Writer::new(module, context, &Msl, vocabulary());
     w.require(BASE_VERSION);
-    let constants = function_constants(&mut w);
+    let constants: String = w.settings().iter().map(|setting| constants::declare(&mut w, setting)).collect();
     resources::argument_buffers(&mut w);
     for &id in module.globals.iter().filter(|&&id| is_table(module, id)) {
         let (ty, value) = (w.type_name(module.pointee(id)), module.global(id).initializer.map(|value| w.value(value)));
@@ -42,42 +41,6 @@ pub(crate) fn write(module: &Module, context: &Context<'_>) -> Result<model::Msl
 
 fn is_table(module: &Module, variable: Id) -> bool {
     module.global(variable).class == StorageClass::Private && module.global(variable).read_only
-}
-
-fn function_constants(w: &mut Writer<'_>) -> String {
-    let mut text = String::new();
-    for (constant, reflected, default) in
-        w.overrides().into_iter().filter(|(_, reflected, _)| reflected.scalar != Scalar::F64)
-    {
-        let (ty, name, default) = (
-            w.type_name(w.module.type_of(constant)),
-            w.name_of(constant),
-            Msl.scalar_literal(w, reflected.scalar, default),
-        );
-        let is_required = w.module.required_constants.contains(&constant);
-        text += &match &reflected.msl_macro {
-            Some(setter) if is_required => {
-                format!("\n#ifndef {setter}\n#error define {setter}\n#endif\nconstant {ty} {name} = {setter};\n")
-            }
-            None if is_required => format!("\nconstant {ty} {name} [[function_constant({})]];\n", reflected.id),
-            Some(setter) => {
-                format!("\n#ifndef {setter}\n#define {setter} {default}\n#endif\nconstant {ty} {name} = {setter};\n")
-            }
-            None => {
-                let given = w.names.global(&format!("{name}_value"));
-                let asks = |&&id: &&Id| w.module.as_constant(id) == Some(&Constant::IsSet(constant));
-                if let Some(&is_set) = w.module.spec_constants.iter().find(asks) {
-                    w.bind(is_set, format!("is_function_constant_defined({given})"));
-                }
-                format!(
-                    "\nconstant {ty} {given} [[function_constant({})]];\n\
-                     constant {ty} {name} = is_function_constant_defined({given}) ? {given} : {default};\n",
-                    reflected.id
-                )
-            }
-        };
-    }
-    text
 }
 
 /// Has Apple's compiler check a layout again. The guard keeps a compiler without the built-in working.
@@ -118,17 +81,7 @@ impl Dialect for Msl {
             Type::Matrix { scalar, columns, rows } => format!("{}x{rows}", self.numeric_name(w, scalar, columns)),
             Type::Array { element, len: Length::Runtime, .. } => format!("{}[1]", w.qualified_name(element, qualifier)),
             Type::Array { element, len, .. } => {
-                let setter = |id: Id| {
-                    let is_own = |known: &&model::Override| matches!(w.module.as_constant(id), Some(&Constant::Override { id, .. }) if id == known.id);
-                    w.context
-                        .interface
-                        .overrides
-                        .iter()
-                        .find(is_own)
-                        .and_then(|known| known.msl_macro.as_deref())
-                        .unwrap_or_default()
-                };
-                let len = w.length(len, &|id| format!("int({})", setter(id)));
+                let len = w.length(len, &|id| format!("int({})", w.name_of(id)));
                 format!("array<{}, {len}>", w.qualified_name(element, qualifier))
             }
             Type::Pointer(_, pointee) => format!("thread {}&", w.type_name(pointee)),

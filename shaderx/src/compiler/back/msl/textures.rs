@@ -65,9 +65,11 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
     }
     // Without this a thread need not see what it wrote itself.
     if op.op == Op::ImageRead
-        && matches!(texture.kind, Some(ResourceKind::StorageTexture { access: Access::ReadWrite, .. }))
+        && let Some(kind @ ResourceKind::StorageTexture { access: Access::ReadWrite, .. }) = texture.kind
     {
-        w.put(&format!("{name}.fence();"));
+        // `fence` is not `const`, and an element or an argument buffer's member is.
+        let own = if name.contains(['.', '[']) { format!("{}({name})", handle_type(w, kind)) } else { name.clone() };
+        w.put(&format!("{own}.fence();"));
     }
     let method = match op.op {
         Op::ImageFetch | Op::ImageRead => "read",

@@ -1,28 +1,17 @@
 //! Overrides, globals, functions and entry points.
 
 use super::super::Writer;
+use super::super::constants::Setting;
 use super::super::names::stage_name;
 use super::textures;
-use crate::compiler::model::{Access, ResourceKind, Role, Stage, WgslFeature};
+use crate::compiler::model::{Access, Override, ResourceKind, Role, Stage, WgslFeature};
 use crate::compiler::spirv::{EntryPoint, Function, Global, Id, Interpolation, StorageClass, Type};
 use crate::compiler::{Target, built_ins};
 use crate::layout::Scalar;
 
 pub(super) fn globals(w: &mut Writer<'_>) {
     w.out.push('\n');
-    for (constant, reflected, default) in w.overrides() {
-        // One that is used was refused already.
-        if !matches!(reflected.scalar, Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16) {
-            continue;
-        }
-        if reflected.id > u16::MAX.into() {
-            w.line = w.module.declaration_line(constant);
-            w.refuse("a constant id above 65535", "give it a lower id");
-        }
-        let (ty, default) =
-            (w.type_name(w.module.type_of(constant)), w.dialect.scalar_literal(w, reflected.scalar, default));
-        w.put(&format!("@id({}) override {}: {ty} = {default};", reflected.id, w.name_of(constant)));
-    }
+    w.settings().iter().for_each(|setting| overrides(w, setting));
     let module = w.module;
     for &id in module.globals.iter().filter(|&&id| !module.global(id).is_io()) {
         let declaration = global(w, id, module.global(id));
@@ -30,6 +19,36 @@ pub(super) fn globals(w: &mut Writer<'_>) {
     }
     if w.out.len() == 1 {
         w.out.clear();
+    }
+}
+
+fn overrides(w: &mut Writer<'_>, setting: &Setting<'_>) {
+    let (&Override { id, scalar, .. }, (first, default)) = (setting.reflected, setting.constants[0]);
+    // One that is used was refused already.
+    if !matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16) {
+        return;
+    }
+    let has_one_default = setting.constants.iter().all(|&(_, own)| own == default);
+    let mut sizes = w.module.entry_points.iter().flat_map(|entry| entry.workgroup_size).flatten();
+    let is_size = sizes.any(|len| setting.constants.iter().any(|&(constant, _)| constant == len));
+    if id > u16::MAX.into() {
+        w.line = w.module.declaration_line(first);
+        w.refuse("a constant id above 65535", "give it a lower id");
+    } else if !has_one_default && !is_size {
+        w.line = w.module.declaration_line(first);
+        w.refuse("one constant id with two defaults", "give each constant an id of its own");
+    }
+    let is_direct = has_one_default && w.module.shape(first).0 == scalar;
+    let given = if is_direct { w.name_of(first) } else { w.names.global(&format!("{}_value", w.name_of(first))) };
+    // No workgroup has a size of zero, so that can stand for a value which is not set.
+    let unset = w.dialect.scalar_literal(w, scalar, if has_one_default { default } else { 0 });
+    w.put(&format!("@id({id}) override {given}: {} = {unset};", scalar.name()));
+    for &(constant, default) in &setting.constants[usize::from(is_direct)..] {
+        let (own, mut value) = (w.module.shape(constant).0, w.as_type_of(constant, setting, &given));
+        if !has_one_default {
+            value = format!("select({value}, {}, {given} == {unset})", w.dialect.scalar_literal(w, own, default));
+        }
+        w.put(&format!("override {}: {} = {value};", w.name_of(constant), own.name()));
     }
 }
 

@@ -5,7 +5,9 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::ModuleInfo;
 use naga::{ArraySize, TypeInner};
 use rspirv::spirv::{Capability, Decoration, Op};
+use rustc_hash::FxHashMap;
 
+use super::arguments::STAND_IN;
 use super::lines::{Mark, Marks};
 
 const HEADER_WORDS: usize = 5;
@@ -58,6 +60,8 @@ fn patch(words: &[u32], marks: &Marks, ids: &[u32]) -> Vec<u32> {
     let (header, mut rest) = words.split_at(HEADER_WORDS);
     let (mut annotations, mut code) = (header.to_vec(), Vec::with_capacity(words.len()));
     let (mut scalar_types, mut ids, mut last_result) = (Vec::new(), ids.iter(), None);
+    // For each variable that stands in for a part, the pointer to that part.
+    let (stand_in, mut parts, mut last_loaded) = (string(STAND_IN), FxHashMap::default(), 0);
     while let [first, ..] = *rest {
         let (instruction, after) = rest.split_at(first as usize >> 16);
         let op = Op::from_u32(first & 0xffff).unwrap_or(Op::Nop);
@@ -80,6 +84,15 @@ fn patch(words: &[u32], marks: &Marks, ids: &[u32]) -> Vec<u32> {
                     // One, so that an override without a default can be a length.
                     push(&mut code, Op::SpecConstant, &[ty, id, 1]);
                 }
+            }
+            (Op::Name, &[id, ref name @ ..]) if name == stand_in => _ = parts.insert(id, id),
+            (Op::Load, &[_, _, pointer, ..]) => {
+                last_loaded = pointer;
+                code.extend_from_slice(instruction);
+            }
+            (Op::Store, &[id, ..]) if !parts.is_empty() && parts.contains_key(&id) => _ = parts.insert(id, last_loaded),
+            (Op::FunctionCall, operands) if !parts.is_empty() => {
+                push(&mut code, op, &Vec::from_iter(operands.iter().map(|id| *parts.get(id).unwrap_or(id))));
             }
             (Op::TypeBool | Op::TypeInt | Op::TypeFloat, &[id, ..]) => {
                 scalar_types.push((id, op));

@@ -1,6 +1,7 @@
 //! WGSL. naga reads it and writes SPIR-V, for the reflection and for Metal. The WGSL target gets
 //! the user's own text.
 
+mod arguments;
 mod binary;
 mod buffers;
 mod constants;
@@ -91,7 +92,8 @@ impl File<'_> {
             unportable.map(|(name, offset)| refusal(&format!("the extension `{name}`")).at(self.at(offset)));
         let info =
             self.validate(module, ValidationFlags::all(), directives::portable_capabilities()).or_else(|error| {
-                let feature = format!("what this needs ({})", error.message);
+                let feature = capability_in(&error.message)
+                    .map_or_else(|| "what this line uses".to_owned(), |name| format!("wgpu's capability `{name}`"));
                 unportable.get_or_insert(Diagnostic { location: error.location, ..refusal(&feature) });
                 self.validate(module, ValidationFlags::all(), naga::back::spv::supported_capabilities())
             })?;
@@ -136,7 +138,7 @@ impl File<'_> {
         if !ids.is_empty() {
             overrides::copy_roots(source, &info, &roots);
         }
-        if !ids.is_empty() || !hidden.is_empty() {
+        if arguments::add_stand_ins(source) || !ids.is_empty() || !hidden.is_empty() {
             info = self.validate(source, ValidationFlags::empty(), Capabilities::all())?;
         }
         if !ids.is_empty() {
@@ -182,6 +184,11 @@ fn function_at_fault(text: &str, items: &[scan::Item]) -> Span {
     };
     let first_failing = Vec::from_iter(0..bodies.len()).partition_point(|&kept| reads_with(kept));
     first_failing.checked_sub(1).map_or(Span::UNDEFINED, |index| bodies[index].clone().into())
+}
+
+fn capability_in(message: &str) -> Option<&str> {
+    let (_, rest) = message.rsplit_once("Capabilities")?;
+    rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').find(|name| !name.is_empty())
 }
 
 /// naga's messages number expressions and types, as in `Expression [3] is invalid`.

@@ -6,8 +6,8 @@ use naga::{AddressSpace, ImageClass, StorageAccess, TypeInner};
 
 use super::{File, constants, directives, overrides};
 use crate::compiler::model::{Access, Constant, Interface, ResourceKind, SamplerKind, Stage, Type, Wgsl, WgslFeature};
-use crate::compiler::reflect::Declaration;
-use crate::compiler::spirv::{Line, Module};
+use crate::compiler::reflect::{Declaration, Usage};
+use crate::compiler::spirv::{Id, Line, Module};
 use crate::compiler::{Diagnostic, Options, Target};
 
 #[derive(Debug)]
@@ -127,6 +127,15 @@ impl Source {
             let help = "negate Y in the shader, and leave the setting off for this file";
             return Err(module.refuse(Line::default(), "WGSL source with the setting `flip-y`", Target::Wgsl, help));
         }
+        if let Some((variable, line)) = writable_in_vertex_stage(module, declarations) {
+            let feature = format!("writable storage in the vertex stage (`{}`)", module.display_name(variable));
+            return Err(module.refuse(
+                line,
+                &feature,
+                Target::Wgsl,
+                "declare a binding with `read` access for that stage",
+            ));
+        }
         let mut features = BTreeSet::from_iter(code.features);
         for declaration in declarations {
             let ResourceKind::StorageTexture { format: Some(format), access, .. } = declaration.kind else { continue };
@@ -144,6 +153,22 @@ impl Source {
         code.features = features.into_iter().collect();
         Ok(code)
     }
+}
+
+/// naga allows this, and WebGPU does not.
+fn writable_in_vertex_stage(module: &Module, declarations: &[Declaration]) -> Option<(Id, Line)> {
+    let writable = declarations.iter().filter(|it| match it.kind {
+        ResourceKind::Buffer { storage: Some(access), .. } | ResourceKind::StorageTexture { access, .. } => {
+            access != Access::Read
+        }
+        _ => false,
+    });
+    writable.clone().next()?;
+    let producers = module.producers();
+    module.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex).find_map(|entry| {
+        let usage = Usage::of(module, &producers, entry);
+        writable.clone().find_map(|it| Some((it.variable, usage.0.get(&it.variable)?.line)))
+    })
 }
 
 impl Variable {

@@ -98,3 +98,12 @@ pub(super) fn regroup_halves(b: &mut Builder<'_>, inst: &Inst) -> Option<Id> {
     let whole = b.concatenate(&parts);
     Some(b.resize(whole, to))
 }
+
+/// WGSL has no derivatives of halves.
+pub(super) fn derive_as_single(b: &mut Builder<'_>, inst: &Inst) -> Option<Id> {
+    (b.shape(inst.id).0 == Scalar::F16).then(|| {
+        let single = b.resize(inst.args[0], Scalar::F32);
+        let derivative = b.op(inst.op, b.type_of(single), &[single]);
+        b.resize(derivative, Scalar::F16)
+    })
+}

@@ -30,6 +30,29 @@ pub(super) fn remainder(b: &mut Builder<'_>, context: &Context<'_>, inst: &Inst)
     Some(b.bitcast(rest, b.shape(inst.id).0))
 }
 
+/// The dot product of two vectors, or of the bytes of two words.
+pub(super) fn dot(b: &mut Builder<'_>, inst: &Inst) -> Id {
+    let (result, len) = (b.shape(inst.id).0, b.shape(inst.args[0]).1);
+    let component = |b: &mut Builder<'_>, value: Id, signed: bool, index: u32| {
+        let value = b.bitcast(value, b.shape(value).0.to_integer(signed));
+        let part = if len > 1 {
+            b.extract(value, index)
+        } else {
+            let operands = [value, b.uint(8 * index), b.uint(8)];
+            b.op(if signed { Op::BitFieldSExtract } else { Op::BitFieldUExtract }, b.type_of(value), &operands)
+        };
+        b.resize(part, result)
+    };
+    let mut sum = None;
+    for index in 0..if len > 1 { len } else { 4 } {
+        let x = component(b, inst.args[0], inst.op != Op::UDot, index);
+        let y = component(b, inst.args[1], inst.op == Op::SDot, index);
+        let product = b.binary(Op::IMul, x, y);
+        sum = Some(sum.map_or(product, |sum| b.binary(Op::IAdd, sum, product)));
+    }
+    sum.expect("there are components")
+}
+
 /// Additions, subtractions and multiplications that also give what does not fit.
 pub(super) fn extended(b: &mut Builder<'_>, inst: &Inst) -> Id {
     let [x, y] = operands(b, inst, false);

@@ -23,6 +23,8 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
             Op::FMod => Some(floats::floored_remainder(b, inst)),
             Op::Bitcast if context.is_wgsl() => floats::regroup_halves(b, inst),
             Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => Some(integers::extended(b, inst)),
+            Op::SDot | Op::UDot | Op::SUDot => Some(integers::dot(b, inst)),
+            _ if inst.takes_derivatives() && !b.is_reference(inst.args[0]) => floats::derive_as_single(b, inst),
             Op::SMod | Op::SRem => integers::remainder(b, context, inst),
             Op::CompositeExtract
                 if inst.literals.len() == 1

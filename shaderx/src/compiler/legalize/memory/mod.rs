@@ -12,17 +12,21 @@ use rustc_hash::FxHashMap;
 use self::access::Place;
 use self::plan::{Plan, Planner};
 use super::{Context, Result};
-use crate::compiler::reflect;
 use crate::compiler::spirv::{
     Builder, Id, Inst, Member, Module, Name, Op, Qualifier, Rewrite, StorageClass, Struct, Type,
 };
+use crate::compiler::{model, reflect};
 use crate::layout::{Major, Rule};
 
+/// The alignment of the start of a buffer, as far as any type cares.
+const START_ALIGN: u32 = 32;
 /// The most that any device takes.
 const MAX_IMMEDIATE_BYTES: u32 = 4096;
 
 enum Storage {
     Shaped(Plan),
+    /// The only member of a struct.
+    Wrapped(Plan),
     /// The last resort for a uniform buffer: this declared type, read from an array of words.
     Words(Id),
 }
@@ -34,70 +38,114 @@ struct Converted {
     is_array: bool,
 }
 
+/// Memory whose bytes must stay put: a variable, or what a device address leads to.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Root {
+    id: Id,
+    declared: Id,
+    size: u32,
+    /// What its start is known to be a multiple of.
+    align: u32,
+}
+
 pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
-    let rule = context.target.layout_rule();
-    let mut declared = Vec::new();
-    for &variable in &module.globals {
-        let global = module.global(variable);
-        if global.is_buffer() && global.resource.is_some() {
-            let (block, size) = reflect::block_type(module, variable)?;
-            declared.push((variable, global.ty, if block.runtime_stride().is_some() { u32::MAX } else { size }));
-        }
-    }
     let atomics = atomic_paths(module);
-    let natural = module.retype(|module, ty| natural_type(module, rule, ty));
-    let shared = atomics.keys().filter(|&&variable| module.global(variable).class == StorageClass::Workgroup);
-    declared.extend(shared.map(|&variable| (variable, module.global(variable).ty, u32::MAX)));
-    declared.sort_unstable();
+    let roots = roots(module, &atomics)?;
+    let natural = module.retype(|module, ty| natural_type(module, context.target.layout_rule(), ty));
     let mut converted = FxHashMap::default();
-    for (variable, ty, size) in declared {
-        let atomics = atomics.get(&variable).map_or(&[][..], Vec::as_slice);
-        let class = module.global(variable).class;
-        let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
-        let is_wgsl_immediate = class == StorageClass::PushConstant && context.is_wgsl() && context.options.immediates;
-        if is_wgsl_immediate && size > MAX_IMMEDIATE_BYTES {
-            let feature = format!("a block of immediates larger than {MAX_IMMEDIATE_BYTES} bytes");
-            return context.refuse(module, module.declaration_line(variable), &feature, "use a uniform buffer");
+    for mut root in roots {
+        // Workgroup memory declares no layout.
+        if module.class_of(root.id) == Some(StorageClass::Workgroup) {
+            root.declared = natural[root.declared as usize];
         }
-        let mut planner = Planner {
-            module,
-            natural: &natural,
-            rule,
-            is_wgsl_uniform: is_uniform && context.is_wgsl() && !is_wgsl_immediate,
-            is_wgsl_immediate,
-            atomics,
-            path: Vec::new(),
-        };
-        let is_array = class != StorageClass::Workgroup && planner.module.innermost(ty) != ty;
-        let block = if is_array { planner.module.innermost(ty) } else { ty };
-        let (stored, qualifier, storage) = match planner.plan(block, size) {
-            Some(plan) if plan.is_natural() && !is_array => continue,
-            Some(plan) => (plan.storage, plan.qualifier, Storage::Shaped(plan)),
-            None if is_uniform && !is_wgsl_immediate && words::can_read(module, block) => {
-                (words::storage_type(module, block, size), Qualifier::Plain, Storage::Words(block))
-            }
-            None => {
-                let feature = "a block with a member in the tail padding of another";
-                return context.refuse(
-                    module,
-                    module.declaration_line(variable),
-                    feature,
-                    "use the std430 or scalar layout",
-                );
-            }
-        };
-        let stored = match module.ty(ty) {
-            Type::Array { len, .. } if is_array => module.intern(Type::Array { element: stored, len, stride: None }),
-            _ => stored,
-        };
-        module.edit_global(variable, |global| (global.ty, global.qualifier) = (stored, qualifier));
-        converted.insert(variable, Converted { storage, is_array });
+        let atomics = atomics.get(&root.id).map_or(&[][..], Vec::as_slice);
+        converted.extend(reshape(module, context, &root, &natural, atomics)?.map(|how| (root.id, how)));
     }
     if converted.is_empty() && module.find(|inst| matches!(inst.op, Op::CopyLogical | Op::AtomicLoad)).is_none() {
         return Ok(());
     }
     let mut chains = FxHashMap::default();
     module.rewrite(|b, inst| Ok(rewrite(b, inst, &converted, &mut chains, &natural)))
+}
+
+fn roots(module: &Module, atomics: &FxHashMap<Id, Vec<Vec<u32>>>) -> Result<Vec<Root>> {
+    let room = |ty: &model::Type, size: u32| if ty.runtime_stride().is_some() { u32::MAX } else { size };
+    let mut roots = Vec::new();
+    for &id in &module.globals {
+        let global = module.global(id);
+        if global.is_buffer() && global.resource.is_some() {
+            let (block, size) = reflect::block_type(module, id)?;
+            roots.push(Root { id, declared: global.ty, size: room(&block, size), align: START_ALIGN });
+        } else if global.class == StorageClass::Workgroup && atomics.contains_key(&id) {
+            roots.push(Root { id, declared: global.ty, size: u32::MAX, align: START_ALIGN });
+        }
+    }
+    let mut followed = Vec::new();
+    module.visit(|inst| followed.extend(Some(inst).filter(|inst| matches!(inst.op, Op::ConvertUToPtr))));
+    for inst in followed {
+        let declared = module.pointee(inst.id);
+        let (ty, align) = reflect::addressed_type(module, declared, inst.line)?;
+        roots.push(Root { id: inst.id, declared, size: room(&ty, ty.size()), align });
+    }
+    roots.sort_unstable();
+    Ok(roots)
+}
+
+/// Gives a root its storage type. `None` if that is the natural one.
+fn reshape(
+    module: &mut Module,
+    context: &Context<'_>,
+    root: &Root,
+    natural: &[Id],
+    atomics: &[Vec<u32>],
+) -> Result<Option<Converted>> {
+    let class = module.class_of(root.id).expect("a root is a pointer");
+    let refuse =
+        |module: &Module, feature: &str, help| context.refuse(module, module.declaration_line(root.id), feature, help);
+    let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
+    let is_wgsl_immediate = class == StorageClass::PushConstant && context.is_wgsl() && context.options.immediates;
+    if is_wgsl_immediate && root.size > MAX_IMMEDIATE_BYTES {
+        let feature = format!("a block of immediates larger than {MAX_IMMEDIATE_BYTES} bytes");
+        return refuse(module, &feature, "use a uniform buffer");
+    }
+    let is_array =
+        (is_uniform || class == StorageClass::StorageBuffer) && module.innermost(root.declared) != root.declared;
+    let block = if is_array { module.innermost(root.declared) } else { root.declared };
+    let mut planner = Planner {
+        module,
+        natural,
+        rule: context.target.layout_rule(),
+        is_wgsl_uniform: is_uniform && context.is_wgsl() && !is_wgsl_immediate,
+        is_wgsl_immediate,
+        atomics,
+        path: Vec::new(),
+    };
+    let (stored, qualifier, storage) = match planner.plan(block, root.size, root.align) {
+        Some(plan) if plan.is_natural() && !is_array => return Ok(None),
+        // Only a variable or a member can have a qualifier.
+        Some(plan) if plan.qualifier != Qualifier::Plain && class == StorageClass::PhysicalStorageBuffer => {
+            (planner.wrapper(&plan, None), Qualifier::Plain, Storage::Wrapped(plan))
+        }
+        Some(plan) => (plan.storage, plan.qualifier, Storage::Shaped(plan)),
+        None if is_uniform && !is_wgsl_immediate && words::can_read(module, block) => {
+            (words::storage_type(module, block, root.size), Qualifier::Plain, Storage::Words(block))
+        }
+        None => {
+            return refuse(
+                module,
+                "a block with a member in the tail padding of another",
+                "use the std430 or scalar layout",
+            );
+        }
+    };
+    let stored = match module.ty(root.declared) {
+        Type::Array { len, .. } if is_array => module.intern(Type::Array { element: stored, len, stride: None }),
+        _ => stored,
+    };
+    let pointer = module.pointer(class, stored);
+    module.set_type_of(root.id, pointer);
+    module.edit_global(root.id, |global| (global.ty, global.qualifier) = (stored, qualifier));
+    Ok(Some(Converted { storage, is_array }))
 }
 
 /// The same type with the layout that the target gives it unasked. Its parts have theirs already.
@@ -137,7 +185,7 @@ fn atomic_paths(module: &Module) -> FxHashMap<Id, Vec<Vec<u32>>> {
     let producers = module.producers();
     module.visit(|inst| {
         let Some((variable, indices)) = inst.is_atomic().then(|| producers.path(inst.args[0])) else { return };
-        if module.as_global(variable).is_some_and(|global| !global.read_only || inst.op != Op::AtomicLoad) {
+        if module.as_global(variable).is_none_or(|global| !global.read_only || inst.op != Op::AtomicLoad) {
             let (mut ty, mut path) = (module.pointee(variable), Vec::new());
             for &index in indices {
                 path.extend(module.index(index).filter(|_| matches!(module.ty(ty), Type::Struct(_))));
@@ -159,6 +207,9 @@ fn rewrite(
     if inst.op == Op::CopyLogical {
         return Rewrite::Replace(access::convert(b, inst.args[0], inst.ty));
     }
+    if inst.op == Op::ConvertUToPtr {
+        inst.ty = b.type_of(inst.id);
+    }
     if !(matches!(inst.op, Op::AccessChain | Op::Load | Op::Store | Op::ArrayLength) || inst.is_atomic()) {
         return Rewrite::Keep;
     }
@@ -174,10 +225,14 @@ fn rewrite(
         return Rewrite::Remove;
     }
     let (start, indices) = path.split_at((1 + usize::from(*is_array)).min(path.len()));
-    let (place, indices) = (Place(start.to_vec()), indices.to_vec());
+    let (mut place, indices) = (Place(start.to_vec()), indices.to_vec());
     let plan = match storage {
         Storage::Words(block) => return Rewrite::Replace(words::load(b, &place, *block, &indices, natural)),
         Storage::Shaped(plan) => plan,
+        Storage::Wrapped(plan) => {
+            place.0.push(b.uint(0));
+            plan
+        }
     };
     match inst.op {
         Op::Load => return Rewrite::Replace(access::load(b, plan, place, &indices)),

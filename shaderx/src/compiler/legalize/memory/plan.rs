@@ -6,8 +6,6 @@ use crate::layout::{Layout, Major, Rule, round_up};
 
 /// What WGSL aligns arrays and structs to in a uniform buffer.
 const UNIFORM_ALIGN: u32 = 16;
-/// The alignment of the start of a buffer, as far as any type cares.
-const START_ALIGN: u32 = 32;
 
 /// How values of one type are stored at one place.
 #[derive(Clone)]
@@ -85,8 +83,14 @@ pub(super) struct Planner<'a> {
 
 impl Planner<'_> {
     /// `None` if the target has no type with this layout.
-    pub fn plan(&mut self, ty: Id, size: u32) -> Option<Plan> {
-        self.any(ty, None, Slot { align: START_ALIGN, size })
+    pub fn plan(&mut self, ty: Id, size: u32, align: u32) -> Option<Plan> {
+        self.any(ty, None, Slot { align, size })
+    }
+
+    /// A struct that holds one stored value.
+    pub fn wrapper(&mut self, plan: &Plan, size: Option<u32>) -> Id {
+        let members = vec![self.member("value".into(), plan, 0)];
+        self.module.intern_struct(Struct { name: "Padded".into(), members, size })
     }
 
     fn value_type(&self, declared: Id) -> Id {
@@ -161,11 +165,7 @@ impl Planner<'_> {
         let is_wrapped = !is_tight && !matches!(self.module.ty(element.storage), Type::Struct(_));
         let (mut stored, mut qualifier) = (element.storage, element.qualifier);
         if is_wrapped {
-            let members = vec![self.member("value".into(), &element, 0)];
-            (stored, qualifier) = (
-                self.module.intern_struct(Struct { name: "Padded".into(), members, size: Some(stride) }),
-                Qualifier::Plain,
-            );
+            (stored, qualifier) = (self.wrapper(&element, Some(stride)), Qualifier::Plain);
         } else if !is_tight {
             stored = self
                 .module

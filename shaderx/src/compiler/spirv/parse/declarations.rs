@@ -17,21 +17,30 @@ const MAX_TYPE_DEPTH: u32 = 64;
 const MAX_NESTED_MEMBERS: u32 = 1 << 16;
 const MAX_ARRAY_LENGTH: u32 = 1 << 28;
 
-const DEVICE_ADDRESS: Type = Type::Unsupported("a buffer device address");
+const DEVICE_ADDRESS: Type = Type::Numeric(Scalar::U64, 1);
 
 impl Parser<'_> {
     pub(super) fn declaration(&mut self, op: Op, words: &[u32]) -> Result<()> {
         let first_kinds = grammar(op).iter().take(2).map(|operand| operand.kind);
         let (id, operands, ty) = match (first_kinds.collect::<Vec<_>>().as_slice(), words) {
-            (_, &[id, _]) if op == Op::TypeForwardPointer => (id, &[][..], None),
+            (_, &[id, _]) if op == Op::TypeForwardPointer => {
+                self.mark_defined(id)?;
+                self.ids[id as usize] = self.module.intern(DEVICE_ADDRESS);
+                return Ok(());
+            }
             ([OperandKind::IdResultType, ..], &[ty, id, ref rest @ ..]) => (id, rest, Some(self.declared_type(ty)?)),
             ([OperandKind::IdResult, ..], &[id, ref rest @ ..]) => (id, rest, None),
             _ => return Err(self.invalid(format_args!("Op{op:?} is cut short or out of place"))),
         };
-        if op == Op::TypePointer && self.declared(id).is_ok_and(|known| self.module.ty(known) == DEVICE_ADDRESS) {
-            return Ok(());
-        }
         let annotations = self.annotations.remove(&id).unwrap_or_default();
+        if let (Op::TypePointer, &[class, pointee]) = (op, operands)
+            && class == StorageClass::PhysicalStorageBuffer as u32
+        {
+            self.addresses.types.insert(id, (pointee, annotations.array_stride));
+            if self.declared(id).is_ok() {
+                return Ok(());
+            }
+        }
         self.check_decorations(&annotations)?;
         let declared = match ty {
             Some(ty) if op == Op::Variable => {
@@ -51,7 +60,7 @@ impl Parser<'_> {
         self.module.as_type(ty).map(|_| ty).ok_or_else(|| self.invalid("a value stands where a type is needed"))
     }
 
-    fn data_type(&self, id: u32) -> Result<Id> {
+    pub(super) fn data_type(&self, id: u32) -> Result<Id> {
         let ty = self.declared_type(id)?;
         match self.module.ty(ty) {
             Type::Void | Type::Pointer(..) => Err(self.invalid("an array, struct or pointer holds void or a pointer")),
@@ -98,12 +107,12 @@ impl Parser<'_> {
                 return self.array(id, element, len.first().copied(), &annotations);
             }
             (Op::TypeStruct, members) => return self.structure(id, members, annotations),
-            (Op::TypeForwardPointer, _) => DEVICE_ADDRESS,
             (Op::TypePointer, &[class, pointee]) => match StorageClass::from_u32(class).ok_or_else(malformed)? {
                 StorageClass::PhysicalStorageBuffer => DEVICE_ADDRESS,
                 _ if matches!(part(pointee)?, Type::Pointer(..)) => {
                     Type::Unsupported("a variable that holds a pointer")
                 }
+                _ if part(pointee)? == Type::Void => Type::Unsupported("a pointer to nothing"),
                 class => {
                     self.inherit_block(id, pointee);
                     Type::Pointer(class, self.data_type(pointee)?)
@@ -237,7 +246,16 @@ impl Parser<'_> {
     fn operation(&mut self, op: Op, ty: Id, operands: &[u32], annotations: &Annotations) -> Result<Id> {
         let split = grammar(op).get(2..).and_then(|grammar| Operands(operands).split(grammar));
         let split = split.ok_or_else(|| self.invalid("a constant has wrong operands"))?;
-        let args = split.args.iter().map(|&arg| self.declared_constant(arg)).collect::<Result<Vec<Id>>>()?;
+        let mut args = split.args.iter().map(|&arg| self.declared_constant(arg)).collect::<Result<Vec<Id>>>()?;
+        if let (Op::CompositeConstruct, Type::Numeric(Scalar::U32, 2..)) = (op, self.module.ty(ty)) {
+            // naga puts signed parts in a vector when it clamps unsigned texel coordinates.
+            for arg in &mut args {
+                if let (Type::Numeric(Scalar::I32, 1), Some(value)) = (self.module.kind(*arg), self.module.index(*arg))
+                {
+                    *arg = self.module.uint(value);
+                }
+            }
+        }
         let inst = Inst { op, ty, id: NONE, args, literals: split.literals, line: self.line };
         if !self.module.is_constant_operation(&inst) {
             return Err(self.invalid(format_args!("a constant made by Op{op:?} has wrong operands")));

@@ -1,14 +1,14 @@
 //! Function bodies.
 
-use rspirv::spirv::Scope;
-
 use super::operands::{Operands, Split, grammar};
 use super::{Import, Parser, Result, names};
-use crate::compiler::spirv::{Block, Function, Id, Inst, Line, NONE, Op, StorageClass, Type};
+use crate::compiler::spirv::{Block, Function, Id, Inst, Line, NONE, Op, Type};
 
 impl Parser<'_> {
     pub(super) fn function_part(&mut self, op: Op, words: &[u32]) -> Result<()> {
-        if op == Op::Switch && words.first().is_some_and(|&selector| self.is_64_bit(selector)) {
+        if op == Op::Switch
+            && words.first().is_some_and(|&selector| self.declared(selector).is_ok_and(|id| self.is_wide(id)))
+        {
             return Err(self.refuse("a switch on a 64-bit integer", "switch on a 32-bit integer, or use `if`"));
         }
         let Some(split) = Operands(words).split(grammar(op)) else {
@@ -35,8 +35,9 @@ impl Parser<'_> {
             Op::FunctionParameter => function.params.push(self.define(&split, ty)?),
             Op::Label => function.blocks.push(Block { label: self.define(&split, NONE)?, insts: Vec::new() }),
             _ => {
-                let inst = self.inst(op, ty, split, &mut function.variables)?;
+                let inst = self.inst(op, ty, split, &mut function)?;
                 let block = function.blocks.last_mut().ok_or_else(|| self.invalid("an instruction is in no block"))?;
+                block.insts.append(&mut self.pending);
                 block.insts.extend(inst);
             }
         }
@@ -44,9 +45,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn is_64_bit(&self, value: u32) -> bool {
-        self.declared(value)
-            .is_ok_and(|id| matches!(self.module.kind(id), Type::Numeric(scalar, _) if scalar.size() == 8))
+    pub(super) fn is_wide(&self, value: Id) -> bool {
+        matches!(self.module.kind(value), Type::Numeric(scalar, _) if scalar.size() == 8)
     }
 
     /// The module's id for one that the binary may define later.
@@ -65,6 +65,9 @@ impl Parser<'_> {
         self.mark_defined(own)?;
         let id = self.referenced(own)?;
         self.module.set_type_of(id, ty);
+        if !self.addresses.types.is_empty() {
+            self.addresses.values.extend(split.ty.map(|ty| (own, ty)));
+        }
         if let Some(annotations) = self.annotations.get(&own) {
             self.check_decorations(annotations)?;
             self.module.set_name(id, names::value_name(&annotations.name));
@@ -72,54 +75,35 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    /// Reads an instruction in the one form that the passes know.
-    fn inst(&mut self, mut op: Op, mut ty: Id, mut split: Split, variables: &mut Vec<Id>) -> Result<Option<Inst>> {
-        if op == Op::ExtInst && self.imports.get(&split.args.remove(0)) != Some(&Import::StandardFunctions) {
+    /// Adds an instruction in front of the one being read.
+    pub(super) fn emit(&mut self, op: Op, ty: Id, args: Vec<Id>) -> Id {
+        let id = self.module.new_id(ty);
+        self.pending.push(Inst { op, ty, id, args, literals: Vec::new(), line: self.line });
+        id
+    }
+
+    fn inst(&mut self, op: Op, ty: Id, mut split: Split, function: &mut Function) -> Result<Option<Inst>> {
+        if matches!(op, Op::ExtInst) && self.imports.get(&split.args.remove(0)) != Some(&Import::StandardFunctions) {
             return Err(self.invalid("it calls a function from a set that it does not import"));
         }
-        let mut args = std::mem::take(&mut split.args);
+        let has_addresses = !self.addresses.types.is_empty();
+        let mut args = if has_addresses { split.args.clone() } else { std::mem::take(&mut split.args) };
         for arg in &mut args {
             *arg = self.referenced(*arg)?;
         }
-        if let Some(core) = core_subgroup_op(op) {
-            op = core;
-            args.insert(0, self.module.uint(Scope::Subgroup as u32));
+        let mut inst = Inst { op, ty, id: NONE, args, literals: std::mem::take(&mut split.literals), line: self.line };
+        self.canonicalize(&mut inst, function.result)?;
+        if has_addresses {
+            self.follow_addresses(&mut inst, &split)?;
         }
-        match op {
-            Op::InBoundsAccessChain => op = Op::AccessChain,
-            Op::TerminateInvocation => op = Op::Kill,
-            Op::AtomicCompareExchangeWeak => op = Op::AtomicCompareExchange,
-            Op::BranchConditional => split.literals.clear(),
-            Op::AssumeTrueKHR => return Ok(None),
-            Op::ExpectKHR => (op, args) = (Op::CopyObject, vec![args[0]]),
-
-            Op::Undef => (op, args) = (Op::CopyObject, vec![self.zero(ty)?]),
-            _ => {}
-        }
-        // A pointer into a `BufferBlock` says `Uniform`, but its variable is a storage buffer here.
-        if let (Op::AccessChain | Op::CopyObject, Type::Pointer(StorageClass::Uniform, pointee)) =
-            (op, self.module.ty(ty))
-        {
-            ty = self.module.pointer(self.module.class_of(args[0]).unwrap_or(StorageClass::Uniform), pointee);
-        }
-        let id = self.define(&split, ty)?;
-        if op == Op::Variable {
-            variables.push(id);
-            return Ok(args.first().map(|&initializer| Inst::statement(Op::Store, &[id, initializer], self.line)));
-        }
-        Ok(Some(Inst { op, ty, id, args, literals: split.literals, line: self.line }))
+        inst.id = self.define(&split, inst.ty)?;
+        Ok(match op {
+            Op::AssumeTrueKHR => None,
+            Op::Variable => {
+                function.variables.push(inst.id);
+                inst.args.first().map(|&initializer| Inst::statement(Op::Store, &[inst.id, initializer], self.line))
+            }
+            _ => Some(inst),
+        })
     }
-}
-
-/// The core twin of an instruction from the older vote and ballot extensions.
-fn core_subgroup_op(op: Op) -> Option<Op> {
-    Some(match op {
-        Op::SubgroupAllKHR => Op::GroupNonUniformAll,
-        Op::SubgroupAnyKHR => Op::GroupNonUniformAny,
-        Op::SubgroupAllEqualKHR => Op::GroupNonUniformAllEqual,
-        Op::SubgroupBallotKHR => Op::GroupNonUniformBallot,
-        Op::SubgroupFirstInvocationKHR => Op::GroupNonUniformBroadcastFirst,
-        Op::SubgroupReadInvocationKHR => Op::GroupNonUniformBroadcast,
-        _ => return None,
-    })
 }

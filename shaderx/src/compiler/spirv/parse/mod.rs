@@ -1,6 +1,8 @@
 //! Reads a SPIR-V binary.
 
+mod addresses;
 mod annotations;
+mod canonical;
 mod declarations;
 mod functions;
 mod names;
@@ -15,7 +17,7 @@ use rustc_hash::FxHashMap;
 use self::annotations::Annotations;
 pub(super) use self::operands::grammar;
 use self::operands::{Operands, string};
-use super::{DepthPromise, EntryPoint, Function, Id, Line, Module, NONE, Op, Sources};
+use super::{DepthPromise, EntryPoint, Function, Id, Inst, Line, Module, NONE, Op, Sources};
 use crate::compiler::Diagnostic;
 use crate::compiler::model::Stage;
 
@@ -52,7 +54,10 @@ struct Parser<'w> {
     complexity: FxHashMap<Id, (u32, u32)>,
     blocks: FxHashMap<u32, declarations::BlockUse>,
     workgroup_size: Option<Id>,
+    addresses: addresses::Addresses,
     function: Option<Function>,
+    /// What goes in front of the instruction being read.
+    pending: Vec<Inst>,
     line: Line,
 }
 
@@ -84,7 +89,9 @@ impl<'w> Parser<'w> {
             complexity: FxHashMap::default(),
             blocks: FxHashMap::default(),
             workgroup_size: None,
+            addresses: addresses::Addresses::default(),
             function: None,
+            pending: Vec::new(),
             line: Line::default(),
         }
     }

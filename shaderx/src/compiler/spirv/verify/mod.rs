@@ -6,7 +6,7 @@ mod operations;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Function, Global, Id, Inst, Length, Module, NONE, Op, StorageClass, Type};
+use super::{Block, Function, Global, Id, Image, Inst, Length, Module, NONE, Op, StorageClass, Type};
 use crate::compiler::Diagnostic;
 use crate::compiler::model::Stage;
 use crate::layout::Scalar;
@@ -213,11 +213,25 @@ impl Module {
     fn fits_callee(&self, call: &Inst, callee: &Function) -> bool {
         let fits = |(&arg, &param): (&Id, &Id)| match (self.kind(arg), self.kind(param)) {
             (Type::Pointer(StorageClass::StorageBuffer, a), Type::Pointer(StorageClass::Uniform, b)) => a == b,
+            (Type::Pointer(StorageClass::UniformConstant, a), Type::Pointer(StorageClass::UniformConstant, b)) => {
+                self.is_same_handle(a, b)
+            }
             (a, b) => a == b,
         };
         call.ty == callee.result
             && call.args.len() == callee.params.len() + 1
             && call.args[1..].iter().zip(&callee.params).all(fits)
+    }
+
+    /// glslang gives a parameter no format, and marks some textures as depth after it has used them.
+    pub(super) fn is_same_handle(&self, a: Id, b: Id) -> bool {
+        match (self.ty(a), self.ty(b)) {
+            (Type::Image(a), Type::Image(b)) => Image { format: b.format, depth: b.depth, ..a } == b,
+            (Type::Array { element: a, len, .. }, Type::Array { element: b, len: other, .. }) => {
+                len == other && self.is_same_handle(a, b)
+            }
+            _ => a == b,
+        }
     }
 
     fn fits_switch(&self, switch: &Inst) -> bool {

@@ -8,7 +8,6 @@ use crate::layout::Scalar;
 pub(super) fn describe_unknown(inst: &Inst) -> (String, &'static str) {
     let name = inst.math().map_or_else(|| format!("Op{:?}", inst.op), |function| format!("{function:?}"));
     let (feature, help) = match &name {
-        name if name.contains("Sparse") => ("sparse texture residency", "sample the texture in the ordinary way"),
         name if name.contains("InterpolateAt") => {
             ("interpolation at a chosen point", "declare the input `centroid` or `sample`")
         }
@@ -26,6 +25,7 @@ impl Module {
         let opcode = inst.op as u32;
         ((Op::VectorShuffle as u32..=Op::CompositeInsert as u32).contains(&opcode)
             || (Op::ConvertFToU as u32..=Op::Not as u32).contains(&opcode))
+            && !matches!(inst.op, Op::ConvertUToPtr | Op::ConvertPtrToU)
             && self.check_operation(inst) == Verdict::Fit
     }
 
@@ -57,6 +57,8 @@ impl Module {
             }
             ControlBarrier | MemoryBarrier => inst.args.iter().all(|&arg| self.bits(arg).is_some()).into(),
             DemoteToHelperInvocation => Verdict::Fit,
+            ConvertUToPtr => self.fits_address(inst.args[0], inst.id).into(),
+            ConvertPtrToU => self.fits_address(inst.id, inst.args[0]).into(),
             SampledImage | Image | ImageTexelPointer | ImageQuerySize | ImageQuerySizeLod | ImageQueryLod
             | ImageQueryLevels | ImageQuerySamples => self.fits_image_query(inst).unwrap_or(false).into(),
             _ if ImageOp::applies_to(inst.op) => self.fits_image_op(inst).unwrap_or(false).into(),
@@ -64,6 +66,11 @@ impl Module {
             _ if inst.is_subgroup() => self.fits_subgroup(inst).into(),
             _ => self.check_numeric(inst),
         }
+    }
+
+    fn fits_address(&self, address: Id, pointer: Id) -> bool {
+        self.kind(address) == Type::Numeric(Scalar::U64, 1)
+            && self.class_of(pointer) == Some(StorageClass::PhysicalStorageBuffer)
     }
 
     /// Operations on scalars and vectors.
@@ -83,7 +90,7 @@ impl Module {
             FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod | QuantizeToF16 => {
                 scalar.is_float() && all_are(args, inst.ty)
             }
-            _ if inst.takes_derivatives() => scalar == Scalar::F32 && all_are(args, inst.ty),
+            _ if inst.takes_derivatives() => scalar.is_float() && all_are(args, inst.ty),
             SNegate | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod | BitwiseOr | BitwiseXor | BitwiseAnd
             | Not | BitReverse => scalar.is_integer() && integers(args, scalar.size()),
             ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => {
@@ -109,6 +116,12 @@ impl Module {
                     && first_len > 1
                     && all_are(args, self.type_of(args[0]))
             }
+            SDot | UDot | SUDot => {
+                let is_packed = first_len == 1 && first.size() == 4;
+                let is_alike = |&arg: &Id| self.has_shape(arg, first_len, Scalar::is_integer);
+                scalar.is_integer() && len == 1 && (first_len > 1 || is_packed) && args.iter().all(is_alike)
+            }
+            ImageSparseTexelsResident => is_bool && len == 1,
             Any | All => is_bool && (first, len) == (scalar, 1) && first_len > 1,
             IsNan | IsInf => is_bool && first.is_float() && first_len == len,
             LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot => is_bool && all_are(args, inst.ty),
@@ -138,7 +151,10 @@ impl Module {
 
     pub(super) fn is_writable(&self, pointer: Id) -> bool {
         use StorageClass::*;
-        matches!(self.class_of(pointer), Some(Function | Private | Workgroup | Output | StorageBuffer))
+        matches!(
+            self.class_of(pointer),
+            Some(Function | Private | Workgroup | Output | StorageBuffer | PhysicalStorageBuffer)
+        )
     }
 
     fn fits_memory(&self, inst: &Inst) -> bool {
@@ -167,7 +183,8 @@ impl Module {
         }
     }
 
-    fn match_logically(&self, a: Id, b: Id) -> bool {
+    /// Whether two types differ in names and layout at most.
+    pub(in crate::compiler::spirv) fn match_logically(&self, a: Id, b: Id) -> bool {
         a == b
             || match (self.ty(a), self.ty(b)) {
                 (Type::Array { element: x, .. }, Type::Array { element: y, .. }) => {
@@ -237,7 +254,7 @@ impl Module {
     }
 
     fn fits_atomic(&self, inst: &Inst) -> bool {
-        use StorageClass::{Image, StorageBuffer, Workgroup};
+        use StorageClass::{Image, PhysicalStorageBuffer, StorageBuffer, Workgroup};
         let pointee = self.pointee(inst.args[0]);
         let values = &inst.args[if inst.op == Op::AtomicCompareExchange { 4 } else { 3 }..];
         let Type::Numeric(scalar, 1) = self.ty(pointee) else { return false };
@@ -247,7 +264,7 @@ impl Module {
             _ => scalar.is_integer(),
         };
         fits_scalar
-            && matches!(self.class_of(inst.args[0]), Some(Image | StorageBuffer | Workgroup))
+            && matches!(self.class_of(inst.args[0]), Some(Image | PhysicalStorageBuffer | StorageBuffer | Workgroup))
             && (inst.ty == pointee || inst.op == Op::AtomicStore)
             && values.iter().all(|&value| self.type_of(value) == pointee)
     }

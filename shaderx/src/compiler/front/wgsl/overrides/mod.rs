@@ -126,6 +126,10 @@ fn initialize_by_stores(function: &mut Function) {
             stores.extend(value.map(|value| (pointer, value)));
         }
     }
+    // What is left belongs to variables that nothing uses.
+    for (_, variable) in function.local_variables.iter_mut() {
+        variable.init.take_if(|value| !kinds.is_const(*value));
+    }
     let store = |(pointer, value)| Statement::Store { pointer, value };
     let at_start = stores.extract_if(.., |(_, value)| function.expressions[*value].needs_pre_emit());
     function.body.splice(..0, Block::from_vec(at_start.map(store).collect()));
