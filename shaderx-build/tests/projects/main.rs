@@ -7,6 +7,7 @@ mod discovery;
 mod incremental;
 mod project;
 mod publishing;
+mod readme;
 mod reload;
 mod robustness;
 mod settings;

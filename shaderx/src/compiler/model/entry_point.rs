@@ -15,7 +15,7 @@ pub enum Stage {
 }
 
 /// A function that a pipeline can start in.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct EntryPoint {
     /// Its name in the source.
     pub name: String,
@@ -38,7 +38,7 @@ pub struct EntryPoint {
 }
 
 /// An input or output. Blocks and structs are listed member by member.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Varying {
     /// Its name in the source.
     pub name: String,

@@ -14,7 +14,7 @@ use super::Diagnostic;
 use crate::layout::Scalar;
 
 /// Modules that were linked and translated together.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     /// What the host sees.
     pub interface: Interface,
@@ -23,7 +23,7 @@ pub struct Program {
 }
 
 /// The reflection of a program. It follows from the declarations, whatever the targets.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Interface {
     /// The entry points of all modules, in order.
     pub entry_points: Vec<EntryPoint>,
@@ -41,7 +41,7 @@ pub struct Interface {
 }
 
 /// One module's code, with all of its entry points. A target that was not asked for is `None`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Code {
     /// The WGSL, or why there is none.
     pub wgsl: Option<Result<Wgsl, Diagnostic>>,
@@ -50,7 +50,7 @@ pub struct Code {
 }
 
 /// WGSL source text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wgsl {
     /// The text.
     pub source: String,
@@ -81,7 +81,7 @@ pub enum WgslFeature {
 }
 
 /// Metal source text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Msl {
     /// The text.
     pub source: String,
@@ -90,7 +90,7 @@ pub struct Msl {
 }
 
 /// A scalar value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Value {
     /// Its type.
     pub scalar: Scalar,
@@ -99,7 +99,7 @@ pub struct Value {
 }
 
 /// A constant that the host can set when it creates a pipeline.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Override {
     /// Its name in the source.
     pub name: String,
@@ -118,7 +118,7 @@ pub struct Override {
 }
 
 /// A constant whose value is final.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Constant {
     /// Its name in the source.
     pub name: String,

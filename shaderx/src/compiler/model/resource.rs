@@ -4,7 +4,7 @@ use super::Type;
 use crate::layout::Scalar;
 
 /// A buffer, texture or sampler that the host binds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Resource {
     /// The variable's name, or the block's if the variable has none.
     pub name: String,
@@ -31,7 +31,7 @@ pub struct Resource {
 }
 
 /// Why a resource exists.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// The source declares it. The texture of a combined image sampler counts as declared.
@@ -51,7 +51,7 @@ pub enum Role {
 }
 
 /// How many resources one declaration holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Count {
     /// It is not an array.
@@ -63,7 +63,7 @@ pub enum Count {
 }
 
 /// What a resource is.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ResourceKind {
     /// A uniform or storage buffer.
@@ -103,7 +103,7 @@ pub enum ResourceKind {
 }
 
 /// What a shader may do with a resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     /// Only read.
@@ -115,7 +115,7 @@ pub enum Access {
 }
 
 /// The shape of a texture view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Dimension {
     /// One-dimensional.
@@ -135,7 +135,7 @@ pub enum Dimension {
 }
 
 /// What sampling a texture gives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SampleType {
     /// Floats, from a format that can be filtered.
@@ -151,7 +151,7 @@ pub enum SampleType {
 }
 
 /// What a sampler may do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SamplerKind {
     /// Filter.
@@ -163,7 +163,7 @@ pub enum SamplerKind {
 }
 
 /// Where a Metal function finds a resource. An array takes consecutive places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MslSlot {
     /// `[[buffer(n)]]`.
@@ -180,7 +180,7 @@ pub enum MslSlot {
 }
 
 /// A descriptor set as one Metal buffer. Its members are the set's resources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct ArgumentBuffer {
     /// The set.
     pub set: u32,

@@ -1,11 +1,11 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::layout::{Major, Scalar};
 
 /// A type with the offsets and strides that the source declares.
 ///
 /// SPIR-V stores a block's `bool` as a 32-bit unsigned integer, and so it appears here.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Type {
     /// One value.
@@ -44,7 +44,7 @@ pub enum Type {
 }
 
 /// A struct or block that has at least one member.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Struct {
     /// Its name in the source.
     pub name: String,
@@ -55,7 +55,7 @@ pub struct Struct {
 }
 
 /// A member of a struct.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Member {
     /// Its name in the source.
     pub name: String,
