@@ -53,7 +53,7 @@ fn with_vertex_stage(program: &Program, linked: &model::Program) -> Result<Progr
     let (None, Some(fragment)) = (program.vertex, program.fragment) else { return Ok(*program) };
     let module = |code| Ok(Module { wgsl: Some(shader::wgsl(code)?.source.clone().leak()), msl: None });
     let modules = linked.code.iter().map(module).collect::<Result<Vec<_>, String>>()?.leak();
-    let partner = &linked.interface.entry_points[1];
+    let partner = linked.interface.entry_points.get(1).ok_or("no vertex stage could be made for it")?;
     let wgsl_entry_point = partner.wgsl_name.clone().leak();
     let vertex = EntryPoint { kind: Stages::VERTEX, module: partner.module, wgsl_entry_point, ..fragment };
     Ok(Program { modules, ..program.with(vertex) })

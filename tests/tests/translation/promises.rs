@@ -126,6 +126,8 @@ fn the_reflection_reports_exactly_the_optional_features_in_use() {
         ("interpolation_kinds.frag", vec![WgslFeature::PrimitiveIndex]),
         ("storage_image_rw.frag", vec![WgslFeature::TextureFormatsTier1, WgslFeature::TextureFormatsTier2]),
         ("subgroups.comp", vec![WgslFeature::Subgroups]),
+        ("subgroups_in_a_box.comp", vec![WgslFeature::Subgroups]),
+        ("subgroups_in_a_sized_box.comp", vec![WgslFeature::Subgroups]),
     ]);
     for shader in Shader::compile_all(&graphics::drawable(cases::all("graphics")), Flavor::PLAIN).into_iter().flatten()
     {

@@ -264,7 +264,7 @@ impl Writer<'_> {
         expr
     }
 
-    /// An array's length. `leaf` spells a specialization constant as a signed integer.
+    /// An array's length. `leaf` spells a specialization constant.
     pub(super) fn length(&self, len: Length, leaf: &dyn Fn(Id) -> String) -> String {
         let id = match len {
             Length::Fixed(len) => return len.to_string(),

@@ -90,9 +90,7 @@ fn uses_by_kernel(module: &Module, variables: &[Id]) -> Vec<(Id, Vec<Id>, [Id; 3
 
 /// The invocations share an array's elements out among themselves.
 fn zero_workgroup_memory(b: &mut Builder<'_>, variables: &[Id], size: [Id; 3]) {
-    let uint = b.scalar(Scalar::U32);
-    let index = b.add_built_in(BuiltIn::LocalInvocationIndex, uint);
-    let index = b.load(index);
+    let index = b.read_built_in(BuiltIn::LocalInvocationIndex, 1);
     let invocations = invocations(b, size);
     let clear = |b: &mut Builder<'_>, pointer: Id| {
         let ty = b.pointee(pointer);
@@ -119,15 +117,21 @@ fn zero_workgroup_memory(b: &mut Builder<'_>, variables: &[Id], size: [Id; 3]) {
         let is_first = b.compare_with(Op::IEqual, index, 0);
         b.when(is_first, |b| others.iter().for_each(|&variable| clear(b, variable)));
     }
+    wait_for_workgroup(b);
+}
+
+pub(super) fn wait_for_workgroup(b: &mut Builder<'_>) {
     let (scope, semantics) = (b.uint(Scope::Workgroup as u32), b.uint(WORKGROUP_BARRIER.bits()));
     b.statement(Op::ControlBarrier, &[scope, scope, semantics]);
 }
 
-fn invocations(b: &mut Builder<'_>, size: [Id; 3]) -> Id {
+/// How many a workgroup of this size has.
+pub(super) fn invocations(b: &mut Builder<'_>, size: [Id; 3]) -> Id {
     let fixed = size.iter().filter_map(|&len| b.index(len)).fold(1, u32::saturating_mul);
     let mut product = b.uint(fixed);
     for len in size {
         if b.is_specializable(len) {
+            let len = spec_operations::value_of(b, len);
             let len = b.resize(len, Scalar::U32);
             product = if b.index(product) == Some(1) { len } else { b.binary(Op::IMul, product, len) };
         }

@@ -6,6 +6,7 @@ mod calls;
 mod control_flow;
 mod dead_code;
 mod empty_structs;
+mod flat_workgroups;
 mod handles;
 mod interface;
 mod locals;
@@ -76,9 +77,11 @@ pub(crate) const SHARED: &[(&str, SharedPass)] = &[
 pub(crate) const PER_TARGET: &[(&str, TargetPass)] = &[
     // First, so that a refusal names what the user wrote and not what a pass made of it.
     ("support", support::run),
-    // These three can add built-in inputs, and so come before `interface`.
+    // These four can add built-in inputs, and so come before `interface`.
     ("textures", textures::run),
     ("subgroups", subgroups::run),
+    // After `subgroups`, which may ask for the ids that call for it.
+    ("flat-workgroups", flat_workgroups::run),
     ("barriers", barriers::run),
     ("added-buffers", added_buffers::run),
     ("interface", interface::run),

@@ -55,12 +55,6 @@ fn mask_kind(module: &Module, variable: Id) -> Option<BuiltIn> {
         .filter(|own| matches!(own, SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask))
 }
 
-fn read(b: &mut Builder<'_>, built_in: BuiltIn) -> Id {
-    let ty = b.scalar(Scalar::U32);
-    let variable = b.add_built_in(built_in, ty);
-    b.load(variable)
-}
-
 /// The number of the first bit of each word of a ballot.
 fn word_starts(b: &mut Builder<'_>) -> Id {
     let starts = [0, 32, 64, 96].map(|start| b.uint(start));
@@ -80,14 +74,14 @@ fn bits_below(b: &mut Builder<'_>, count: Id) -> Id {
 }
 
 fn mask(b: &mut Builder<'_>, kind: BuiltIn) -> Id {
-    let lane = read(b, BuiltIn::SubgroupLocalInvocationId);
+    let lane = b.read_built_in(BuiltIn::SubgroupLocalInvocationId, 1);
     let next = b.binary_with(Op::IAdd, lane, 1);
     let (from, to) = match kind {
         BuiltIn::SubgroupLtMask => return bits_below(b, lane),
         BuiltIn::SubgroupLeMask => return bits_below(b, next),
         BuiltIn::SubgroupEqMask => (lane, next),
-        BuiltIn::SubgroupGeMask => (lane, read(b, BuiltIn::SubgroupSize)),
-        _ => (next, read(b, BuiltIn::SubgroupSize)),
+        BuiltIn::SubgroupGeMask => (lane, b.read_built_in(BuiltIn::SubgroupSize, 1)),
+        _ => (next, b.read_built_in(BuiltIn::SubgroupSize, 1)),
     };
     let (from, to) = (bits_below(b, from), bits_below(b, to));
     b.binary(Op::BitwiseXor, from, to)
@@ -119,7 +113,8 @@ fn lower(b: &mut Builder<'_>, inst: &Inst, operation: Option<GroupOperation>) ->
             b.op(GroupNonUniformAll, inst.ty, &[scope, same])
         }
         GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract => {
-            let lane = inst.args.get(2).copied().unwrap_or_else(|| read(b, BuiltIn::SubgroupLocalInvocationId));
+            let lane =
+                inst.args.get(2).copied().unwrap_or_else(|| b.read_built_in(BuiltIn::SubgroupLocalInvocationId, 1));
             let lane = b.resize(lane, Scalar::U32);
             let (word, bit) = (b.binary_with(ShiftRightLogical, lane, 5), b.binary_with(BitwiseAnd, lane, 31));
             let word = b.op(VectorExtractDynamic, uint, &[inst.args[1], word]);
@@ -162,7 +157,7 @@ fn scan_ballot(b: &mut Builder<'_>, inst: &Inst, operation: Option<GroupOperatio
         Some(GroupOperation::InclusiveScan) => mask(b, BuiltIn::SubgroupLeMask),
         Some(GroupOperation::ExclusiveScan) => mask(b, BuiltIn::SubgroupLtMask),
         _ => {
-            let size = read(b, BuiltIn::SubgroupSize);
+            let size = b.read_built_in(BuiltIn::SubgroupSize, 1);
             bits_below(b, size)
         }
     };

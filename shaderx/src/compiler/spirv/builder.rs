@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::{Block, Constant, Function, Id, Inst, Line, Math, Module, NONE, Op, StorageClass, Type};
+use super::{Block, BuiltIn, Constant, Function, Id, Inst, Line, Math, Module, NONE, Op, StorageClass, Type};
 use crate::compiler::Diagnostic;
 use crate::layout::Scalar;
 
@@ -349,6 +349,13 @@ impl<'m> Builder<'m> {
 
     pub fn load(&mut self, pointer: Id) -> Id {
         self.op(Op::Load, self.pointee(pointer), &[pointer])
+    }
+
+    /// Loads a built-in of `len` unsigned words.
+    pub fn read_built_in(&mut self, built_in: BuiltIn, len: u32) -> Id {
+        let ty = self.vector(Scalar::U32, len);
+        let variable = self.add_built_in(built_in, ty);
+        self.load(variable)
     }
 
     pub fn store(&mut self, pointer: Id, value: Id) {

@@ -19,6 +19,9 @@ impl Program {
         let attributes = self.vertex.iter().flat_map(|stage| stage.vertex_buffers).flat_map(|buffer| buffer.attributes);
         let highest_binding = self.entries().map(|entry| entry.binding).max();
         let [x, y, z] = self.compute.map_or([0; 3], |stage| stage.workgroup_size);
+        let invocations = x.saturating_mul(y).saturating_mul(z);
+        // WGSL that asks for subgroup ids has its whole workgroup along one axis.
+        let x = if self.layout.features.contains(&Features::SUBGROUP) { invocations } else { x };
         let needs = [
             (&mut limits.max_bind_groups, self.set_count()),
             (&mut limits.max_bindings_per_bind_group, highest_binding.map_or(0, |binding| binding.saturating_add(1))),
@@ -27,7 +30,7 @@ impl Program {
             (&mut limits.max_compute_workgroup_size_x, x),
             (&mut limits.max_compute_workgroup_size_y, y),
             (&mut limits.max_compute_workgroup_size_z, z),
-            (&mut limits.max_compute_invocations_per_workgroup, x.saturating_mul(y).saturating_mul(z)),
+            (&mut limits.max_compute_invocations_per_workgroup, invocations),
         ];
         for (limit, need) in needs {
             *limit = need.max(*limit);

@@ -5,7 +5,7 @@ use super::super::constants::Setting;
 use super::super::names::stage_name;
 use super::textures;
 use crate::compiler::model::{Access, Override, ResourceKind, Role, Stage, WgslFeature};
-use crate::compiler::spirv::{EntryPoint, Function, Global, Id, Interpolation, StorageClass, Type};
+use crate::compiler::spirv::{EntryPoint, Function, Global, Id, Interpolation, Length, StorageClass, Type};
 use crate::compiler::{Target, built_ins};
 use crate::layout::Scalar;
 
@@ -110,8 +110,8 @@ fn entry_point(w: &mut Writer<'_>, entry: &EntryPoint, function: &Function) {
         w.structs += &format!("\nstruct {name} {{\n    {},\n}}\n", members.join(",\n    "));
     }
     let size = entry.workgroup_size.map(|size| {
-        let lens =
-            size.map(|len| module.index(len).map_or_else(|| format!("u32({})", w.name_of(len)), |len| len.to_string()));
+        let spell = |len: Id| w.length(Length::Constant(len), &|id| format!("u32({})", w.name_of(id)));
+        let lens = size.map(|len| module.index(len).map_or_else(|| spell(len), |len| len.to_string()));
         format!(" @workgroup_size({})", lens.join(", "))
     });
     w.put(&format!("@{}{}", stage_name(entry.stage), size.unwrap_or_default()));

@@ -16,7 +16,7 @@ use crate::compiler::spirv::{
     Builder, Id, Inst, Member, Module, Name, Op, Qualifier, Rewrite, StorageClass, Struct, Type,
 };
 use crate::compiler::{model, reflect};
-use crate::layout::{Major, Rule};
+use crate::layout::{Major, Rule, Scalar};
 
 /// The alignment of the start of a buffer, as far as any type cares.
 const START_ALIGN: u32 = 32;
@@ -107,6 +107,11 @@ fn reshape(
     if is_wgsl_immediate && root.size > MAX_IMMEDIATE_BYTES {
         let feature = format!("a block of immediates larger than {MAX_IMMEDIATE_BYTES} bytes");
         return refuse(module, &feature, "use a uniform buffer");
+    }
+    let mut is_half =
+        |ty| matches!(ty, Type::Numeric(Scalar::F16, _) | Type::Matrix { scalar: Scalar::F16, .. }).then_some(());
+    if is_wgsl_immediate && module.find_in_type(root.declared, &mut is_half).is_some() {
+        return refuse(module, "a 16-bit float among immediates", "use `float`, or leave the setting `immediates` off");
     }
     let is_array =
         (is_uniform || class == StorageClass::StorageBuffer) && module.innermost(root.declared) != root.declared;
