@@ -17,6 +17,16 @@ use crate::files;
 /// The environment variable that names the package whose copy is to be written anew.
 pub const REFRESH: &str = "SHADERX_REFRESH";
 const INDEX: &str = "index.json";
+/// The version of the index. Every later release must still read what an earlier one wrote.
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+struct Index {
+    format: u32,
+    /// By the [key](Prebuilt::key) of their job. A later format may have another shape.
+    #[serde(default)]
+    shaders: serde_json::Value,
+}
 
 /// What became of one job. Paths are from the package root, or `<library>/file`.
 #[derive(Serialize, Deserialize)]
@@ -32,17 +42,16 @@ pub struct Prebuilt<'a> {
     folder: PathBuf,
     places: &'a Places,
     package: &'a str,
-    entries: BTreeMap<String, Entry>,
+    /// Or why there are none, which makes every shader stale.
+    entries: Result<BTreeMap<String, Entry>, String>,
     /// What has been compiled for [`Self::save`].
     fresh: RefCell<BTreeMap<String, (Entry, Vec<u8>)>>,
 }
 
 impl<'a> Prebuilt<'a> {
-    /// A missing or damaged index has no entries, which makes every shader stale.
     pub fn open(folder: &str, places: &'a Places, package: &'a str) -> Self {
         let folder = places.root.join(folder);
-        let entries = fs::read(folder.join(INDEX)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Self { folder, places, package, entries: entries.unwrap_or_default(), fresh: RefCell::default() }
+        Self { entries: read_index(&folder.join(INDEX)), folder, places, package, fresh: RefCell::default() }
     }
 
     /// The committed SPIR-V of each job, or an error where that is stale.
@@ -70,7 +79,7 @@ impl<'a> Prebuilt<'a> {
     }
 
     fn committed(&self, job: &Job) -> Result<Outcome<Binary>, String> {
-        let entry = self.entries.get(&self.key(job)).ok_or("there is none for these settings")?;
+        let entry = self.entries.as_ref()?.get(&self.key(job)).ok_or("there is none for these settings")?;
         let mut dependencies = Vec::new();
         for (name, &digest) in &entry.sources {
             let source = Dependency { path: self.local(name), digest };
@@ -115,10 +124,13 @@ impl<'a> Prebuilt<'a> {
         let line =
             |(key, (entry, _)): (&String, &(Entry, _))| Ok(format!("  {}: {}", files::json(key)?, files::json(entry)?));
         let lines: Vec<String> = fresh.iter().map(line).collect::<Result<_, Diagnostic>>()?;
-        files::write_if_changed(&self.folder.join(INDEX), format!("{{\n{}\n}}\n", lines.join(",\n")).as_bytes())?;
+        files::write_if_changed(
+            &self.folder.join(INDEX),
+            format!("{{\"format\": {FORMAT}, \"shaders\": {{\n{}\n}}}}\n", lines.join(",\n")).as_bytes(),
+        )?;
 
         let kept: BTreeSet<Digest> = fresh.values().map(|(entry, _)| entry.spirv).collect();
-        for old in self.entries.values().filter(|old| !kept.contains(&old.spirv)) {
+        for old in self.entries.iter().flat_map(BTreeMap::values).filter(|old| !kept.contains(&old.spirv)) {
             let _ = fs::remove_file(self.spirv_path(old.spirv));
         }
         Ok(())
@@ -150,5 +162,14 @@ impl<'a> Prebuilt<'a> {
         let in_library = portable.strip_prefix('<').and_then(|rest| rest.split_once(">/"));
         let in_library = in_library.and_then(|(name, file)| Some(self.places.libraries.get(name)?.join(file)));
         in_library.unwrap_or_else(|| self.places.root.join(portable))
+    }
+}
+
+fn read_index(path: &Path) -> Result<BTreeMap<String, Entry>, String> {
+    let damaged = |error: serde_json::Error| format!("`{INDEX}` is damaged ({error})");
+    let text = front::read_text(path).map_err(|_| "there is none yet")?;
+    match serde_json::from_str(&text).map_err(damaged)? {
+        Index { format: FORMAT, shaders } => serde_json::from_value(shaders).map_err(damaged),
+        Index { format, .. } => Err(format!("a later release of shaderx wrote it, in format {format}")),
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::cargo::PRINTING_A;
-use crate::project::{Project, run};
+use crate::project::{Project, repository, run};
 use crate::{assert_has, storing_value};
 
 const NO_COMPILER: (&str, &str) = ("SHADERX_GLSLC", "no-such-program");
@@ -48,6 +48,19 @@ fn a_stale_copy_is_an_error_that_names_the_command() {
     project.edit("Cargo.toml", "MORE = 2", "MORE = 1");
     project.write(&format!("shaders/built/{}", copy.keys().find(|name| name.ends_with(".spv")).unwrap()), "junk");
     assert_has(&project.build_errors(), &["missing or damaged", command]);
+}
+
+/// The folders in `tests/stored` are never written again.
+#[test]
+fn a_copy_in_each_format_opens_and_a_later_format_is_named() {
+    let project = Project::new("stored", "prebuilt = \"shaders/built\"\ndefines.MORE = 1", &[]);
+    let stored = repository().join("shaderx-build/tests/stored/format-1");
+    run(Command::new("cp").arg("-r").arg(stored).arg(project.path("shaders"))).success();
+    assert_eq!(project.build(), ["shaders/a"]);
+    assert_has(&project.code("a", ".wgsl")[0], &["7001"]);
+
+    project.edit("shaders/built/index.json", "\"format\": 1", "\"format\": 2");
+    assert_has(&project.build_errors(), &["a later release of shaderx wrote it"]);
 }
 
 #[test]

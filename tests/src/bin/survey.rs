@@ -23,7 +23,7 @@ assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic 
   --list       name every refused shader
   --optimise   put the SPIR-V through `spirv-opt -O` first
   --passes     run spirv-val after each pass
-  --render     also run the SPIR-V and the WGSL on lavapipe, and compare";
+  --render     also compare what the SPIR-V, the WGSL and Metal kernels compute";
 
 #[derive(Default)]
 struct Survey {
@@ -84,9 +84,11 @@ impl Survey {
         let results: Vec<_> = shaders.iter().zip(&verdicts).collect();
         let mut faults = [Target::Wgsl, Target::Msl].into_iter().map(|target| self.report(target, &results)).sum();
         if self.render {
-            let valid =
-                results.iter().filter(|(shader, verdict)| !is_wgsl(&shader.path) && verdict[&Target::Wgsl].is_ok());
-            faults += compare_runs(valid.map(|&(shader, _)| shader));
+            for target in [Target::Wgsl, Target::Msl] {
+                let valid =
+                    results.iter().filter(|(shader, verdict)| !is_wgsl(&shader.path) && verdict[&target].is_ok());
+                faults += compare_runs(target, valid.map(|&(shader, _)| shader));
+            }
         }
         println!("{} more files did not compile to SPIR-V", self.paths.len() - shaders.len());
         Ok(faults)
@@ -138,19 +140,24 @@ fn is_wgsl(path: &Path) -> bool {
 }
 
 /// Returns the number that differ.
-fn compare_runs<'a>(shaders: impl Iterator<Item = &'a Shader>) -> usize {
+fn compare_runs<'a>(target: Target, shaders: impl Iterator<Item = &'a Shader>) -> usize {
     let programs = render::programs(shaders.cloned());
-    let options = Options { targets: [Target::Wgsl].into(), ..Options::default() };
-    let outcomes = parallel_map(&programs, |shaders| render::compare(shaders, &shader::translate(shaders, &options)?));
+    let options = Options { targets: [target].into(), ..Options::default() };
+    let outcomes = parallel_map(&programs, |shaders| match (shader::translate(shaders, &options), target) {
+        (Ok(program), Target::Wgsl) => Some(render::compare(shaders, &program)),
+        (Ok(program), Target::Msl) => render::compare_metal(shaders, &program),
+        // Files of one stem need not link, such as those with a tessellation stage between them.
+        (Err(_), _) => None,
+    });
     for (shaders, outcome) in programs.iter().zip(&outcomes) {
-        if let Err(error) = outcome {
-            println!("run: {}\n{}", shaders[0].path.display(), excerpt(error));
+        if let Some(Err(error)) = outcome {
+            println!("{target} run: {}\n{}", shaders[0].path.display(), excerpt(error));
         }
     }
-    let count = |agreement| outcomes.iter().filter(|outcome| **outcome == Ok(agreement)).count();
-    let (same, blank) = (count(Agreement::Marked), count(Agreement::Blank));
-    let failed = outcomes.len() - same - blank;
-    println!("runs: {same} of {} programs agree, {blank} draw nothing, {failed} differ or fail", outcomes.len());
+    let count = |agreement| outcomes.iter().filter(|outcome| **outcome == Some(Ok(agreement))).count();
+    let (runs, same, blank) = (outcomes.iter().flatten().count(), count(Agreement::Marked), count(Agreement::Blank));
+    let failed = runs - same - blank;
+    println!("{target} runs: {same} of {runs} programs agree, {blank} draw nothing, {failed} differ or fail");
     failed
 }
 

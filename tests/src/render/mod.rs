@@ -1,5 +1,6 @@
 //! Runs any program as raw SPIR-V and as WGSL, and compares the pixels and the stores.
 
+mod metal;
 mod partner;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use shaderx::compiler::model::{Interface, Program, Stage, Value};
 use shaderx::layout::Scalar;
 
+pub use self::metal::compare_metal;
 pub use self::partner::add_partners;
 use crate::gpu::{Workload, vulkan, webgpu};
 use crate::shader::Shader;

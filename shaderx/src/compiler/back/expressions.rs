@@ -192,11 +192,11 @@ impl Writer<'_> {
             (self.is_const(a) && self.is_const(b) && !is_known_safe()).then_some(a)
         };
         // naga folds these when it creates a pipeline, and then panics on some of what it has folded.
-        let overridden = args.iter().copied().find(|&arg| module.is_specializable(arg));
+        let computed = args.iter().copied().find(|&arg| module.is_local(arg) || module.is_specializable(arg));
         let specific = match (inst.op, inst.math()) {
-            (CompositeConstruct | Select, _) if args.iter().all(|&arg| self.is_const(arg)) => return overridden,
+            (CompositeConstruct | Select, _) if args.iter().all(|&arg| self.is_const(arg)) => return computed,
             (CompositeConstruct | CompositeExtract | VectorShuffle | VectorExtractDynamic | Select, _) => return None,
-            _ if matches!(module.ty(inst.ty), Type::Numeric(Scalar::Bool, _)) => return None,
+            _ if matches!(module.ty(inst.ty), Type::Numeric(Scalar::Bool, 1)) => return None,
             (SDiv | UDiv | SRem | UMod, _) => unless(args[1], |divisor| divisor != 0.0),
             (ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic, _) => unless(args[1], |amount| amount < 32.0),
             (BitFieldInsert | BitFieldSExtract | BitFieldUExtract, _) => {

@@ -15,6 +15,12 @@ struct Scope<'s> {
     is_last: bool,
 }
 
+impl Scope<'_> {
+    fn is_idle(&self, nodes: &[Node]) -> bool {
+        nodes.iter().all(|node| matches!(node, Node::Block(block) if self.function.blocks[*block].body().is_empty()))
+    }
+}
+
 impl Writer<'_> {
     pub(super) fn body(&mut self, function: &Function) {
         let statements = self.module.statements(function).unwrap_or_else(|error| {
@@ -141,12 +147,7 @@ impl Writer<'_> {
     }
 
     fn branch(&mut self, condition: Id, accept: &[Node], reject: &[Node], scope: Scope<'_>) {
-        let is_idle = |nodes: &[Node]| {
-            nodes
-                .iter()
-                .all(|node| matches!(node, Node::Block(block) if scope.function.blocks[*block].body().is_empty()))
-        };
-        let (condition, first, second) = match (is_idle(accept), is_idle(reject)) {
+        let (condition, first, second) = match (scope.is_idle(accept), scope.is_idle(reject)) {
             (true, true) => return drop(self.value(condition)),
             (true, false) => (format!("!{}", self.operand(condition, Level::Primary)), reject, None),
             (false, is_alone) => (self.value(condition), accept, (!is_alone).then_some(reject)),
@@ -180,7 +181,7 @@ impl Writer<'_> {
         // WGSL rejects a loop that has no way out, even if it never runs.
         let needs_way_out = self.context.is_wgsl() && !Node::escapes(body, &ends) && !Node::escapes(continuing, &ends);
         let start = |w: &mut Self| needs_way_out.then(|| w.braces("if (false)", |w| w.put("break;")));
-        if is_straight(body) {
+        if is_straight(body) || scope.is_idle(continuing) {
             return self.braces(head, |w| {
                 start(w);
                 [body, continuing].into_iter().for_each(|nodes| w.nodes(nodes, scope));

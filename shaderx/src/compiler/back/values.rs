@@ -107,7 +107,7 @@ impl Writer<'_> {
     /// A value's text, which may be written more than once.
     pub(super) fn named(&mut self, id: Id) -> String {
         if let Some(expr) = self.exprs[id as usize].take_if(|expr| expr.is_inline) {
-            self.declare(id, &expr.text);
+            self.declare_as(id, &expr.text, expr.is_const);
         }
         self.operand(id, Level::Primary)
     }
@@ -123,11 +123,16 @@ impl Writer<'_> {
 
     /// Gives a value a name here.
     pub(super) fn declare(&mut self, id: Id, value: &str) {
+        self.declare_as(id, value, false);
+    }
+
+    /// naga goes on folding through a `let`, so what is constant so far gets a `var`.
+    fn declare_as(&mut self, id: Id, value: &str, is_const: bool) {
         if self.facts[id as usize].is_hoisted {
             return self.put(&format!("{} = {value};", self.name_of(id)));
         }
         let name = self.names.local(self.module.name(id).map(|name| &**name));
-        let declaration = self.dialect.local(self, &name, self.module.type_of(id), Some(value), false);
+        let declaration = self.dialect.local(self, &name, self.module.type_of(id), Some(value), is_const);
         self.put(&declaration);
         self.bind(id, name);
     }
@@ -149,7 +154,7 @@ impl Writer<'_> {
             || depth >= MAX_DEPTH
             || expr.text.len() > MAX_LENGTH
         {
-            return self.declare(inst.id, &expr.text);
+            return self.declare_as(inst.id, &expr.text, !any_at_run_time);
         }
         self.pending.extend((reads != 0).then_some(inst.id));
         self.exprs[inst.id as usize] =

@@ -83,8 +83,8 @@ pub(super) fn run(module: &mut Module) -> Result {
     })
 }
 
-/// Compilers spell `vec4(v, 1.0)` with each component of `v` by itself.
-fn rejoin_vectors(b: &Builder<'_>, construct: &mut Inst) -> Rewrite {
+/// Compilers spell `vec4(v, 1.0)` with each component of `v` by itself, and some constants as instructions.
+fn rejoin_vectors(b: &mut Builder<'_>, construct: &mut Inst) -> Rewrite {
     let source = |part: Id, index: u32| {
         let extract =
             b.producer(part).filter(|inst| matches!(inst.op, Op::CompositeExtract) && inst.literals == [index])?;
@@ -104,7 +104,12 @@ fn rejoin_vectors(b: &Builder<'_>, construct: &mut Inst) -> Rewrite {
         }
         start += 1;
     }
-    if construct.args.len() == 1 { Rewrite::Replace(construct.args[0]) } else { Rewrite::Keep }
+    let is_constant = construct.args.iter().all(|&part| b.bits(part).is_some());
+    if construct.args.len() == 1 || is_constant {
+        Rewrite::Replace(b.construct(construct.ty, &construct.args))
+    } else {
+        Rewrite::Keep
+    }
 }
 
 fn uses(module: &Module) -> Vec<Uses> {

@@ -4,7 +4,7 @@ use super::super::Writer;
 use super::resources;
 use crate::compiler::model::Stage;
 use crate::compiler::spirv::{
-    BuiltIn, DepthPromise, EntryPoint, Function, Global, Id, Interpolation, StorageClass, Type,
+    BuiltIn, DepthPromise, EntryPoint, Function, Global, Id, Interpolation, Length, StorageClass, Type,
 };
 use crate::compiler::{Target, built_ins};
 
@@ -80,7 +80,15 @@ fn declare_global(w: &mut Writer<'_>, id: Id) {
             if w.module.find_in_type(ty, &mut |ty| matches!(ty, Type::Matrix { .. }).then_some(())).is_some() {
                 w.require((3, 0));
             }
-            format!("threadgroup {} {};", w.type_name(ty), w.name_of(id))
+            let ty = match w.module.ty(ty) {
+                Type::Array { element, len: len @ Length::Constant(_), .. } => {
+                    let name = w.names.local(Some(&format!("{}_length", w.name_of(id))));
+                    w.put(&format!("constexpr int {name} = {};", super::length(w, len)));
+                    format!("array<{}, {name}>", w.type_name(element)).into()
+                }
+                _ => w.type_name(ty),
+            };
+            format!("threadgroup {ty} {};", w.name_of(id))
         }
         _ => return,
     };

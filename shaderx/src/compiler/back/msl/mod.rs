@@ -43,6 +43,10 @@ fn is_table(module: &Module, variable: Id) -> bool {
     module.global(variable).class == StorageClass::Private && module.global(variable).read_only
 }
 
+fn length(w: &Writer<'_>, len: Length) -> String {
+    w.length(len, &|id| format!("int({})", w.name_of(id)))
+}
+
 /// Has Apple's compiler check a layout again. The guard keeps a compiler without the built-in working.
 fn assertions<'f>(name: &str, size: u32, offsets: impl Iterator<Item = (&'f str, u32)>) -> String {
     let offsets: String = offsets
@@ -81,8 +85,7 @@ impl Dialect for Msl {
             Type::Matrix { scalar, columns, rows } => format!("{}x{rows}", self.numeric_name(w, scalar, columns)),
             Type::Array { element, len: Length::Runtime, .. } => format!("{}[1]", w.qualified_name(element, qualifier)),
             Type::Array { element, len, .. } => {
-                let len = w.length(len, &|id| format!("int({})", w.name_of(id)));
-                format!("array<{}, {len}>", w.qualified_name(element, qualifier))
+                format!("array<{}, {}>", w.qualified_name(element, qualifier), length(w, len))
             }
             Type::Pointer(_, pointee) => format!("thread {}&", w.type_name(pointee)),
             Type::Void => "void".to_owned(),

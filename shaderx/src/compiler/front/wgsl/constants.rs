@@ -1,6 +1,6 @@
 //! The module's scalar constants.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use naga::{Expression, Handle, Literal};
@@ -13,19 +13,22 @@ use crate::layout::Scalar;
 pub(super) fn find(text: &str, items: &[Item], module: &naga::Module) -> Vec<Constant> {
     let declarations: Vec<_> = items.iter().filter(|item| item.keyword(text) == "const").collect();
     let typed = Constants::of(module);
-    let untyped = untyped_scalars(text, &declarations, &typed);
+    let numbers: BTreeMap<_, _> =
+        declarations.iter().filter_map(|item| plain_number(&text[item.span.clone()])).collect();
+    let mut untyped = untyped_scalars(text, &declarations, &typed);
+    untyped.retain(|name| !numbers.contains_key(name));
     let probes = probe(text, items, &untyped);
     let probes = probes.as_ref().map(Constants::of);
     let value_of = |name: &str| match typed.literal(name) {
         Some(literal) => value(literal),
-        None => concretize(probes.as_ref()?, name),
+        None => concretize(numbers.get(name).copied().or_else(|| probed(probes.as_ref()?, name))?),
     };
     let names = declarations.iter().filter_map(|item| item.operands(text).next());
     names.filter_map(|name| Some(Constant { name: name.to_owned(), value: value_of(name)? })).collect()
 }
 
 /// The constants that naga keeps, each with its value if it is a scalar.
-struct Constants<'m>(std::collections::BTreeMap<&'m str, Option<Literal>>);
+struct Constants<'m>(BTreeMap<&'m str, Option<Literal>>);
 
 impl<'m> Constants<'m> {
     fn of(module: &'m naga::Module) -> Self {
@@ -101,13 +104,27 @@ fn probe(text: &str, items: &[Item], names: &[&str]) -> Option<naga::Module> {
     naga::front::wgsl::parse_str(&source).ok()
 }
 
-/// An abstract constant gets the type that `let` would give it, or else the first that holds it.
-fn concretize(probes: &Constants, name: &str) -> Option<Value> {
+/// The value of an abstract constant, and whether it is an integer.
+type Number = (f64, bool);
+
+/// Reads `const NAME = NUMBER;`, which most are. A probe takes time that grows with the square of their count.
+fn plain_number(declaration: &str) -> Option<(&str, Number)> {
+    let (name, digits) = declaration.strip_prefix("const")?.strip_suffix(';')?.split_once('=')?;
+    let digits = Some(digits.trim()).filter(|it| it.ends_with(|c: char| c.is_ascii_digit() || c == '.'))?;
+    Some((name.trim(), (digits.parse().ok()?, !digits.contains(['.', 'e', 'E']))))
+}
+
+fn probed(probes: &Constants, name: &str) -> Option<Number> {
     let Literal::F64(number) = probes.literal(&format!("shaderx_value_{name}"))? else { return None };
+    Some((number, probes.literal(&format!("shaderx_is_integer_{name}"))? == Literal::Bool(true)))
+}
+
+/// An abstract constant gets the type that `let` would give it, or else the first that holds it.
+fn concretize((number, is_integer): Number) -> Option<Value> {
     let integer = number as i64;
-    value(match probes.literal(&format!("shaderx_is_integer_{name}"))? {
-        Literal::Bool(true) if number.abs() >= 2f64.powi(53) => return None,
-        Literal::Bool(true) => {
+    value(match is_integer {
+        true if number.abs() >= 2f64.powi(53) => return None,
+        true => {
             let narrow = integer.try_into().map(Literal::I32).or(integer.try_into().map(Literal::U32));
             narrow.unwrap_or(Literal::I64(integer))
         }

@@ -4,7 +4,7 @@ mod images;
 mod math;
 mod operations;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Function, Global, Id, Image, Inst, Length, Module, NONE, Op, StorageClass, Type};
 use crate::compiler::Diagnostic;
@@ -58,13 +58,14 @@ impl Module {
             let help = "give it a vertex, fragment or compute entry point";
             return Err(self.error(Default::default(), "the shader has no entry point").help(help));
         }
+        let called: FxHashSet<Id> = self.functions.iter().flat_map(Function::callees).collect();
         for (index, entry) in self.entry_points.iter().enumerate() {
             let function = positions.get(&entry.function).map(|&position| &self.functions[position]);
             let is_sized =
                 entry.workgroup_size.is_some_and(|size| size.iter().all(|&len| self.default_length(len).is_some()));
             if !function.is_some_and(|function| function.params.is_empty() && self.ty(function.result) == Type::Void)
                 || is_sized != (entry.stage == Stage::Compute)
-                || self.find(|inst| inst.op == Op::FunctionCall && inst.args[0] == entry.function).is_some()
+                || called.contains(&entry.function)
             {
                 return Err(self.invalid(Default::default(), format_args!("`{}` cannot be an entry point", entry.name)));
             }
