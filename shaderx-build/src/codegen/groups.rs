@@ -142,6 +142,7 @@ pub fn describe(resource: &Resource) -> String {
         (_, ResourceKind::Texture { .. }) => "The texture",
         (_, ResourceKind::StorageTexture { .. }) => "The storage texture",
         (_, ResourceKind::Sampler(_)) => "The sampler",
+        (_, ResourceKind::AccelerationStructure) => "The acceleration structure",
     };
     format!("{kind}, {}", quoted(&resource.name))
 }
@@ -182,5 +183,6 @@ fn entry(kind: &ResourceKind) -> (&'static str, String) {
             )
         }
         ResourceKind::Sampler(kind) => ("sampler", format!("wgpu::SamplerBindingType::{kind:?}")),
+        ResourceKind::AccelerationStructure => unreachable!("an acceleration structure is in no pipeline"),
     }
 }

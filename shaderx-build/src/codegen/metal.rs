@@ -92,6 +92,7 @@ fn handle(resource: &Resource) -> RustType {
     let name = match (&resource.kind, resource.count) {
         (ResourceKind::Buffer { .. }, _) | (_, Count::Unsized) => "BufferAddress",
         (ResourceKind::Sampler(_), _) => "SamplerId",
+        (ResourceKind::AccelerationStructure, _) => "AccelerationStructureId",
         _ => "TextureId",
     };
     let one = RustType::builtin(format!("host::metal::{name}"), 8, 8);

@@ -91,7 +91,8 @@ impl Pipeline {
 fn is_bindable(resource: &Resource) -> bool {
     let beyond_webgpu = matches!(
         resource.kind,
-        ResourceKind::Texture { dimension: Dimension::Buffer, .. }
+        ResourceKind::AccelerationStructure
+            | ResourceKind::Texture { dimension: Dimension::Buffer, .. }
             | ResourceKind::StorageTexture { format: None, .. }
             | ResourceKind::StorageTexture {
                 dimension: Dimension::Buffer | Dimension::Cube | Dimension::CubeArray,

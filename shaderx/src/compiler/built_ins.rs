@@ -62,6 +62,7 @@ const VERTEX: &[Stage] = &[Stage::Vertex];
 const FRAGMENT: &[Stage] = &[Stage::Fragment];
 const COMPUTE: &[Stage] = &[Stage::Compute];
 const NOT_VERTEX: &[Stage] = &[Stage::Fragment, Stage::Compute];
+const NOT_COMPUTE: &[Stage] = &[Stage::Vertex, Stage::Fragment];
 const UINT: (Scalar, u32) = (Scalar::U32, 1);
 const UINT3: (Scalar, u32) = (Scalar::U32, 3);
 const FLOAT: (Scalar, u32) = (Scalar::F32, 1);
@@ -79,6 +80,7 @@ const DEFINITIONS: &[Definition] = &[
     input(BuiltIn::InstanceIndex, VERTEX, UINT, "instance_index", "instance_id"),
     input(BuiltIn::BaseVertex, VERTEX, UINT, "", "base_vertex"),
     input(BuiltIn::BaseInstance, VERTEX, UINT, "", "base_instance"),
+    input(BuiltIn::ViewIndex, NOT_COMPUTE, UINT, "", "amplification_id").needing(None, (2, 3)),
     input(BuiltIn::FragCoord, FRAGMENT, FLOAT4, "position", "position"),
     input(BuiltIn::FrontFacing, FRAGMENT, (Scalar::Bool, 1), "front_facing", "front_facing"),
     input(BuiltIn::PointCoord, FRAGMENT, (Scalar::F32, 2), "", "point_coord"),

@@ -29,6 +29,8 @@ handles! {
     TextureId
     /// A sampler state's `gpuResourceID`. Its descriptor must set `supportArgumentBuffers`.
     SamplerId
+    /// An instance acceleration structure's `gpuResourceID`.
+    AccelerationStructureId
 }
 
 /// How a shader uses a resource. `as usize` gives the raw value of `MTLResourceUsage`.

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod apple;
+mod beyond_webgpu;
 mod judge;
 mod target;
 mod wgsl_input;

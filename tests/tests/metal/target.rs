@@ -192,10 +192,17 @@ fn built_ins_that_webgpu_lacks_become_attributes() {
         layout(input_attachment_index = 2, binding = 0) uniform subpassInput before;
         layout(location = 0) out vec4 color;
         void main() { color = subpassLoad(before) + vec4(gl_PointCoord, gl_Layer, gl_ViewportIndex); }";
+    let covered = "
+        #extension GL_ARB_post_depth_coverage : require
+        #extension GL_EXT_multiview : require
+        layout(post_depth_coverage) in;
+        layout(location = 0) out ivec4 color;
+        void main() { color = ivec4(gl_SampleMaskIn[0], gl_ViewIndex, gl_Layer, gl_ViewportIndex); }";
     let both = "render_target_array_index viewport_array_index";
     let cases = [
         ("points.vert", vertex, "base_vertex base_instance point_size", (2, 0)),
         ("points.frag", fragment, "early_fragment_tests color(2) point_coord", (2, 3)),
+        ("covered.frag", covered, "early_fragment_tests sample_mask, amplification_id", (2, 3)),
     ];
     for (name, code, attributes, version) in cases {
         let program = glsl(name, code, &Options { framebuffer_fetch: true, ..Options::default() });

@@ -79,6 +79,8 @@ impl Writer<'_> {
         match inst.op {
             Op::Store => self.store(inst.args[0], inst.args[1]),
             Op::FunctionCall => self.call_function(inst),
+            // Metal orders the whole function's accesses instead.
+            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {}
             _ if inst.has_effect() => {
                 self.settle(ALL_MEMORY);
                 self.dialect.effect(self, inst);
@@ -86,7 +88,7 @@ impl Writer<'_> {
             _ if self.module.is_reference(inst.id) => {}
             _ => {
                 let expr = self.expression(inst);
-                if ImageOp::applies_to(inst.op) {
+                if ImageOp::applies_to(inst.op) || inst.is_ray_query() {
                     self.operands.reads |= self.memory_of(inst.args[0]);
                 }
                 self.define(inst, expr);

@@ -42,16 +42,16 @@ pub(super) fn run(module: &mut Module) -> Result {
     })
 }
 
-/// For each id, whether it is a pointer parameter that is only loaded from, and is no array.
+/// For each id, whether it is a pointer parameter that is only loaded from, and holds no array or ray query.
 fn read_only_parameters(module: &Module) -> Vec<bool> {
     let (producers, positions) = (module.producers(), module.function_positions());
     let mut read_only = vec![false; module.bound()];
     // Callees come first, so what they do with an argument is known.
     for function in &module.functions {
         for &param in &function.params {
-            let mut is_array = |ty: Type| matches!(ty, Type::Array { .. }).then_some(());
-            read_only[param as usize] =
-                module.pointee(param) != NONE && module.find_in_type(module.pointee(param), &mut is_array).is_none();
+            let mut stays_in_place = |ty: Type| matches!(ty, Type::Array { .. } | Type::RayQuery).then_some(());
+            read_only[param as usize] = module.pointee(param) != NONE
+                && module.find_in_type(module.pointee(param), &mut stays_in_place).is_none();
         }
         function.visit(|inst| match inst.op {
             Op::Store => read_only[producers.path(inst.args[0]).0 as usize] = false,

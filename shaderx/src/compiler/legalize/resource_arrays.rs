@@ -31,7 +31,8 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     }
     module.rewrite(|b, inst| {
         let mut choices = Vec::new();
-        if b.is_reference(inst.id) || !inst.args.first().is_some_and(|&first| splitter.find(b, first, &mut choices)) {
+        let resource = inst.args.get(usize::from(matches!(inst.op, Op::RayQueryInitializeKHR)));
+        if b.is_reference(inst.id) || !resource.is_some_and(|&resource| splitter.find(b, resource, &mut choices)) {
             return Ok(Rewrite::Keep);
         }
         if choices.iter().fold(1_u32, |cases, &(_, len)| cases.saturating_mul(len)) > MAX_CASES {

@@ -3,13 +3,15 @@
 use super::{Context, Result};
 use crate::compiler::model::{Access, Count, Dimension, MslSlot, Resource, ResourceKind, Role, SamplerKind, Stage};
 use crate::compiler::reflect::{Usage, Use};
-use crate::compiler::spirv::{BuiltIn, EntryPoint, Id, Inst, Line, Module, Op, StorageClass, Type};
+use crate::compiler::spirv::{BuiltIn, EntryPoint, Global, Id, Inst, Interlock, Line, Module, Op, StorageClass, Type};
 use crate::layout::Scalar;
 
 /// What Metal binds to one function.
 const METAL_BUFFERS: u32 = 31;
 const METAL_TEXTURES: u32 = 128;
 const METAL_SAMPLERS: u32 = 16;
+
+const ONLY_METAL: &str = "do without it, or build only for Metal with the setting `targets`";
 
 /// A feature and the way out.
 type Lack = (&'static str, &'static str);
@@ -54,6 +56,7 @@ fn check_types(module: &Module, context: &Context<'_>) -> Result {
             "an integer of 8, 16 or 64 bits",
             "use 32-bit integers, or build only for Metal with the setting `targets`",
         )),
+        Type::RayQuery | Type::AccelerationStructure if context.is_wgsl() => Some(("a ray query", ONLY_METAL)),
         Type::Unsupported(feature) => Some((feature, "use buffers and textures bound by set and binding")),
         _ => None,
     };
@@ -78,6 +81,13 @@ fn lack_in(module: &Module, context: &Context<'_>, entry: &EntryPoint, inst: &In
         Op::IsHelperInvocationEXT if wgsl => Some(("asking for helper invocations", "track `discard` in a variable")),
         Op::ControlBarrier if entry.stage != Stage::Compute => {
             Some(("a barrier outside the compute stage", "remove it"))
+        }
+        Op::BeginInvocationInterlockEXT if wgsl => Some(("fragment shader interlock", ONLY_METAL)),
+        Op::BeginInvocationInterlockEXT if entry.interlock.is_none() || entry.stage != Stage::Fragment => {
+            Some(("a critical section without an interlock mode", "declare `layout(pixel_interlock_ordered) in;`"))
+        }
+        Op::ConvertUToPtr if entry.interlock.is_some() => {
+            Some(("a buffer device address under fragment shader interlock", "bind the buffer"))
         }
         Op::ImageSparseTexelsResident => Some(("sparse texture residency", "sample the texture in the ordinary way")),
         Op::ImageTexelPointer if wgsl => {
@@ -107,8 +117,17 @@ fn lack_in(module: &Module, context: &Context<'_>, entry: &EntryPoint, inst: &In
 }
 
 fn lack_of(module: &Module, context: &Context<'_>, entry: &EntryPoint, variable: Id, used: &Use) -> Option<Lack> {
-    if module.global(variable).class == StorageClass::Workgroup && entry.stage != Stage::Compute {
+    let Global { class, ref io, .. } = *module.global(variable);
+    if class == StorageClass::Workgroup && entry.stage != Stage::Compute {
         return Some(("workgroup memory outside the compute stage", "use a storage buffer"));
+    }
+    if entry.post_depth_coverage && context.is_wgsl() && io.built_in == Some(BuiltIn::SampleMask) {
+        return Some(("post-depth coverage", ONLY_METAL));
+    }
+    // Once Metal shades each sample, it orders only the fragments of one sample.
+    if entry.interlock == Some(Interlock::Pixel) && (io.interpolation.sample || io.built_in == Some(BuiltIn::SampleId))
+    {
+        return Some(("pixel interlock in a shader that runs for each sample", "use sample interlock"));
     }
     let resource = context.resource(module, variable)?;
     if module.image(module.type_of(variable)).is_some_and(|image| image.storage && image.multisampled) {

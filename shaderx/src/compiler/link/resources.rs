@@ -63,9 +63,9 @@ pub(super) fn link(
 fn register_shift(kind: &ResourceKind) -> u32 {
     match kind {
         ResourceKind::Buffer { storage: None, .. } => 0,
-        ResourceKind::Buffer { storage: Some(Access::Read), .. } | ResourceKind::Texture { .. } => {
-            bindings::TEXTURE_SHIFT
-        }
+        ResourceKind::Buffer { storage: Some(Access::Read), .. }
+        | ResourceKind::Texture { .. }
+        | ResourceKind::AccelerationStructure => bindings::TEXTURE_SHIFT,
         ResourceKind::Buffer { .. } | ResourceKind::StorageTexture { .. } => bindings::STORAGE_SHIFT,
         ResourceKind::Sampler(_) => bindings::SAMPLER_SHIFT,
     }
@@ -292,7 +292,7 @@ impl Linker<'_> {
             ResourceKind::Sampler(sampler) if settings.unfilterable || self.samples_unfilterable(linked) => {
                 *sampler = SamplerKind::NonFiltering;
             }
-            ResourceKind::Sampler(_) => {}
+            ResourceKind::Sampler(_) | ResourceKind::AccelerationStructure => {}
         }
         kind
     }

@@ -38,7 +38,9 @@ pub(super) fn assign(interface: &mut Interface, attachments: &[Option<u32>], opt
                     .last_mut()
                     .map(|buffer| MslSlot::Argument(take(&mut buffer.size, count * ARGUMENT_BYTES)))
             }
-            (ResourceKind::Buffer { .. }, _) => Some(MslSlot::Buffer(take(&mut buffers, count))),
+            (ResourceKind::Buffer { .. } | ResourceKind::AccelerationStructure, _) => {
+                Some(MslSlot::Buffer(take(&mut buffers, count)))
+            }
             (ResourceKind::Sampler(_), _) => Some(MslSlot::Sampler(take(&mut samplers, count))),
             _ => Some(MslSlot::Texture(take(&mut textures, count))),
         };

@@ -100,6 +100,8 @@ pub enum ResourceKind {
     },
     /// A sampler.
     Sampler(SamplerKind),
+    /// The instances that ray queries are traced against. Only Metal has it, at a buffer slot.
+    AccelerationStructure,
 }
 
 /// What a shader may do with a resource.

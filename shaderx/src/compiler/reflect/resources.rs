@@ -51,6 +51,7 @@ fn declaration(module: &Module, variable: Id) -> Result<Declaration, Diagnostic>
             let storage = (global.class == StorageClass::StorageBuffer).then_some(access);
             ResourceKind::Buffer { storage, ty, min_size, dynamic_offset: false }
         }
+        None if module.ty(inner) == Type::AccelerationStructure => ResourceKind::AccelerationStructure,
         None => ResourceKind::Sampler(SamplerKind::Filtering),
     };
     let name = match module.display_name(variable) {

@@ -44,6 +44,9 @@ impl Usage {
     }
 
     fn note(&mut self, module: &Module, producers: &Producers<'_>, inst: &Inst) {
+        if matches!(inst.op, Op::RayQueryInitializeKHR) {
+            self.entry(producers.root(inst.args[1]), inst.line).read = true;
+        }
         let is_query = (Op::ImageQuerySizeLod as u32..=Op::ImageQuerySamples as u32).contains(&(inst.op as u32));
         let is_access = matches!(inst.op, Op::Load | Op::Store | Op::ArrayLength)
             || inst.is_atomic()

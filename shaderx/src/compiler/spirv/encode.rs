@@ -19,6 +19,8 @@ const EXTENSIONS: &[&str] = &[
     "SPV_EXT_shader_atomic_float_add",
     "SPV_EXT_shader_stencil_export",
     "SPV_KHR_fragment_shader_barycentric",
+    "SPV_EXT_fragment_shader_interlock",
+    "SPV_KHR_ray_query",
 ];
 
 /// All that a module which shaderx translates can need.
@@ -44,6 +46,8 @@ const CAPABILITIES: &[Capability] = {
         ShaderViewportIndex,
         StencilExportEXT,
         FragmentBarycentricKHR,
+        FragmentShaderSampleInterlockEXT,
+        RayQueryKHR,
         DemoteToHelperInvocation,
         DerivativeControl,
         InputAttachment,
@@ -178,6 +182,9 @@ impl Encoder {
         start.put(Op::EntryPoint, &[&[model as u32, entry.function], &text(&entry.name), &variables]);
         if entry.stage == Stage::Fragment {
             modes.put(Op::ExecutionMode, &[&[entry.function, ExecutionMode::OriginUpperLeft as u32]]);
+        }
+        if entry.interlock.is_some() {
+            modes.put(Op::ExecutionMode, &[&[entry.function, ExecutionMode::SampleInterlockOrderedEXT as u32]]);
         }
         if let Some(size) = entry.workgroup_size {
             size.iter().for_each(|&len| self.declare(len));
@@ -335,6 +342,8 @@ impl Encoder {
             Type::Image(image) => (Op::TypeImage, self.image(image)),
             Type::SampledImage(image) => (Op::TypeSampledImage, self.declare_all(&[image])),
             Type::Sampler => (Op::TypeSampler, Vec::new()),
+            Type::AccelerationStructure => (Op::TypeAccelerationStructureKHR, Vec::new()),
+            Type::RayQuery => (Op::TypeRayQueryKHR, Vec::new()),
             Type::Unsupported(_) => (Op::TypeStruct, Vec::new()),
         }
     }

@@ -103,6 +103,15 @@ impl Inst {
         (Op::GroupNonUniformElect as u32..=Op::GroupNonUniformQuadSwap as u32).contains(&(self.op as u32))
     }
 
+    /// Whether it advances or reads the ray query that its first operand points to.
+    pub fn is_ray_query(&self) -> bool {
+        let opcode = self.op as u32;
+        opcode >= Op::RayQueryInitializeKHR as u32
+            && (opcode <= Op::RayQueryGetIntersectionTypeKHR as u32
+                || (Op::RayQueryGetRayTMinKHR as u32..=Op::RayQueryGetIntersectionWorldToObjectKHR as u32)
+                    .contains(&opcode))
+    }
+
     /// Whether it compares neighbouring fragments.
     pub fn takes_derivatives(&self) -> bool {
         use Op::*;
@@ -119,7 +128,7 @@ impl Inst {
 
     /// Whether it must stay even if nothing uses its result.
     pub fn has_effect(&self) -> bool {
-        self.id == NONE || matches!(self.op, Op::FunctionCall) || self.is_atomic()
+        self.id == NONE || matches!(self.op, Op::FunctionCall | Op::RayQueryProceedKHR) || self.is_atomic()
     }
 
     /// Whether a pointer or handle that it makes comes from the variable behind its first operand.

@@ -120,7 +120,17 @@ pub(crate) struct EntryPoint {
     /// Scalar constants, specialization constants among them.
     pub workgroup_size: Option<[Id; 3]>,
     pub early_fragment_tests: bool,
+    /// The sample mask that it reads has only the samples that passed the early tests.
+    pub post_depth_coverage: bool,
     pub depth: DepthPromise,
+    pub interlock: Option<Interlock>,
+}
+
+/// What two fragments must have in common to take turns in their critical sections.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interlock {
+    Pixel,
+    Sample,
 }
 
 /// How a written depth relates to the interpolated one.

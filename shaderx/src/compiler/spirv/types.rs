@@ -29,6 +29,8 @@ pub(crate) enum Type {
     Image(Image),
     Sampler,
     SampledImage(Id),
+    AccelerationStructure,
+    RayQuery,
     /// A type that no target gets, with the name of its feature.
     Unsupported(&'static str),
 }
@@ -274,7 +276,8 @@ impl Module {
     }
 
     pub fn is_handle(&self, ty: Id) -> bool {
-        matches!(self.ty(self.innermost(ty)), Type::Image(_) | Type::Sampler | Type::SampledImage(_))
+        use Type::{AccelerationStructure, Image, SampledImage, Sampler};
+        matches!(self.ty(self.innermost(ty)), Image(_) | Sampler | SampledImage(_) | AccelerationStructure)
     }
 
     /// Whether a value is a pointer or handle, which the targets cannot keep in a variable.

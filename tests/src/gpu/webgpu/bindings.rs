@@ -122,5 +122,6 @@ fn binding_type(resource: &Resource, content: &Content) -> wgpu::BindingType {
             SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
         }),
         (ResourceKind::StorageTexture { .. }, _) => panic!("`{}` must be given a texture", resource.name),
+        (ResourceKind::AccelerationStructure, _) => panic!("WebGPU cannot bind `{}`", resource.name),
     }
 }

@@ -138,7 +138,7 @@ fn check_type(outline: &Outline, place: &str, it: &Declaration, findings: &mut F
     let ty = it.type_name();
     if place.ends_with(".arg") {
         let is_buffer = it.is_indirect() && (it.has("device") || it.has("constant")) && it.dimension.is_none();
-        if it.attribute("buffer").is_some() && !is_buffer {
+        if it.attribute("buffer").is_some() && !is_buffer && !it.has("instance_acceleration_structure") {
             findings.add(it.line, "a buffer must be a device or constant pointer or reference");
         }
         if it.attributes.is_empty() {

@@ -12,7 +12,7 @@ const TYPES: &[(Version, &str)] = &[
     ((2, 1), "texture_buffer simd_vote"),
     ((2, 2), "long long2 long3 long4 ulong ulong2 ulong3 ulong4 int64_t"),
     ((2, 3), "packed_long2 packed_long3 packed_long4 packed_ulong2 packed_ulong3 packed_ulong4 interpolant"),
-    ((2, 4), "atomic_ulong"),
+    ((2, 4), "atomic_ulong intersection_query"),
     ((3, 0), "atomic_float"),
     ((3, 2), "coherent memory_coherence_device memory_order_seq_cst"),
 ];

@@ -46,8 +46,11 @@ fn entry_point(w: &mut Writer<'_>, entry: &EntryPoint, function: &Function, carr
         params.push(format!("{ty} {input} [[stage_in]]"));
     }
     for &id in carried {
-        let parameter = w.context.resource(module, id).map(|resource| resources::parameter(w, id, resource));
-        params.extend(parameter.map(|(declaration, attribute)| format!("{declaration} [[{attribute}]]")));
+        let Some(resource) = w.context.resource(module, id) else { continue };
+        let (declaration, attribute) = resources::parameter(w, id, resource);
+        let is_own_slot = resources::argument_buffer_of(w, id).is_none();
+        let order = resources::raster_order(resource, entry.interlock.is_some() && is_own_slot);
+        params.push(format!("{declaration} [[{attribute}{order}]]"));
     }
     params.extend(built_ins.iter().map(|&id| io(w, entry, id, &w.name_of(id))));
     let members = w.bind_outputs(&outputs);
@@ -116,6 +119,10 @@ fn io(w: &mut Writer<'_>, entry: &EntryPoint, id: Id, name: &str) -> String {
     definition.into_iter().for_each(|definition| w.require(definition.msl_version));
     let (attribute, limit) = match (definition, entry.stage, class) {
         _ if io.built_in == Some(BuiltIn::FragDepth) => (depth(w, entry), u32::MAX),
+        (_, _, StorageClass::Input) if io.built_in == Some(BuiltIn::SampleMask) && entry.post_depth_coverage => {
+            w.require((2, 3));
+            ("sample_mask, post_depth_coverage".to_owned(), u32::MAX)
+        }
         _ if io.invariant => {
             w.require((2, 1));
             ("position, invariant".to_owned(), u32::MAX)

@@ -3,6 +3,7 @@
 mod constants;
 mod functions;
 mod operations;
+mod ray_queries;
 mod resources;
 mod textures;
 mod words;
@@ -89,6 +90,7 @@ impl Dialect for Msl {
             }
             Type::Pointer(_, pointee) => format!("thread {}&", w.type_name(pointee)),
             Type::Void => "void".to_owned(),
+            Type::RayQuery => ray_queries::query_type(w),
             _ => format!("packed_{}", w.type_name(ty)),
         }
     }

@@ -5,7 +5,7 @@ use rspirv::spirv::{MemorySemantics, Scope};
 use super::super::Writer;
 use super::super::expressions::shared_name;
 use super::super::values::{Expr, Level};
-use super::textures;
+use super::{ray_queries, textures};
 use crate::compiler::spirv::{GroupOperation, Inst, Math, Op, StorageClass};
 use crate::layout::Scalar;
 
@@ -42,6 +42,7 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> Expr {
             return inst.math().map_or_else(|| Expr::primary(Default::default()), |function| math(w, function, inst));
         }
         _ if inst.is_subgroup() => return subgroup(w, inst),
+        _ if inst.is_ray_query() => return ray_queries::property(w, inst),
         other if other != ArrayLength && args.first().is_some_and(|&first| w.module.is_reference(first)) => {
             return Expr::primary(textures::operation(w, inst));
         }
@@ -168,6 +169,7 @@ pub(super) fn effect(w: &mut Writer<'_>, inst: &Inst) {
             w.finish_effect(inst, &call);
         }
         _ if inst.is_atomic() => atomic(w, inst),
+        _ if inst.is_ray_query() => ray_queries::step(w, inst),
         other => w.refuse(&format!("the instruction Op{other:?}"), "do without the extension that has it"),
     }
 }

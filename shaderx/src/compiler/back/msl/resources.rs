@@ -62,15 +62,31 @@ pub(super) fn argument_buffers(w: &mut Writer<'_>) {
 fn member_declaration(w: &mut Writer<'_>, resource: &Resource, variable: Option<Id>, name: &str, id: u32) -> String {
     let is_buffer = matches!(resource.kind, ResourceKind::Buffer { .. });
     let element = element_type(w, resource, variable) + if is_buffer { "*" } else { "" };
+    let order = raster_order(resource, w.module.entry_points.iter().any(|entry| entry.interlock.is_some()));
     match resource.count {
-        Count::One => format!("{element} {name} [[id({id})]]"),
-        Count::Array(len) if is_buffer => format!("{element} {name} [[id({id})]] [{len}]"),
-        Count::Array(len) => format!("array<{element}, {len}> {name} [[id({id})]]"),
+        Count::One => format!("{element} {name} [[id({id}){order}]]"),
+        Count::Array(len) if is_buffer => format!("{element} {name} [[id({id}){order}]] [{len}]"),
+        Count::Array(len) => format!("array<{element}, {len}> {name} [[id({id}){order}]]"),
         Count::Unsized => {
+            if !order.is_empty() {
+                w.refuse("an unsized array of writable resources under fragment shader interlock", "give it a length");
+            }
             let holder = w.names.global(&format!("{name}_element"));
             w.structs += &format!("\nstruct {holder} {{\n    {element} value;\n}};\n");
             format!("const device {holder}* {name} [[id({id})]]")
         }
+    }
+}
+
+/// What to add to a resource's attributes, so that overlapping fragments take turns on it.
+pub(super) fn raster_order(resource: &Resource, is_interlocked: bool) -> &'static str {
+    match resource.kind {
+        ResourceKind::Buffer { storage: Some(access), .. } | ResourceKind::StorageTexture { access, .. }
+            if is_interlocked && access != Access::Read =>
+        {
+            ", raster_order_group(0)"
+        }
+        _ => "",
     }
 }
 
@@ -91,7 +107,11 @@ pub(super) fn parameter(w: &mut Writer<'_>, variable: Id, resource: &Resource) -
         Some(MslSlot::Texture(slot)) => (handle, format!("texture({slot})")),
         Some(MslSlot::Sampler(slot)) => (handle, format!("sampler({slot})")),
         Some(MslSlot::Buffer(slot)) => {
-            (format!("{element}& {name}"), format!("buffer({})", slot + w.module.global(variable).element.unwrap_or(0)))
+            let reference = if resource.kind == ResourceKind::AccelerationStructure { "" } else { "&" };
+            (
+                format!("{element}{reference} {name}"),
+                format!("buffer({})", slot + w.module.global(variable).element.unwrap_or(0)),
+            )
         }
         Some(MslSlot::Color(index)) => {
             w.require((2, 3));

@@ -19,6 +19,7 @@ pub(super) fn handle_type(w: &mut Writer<'_>, kind: &ResourceKind) -> String {
             Access::Write => ("texture", dimension, false, scalar, ", access::write"),
             Access::ReadWrite => ("texture", dimension, false, scalar, ", access::read_write"),
         },
+        ResourceKind::AccelerationStructure => return super::ray_queries::structure_type(w),
         _ => return "sampler".to_owned(),
     };
     let (shape, version) = match dimension {

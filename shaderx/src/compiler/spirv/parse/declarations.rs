@@ -118,7 +118,8 @@ impl Parser<'_> {
                     Type::Pointer(class, self.data_type(pointee)?)
                 }
             },
-            (Op::TypeAccelerationStructureKHR | Op::TypeRayQueryKHR, _) => Type::Unsupported("a ray query"),
+            (Op::TypeAccelerationStructureKHR, _) => Type::AccelerationStructure,
+            (Op::TypeRayQueryKHR, _) => Type::RayQuery,
             (Op::TypeUntypedPointerKHR | Op::TypeBufferEXT, _) => {
                 Type::Unsupported("a descriptor heap or untyped pointer")
             }
@@ -173,6 +174,9 @@ impl Parser<'_> {
         }
         self.blocks.insert(id, block);
         let parts: Vec<Id> = members.iter().map(|member| member.ty).collect();
+        if parts.iter().any(|&ty| matches!(self.module.ty(self.module.innermost(ty)), Type::RayQuery)) {
+            return Err(self.refuse("a ray query inside a struct", "keep it in a variable of its own"));
+        }
         let name = if annotations.name.is_empty() { "Struct".into() } else { names::type_name(&annotations.name) };
         let ty = self.module.intern_struct(Struct { name, members, size: None });
         self.limit_complexity(ty, &parts)

@@ -274,7 +274,9 @@ impl<'w> Parser<'w> {
             interface,
             workgroup_size: workgroup_size.transpose()?,
             early_fragment_tests: false,
+            post_depth_coverage: false,
             depth: DepthPromise::Any,
+            interlock: None,
         });
         Ok(())
     }
@@ -294,7 +296,9 @@ impl<'w> Parser<'w> {
         let size = match (mode, operands) {
             (LocalSizeId, &[x, y, z]) if by_id => Some([self.declared(x)?, self.declared(y)?, self.declared(z)?]),
             (LocalSize, &[x, y, z]) => Some([x, y, z].map(|len| self.module.uint(len))),
-            (EarlyFragmentTests | DepthGreater | DepthLess, _) => None,
+            (EarlyFragmentTests | PostDepthCoverage | DepthGreater | DepthLess, _) => None,
+            (PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT, _) => None,
+            (SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT, _) => None,
             // These are the targets' own behaviour, or promises that they have no use for.
             (OriginUpperLeft | DepthReplacing | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint, _) => None,
             _ => {
@@ -308,6 +312,13 @@ impl<'w> Parser<'w> {
             entry.workgroup_size = entry.workgroup_size.or(size);
             match mode {
                 EarlyFragmentTests => entry.early_fragment_tests = true,
+                PostDepthCoverage => (entry.early_fragment_tests, entry.post_depth_coverage) = (true, true),
+                PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => {
+                    entry.interlock = Some(super::Interlock::Pixel)
+                }
+                SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => {
+                    entry.interlock = Some(super::Interlock::Sample)
+                }
                 DepthGreater => entry.depth = DepthPromise::Greater,
                 DepthLess => entry.depth = DepthPromise::Less,
                 _ => {}

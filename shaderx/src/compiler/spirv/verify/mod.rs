@@ -3,6 +3,7 @@
 mod images;
 mod math;
 mod operations;
+mod ray_queries;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -11,7 +11,10 @@ pub(super) fn describe_unknown(inst: &Inst) -> (String, &'static str) {
         name if name.contains("InterpolateAt") => {
             ("interpolation at a chosen point", "declare the input `centroid` or `sample`")
         }
-        name if name.contains("Interlock") => ("fragment shader interlock", "use atomics"),
+        name if name.contains("GetRayFlags") => ("asking a ray query for its flags", "keep them in a variable"),
+        name if name.contains("ShaderBindingTable") => {
+            ("an instance's shader binding table offset", "use the instance's custom index")
+        }
         name if name.contains("Ptr") => ("pointer arithmetic", "index an array"),
         name if name.contains("Double") => ("a 64-bit float", "use `float`"),
         _ => return (format!("the instruction {name}"), "do without the extension that has it"),
@@ -29,7 +32,7 @@ impl Module {
             && self.check_operation(inst) == Verdict::Fit
     }
 
-    pub(super) fn is_index(&self, value: Id) -> bool {
+    pub fn is_index(&self, value: Id) -> bool {
         matches!(self.kind(value), Type::Numeric(scalar, 1) if scalar.is_integer())
     }
 
@@ -56,7 +59,7 @@ impl Module {
                 (is_integer && self.members(inst.ty).len() == 2 && self.members(inst.ty).iter().all(is_like)).into()
             }
             ControlBarrier | MemoryBarrier => inst.args.iter().all(|&arg| self.bits(arg).is_some()).into(),
-            DemoteToHelperInvocation => Verdict::Fit,
+            DemoteToHelperInvocation | BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Verdict::Fit,
             ConvertUToPtr => self.fits_address(inst.args[0], inst.id).into(),
             ConvertPtrToU => self.fits_address(inst.id, inst.args[0]).into(),
             SampledImage | Image | ImageTexelPointer | ImageQuerySize | ImageQuerySizeLod | ImageQueryLod
@@ -64,6 +67,7 @@ impl Module {
             _ if ImageOp::applies_to(inst.op) => self.fits_image_op(inst).unwrap_or(false).into(),
             _ if inst.is_atomic() => self.fits_atomic(inst).into(),
             _ if inst.is_subgroup() => self.fits_subgroup(inst).into(),
+            _ if inst.is_ray_query() => self.check_ray_query(inst),
             _ => self.check_numeric(inst),
         }
     }
@@ -161,6 +165,9 @@ impl Module {
         let args = &inst.args;
         let pointee = self.pointee(args[0]);
         match inst.op {
+            Op::Load | Op::Store | Op::CopyMemory if matches!(self.ty(self.innermost(pointee)), Type::RayQuery) => {
+                false
+            }
             Op::Load => pointee == inst.ty && !self.is_unsized(pointee),
             Op::Store => pointee == self.type_of(args[1]) && self.is_writable(args[0]),
             Op::CopyMemory => {

@@ -1,0 +1,5 @@
+#version 450
+#extension GL_EXT_multiview : require
+layout(binding = 0) uniform Eyes { mat4 view[2]; };
+layout(location = 0) in vec4 position;
+void main() { gl_Position = view[gl_ViewIndex] * position; } // refused: multiview
