@@ -27,7 +27,7 @@ pub fn reload(bench: &Bench) -> Result {
 
 pub fn upload(bench: &Bench) -> Result {
     let dependencies = "shaderx = { path = 'REPOSITORY/shaderx', features = ['glam'] }\nbytemuck = '1'\n\
-        encase = '=0.13.0'\nglam = { version = '0.34', features = ['encase'] }";
+        encase = '=0.13.0'\nglam = { version = '0.34', features = ['encase-013'] }";
     let files = vec![("instances.wgsl".into(), include_bytes!("../../../bench/packages/instances.wgsl").to_vec())];
     let package = Package::new(&bench.work, "upload", SHADERX, dependencies, &files)?;
     let [shaderx, encase, copy] = run(&package, "release", include_str!("../../../bench/packages/upload.rs"))?;
