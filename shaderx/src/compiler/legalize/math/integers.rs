@@ -1,7 +1,7 @@
 //! Functions of integers.
 
 use super::Context;
-use crate::compiler::spirv::{Builder, Id, Inst, Op};
+use crate::compiler::spirv::{Builder, Id, Inst, Op, sign_extend};
 
 fn operands(b: &mut Builder<'_>, inst: &Inst, signed: bool) -> [Id; 2] {
     let scalar = b.shape(inst.args[0]).0.to_integer(signed);
@@ -14,6 +14,14 @@ pub(super) fn remainder(b: &mut Builder<'_>, context: &Context<'_>, inst: &Inst)
         return None;
     }
     let [x, y] = operands(b, inst, true);
+    // A positive constant, which most divisors are.
+    let divisor = b.bits(inst.args[1]).filter(|&bits| sign_extend(bits, b.shape(y).0) > 0);
+    if let (Op::SMod, Some(power)) = (inst.op, divisor.filter(|bits| bits.is_power_of_two())) {
+        let ty = b.type_of(x);
+        let mask = b.splat(ty, power - 1);
+        let rest = b.binary(Op::BitwiseAnd, x, mask);
+        return Some(b.bitcast(rest, b.shape(inst.id).0));
+    }
     let mut rest = if context.is_wgsl() {
         b.binary(Op::SRem, x, y)
     } else {
@@ -22,9 +30,14 @@ pub(super) fn remainder(b: &mut Builder<'_>, context: &Context<'_>, inst: &Inst)
         b.binary(Op::ISub, x, covered)
     };
     if inst.op == Op::SMod {
-        let signs = b.binary(Op::BitwiseXor, rest, y);
-        let (differ, is_left) = (b.compare_with(Op::SLessThan, signs, 0), b.compare_with(Op::INotEqual, rest, 0));
-        let (wraps, wrapped) = (b.binary(Op::LogicalAnd, differ, is_left), b.binary(Op::IAdd, rest, y));
+        let wraps = if divisor.is_some() {
+            b.compare_with(Op::SLessThan, rest, 0)
+        } else {
+            let signs = b.binary(Op::BitwiseXor, rest, y);
+            let (differ, is_left) = (b.compare_with(Op::SLessThan, signs, 0), b.compare_with(Op::INotEqual, rest, 0));
+            b.binary(Op::LogicalAnd, differ, is_left)
+        };
+        let wrapped = b.binary(Op::IAdd, rest, y);
         rest = b.select(wraps, wrapped, rest);
     }
     Some(b.bitcast(rest, b.shape(inst.id).0))
