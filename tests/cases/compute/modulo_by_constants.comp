@@ -1,4 +1,5 @@
 // % of negative numbers by constants, which takes shorter code than by a variable.
+// ADVISORY: negative operands need VK_KHR_maintenance8.
 #version 450
 layout(binding = 0) readonly buffer Input { int x[4]; };
 layout(binding = 1) buffer Output { int r[20]; };

@@ -26,7 +26,7 @@ struct Case {
     /// The bits of the specialization constants to set, by id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     spec_constants: BTreeMap<u32, u32>,
-    /// Vulkan does not promise these words, so the case only has to run.
+    /// Vulkan does not promise these words, so only the Metal code is held to them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     advisory: bool,
     /// The targets that cannot express it.
@@ -62,7 +62,7 @@ impl Case {
         }
     }
 
-    fn check_words(&self, output: Output) -> Result<(), String> {
+    fn check_words(&self, output: Output, is_on_vulkan: bool) -> Result<(), String> {
         let words = spirv::words(&output?);
         let is_close = |expected: f32, got: f32| {
             self.float_tolerance.is_some_and(|tolerance| (got - expected).abs() <= tolerance * expected.abs())
@@ -74,7 +74,7 @@ impl Case {
             })
         });
         let wrong: Vec<_> = wrong.collect();
-        if wrong.is_empty() || self.advisory { Ok(()) } else { Err(wrong.join("\n")) }
+        if wrong.is_empty() || self.advisory && is_on_vulkan { Ok(()) } else { Err(wrong.join("\n")) }
     }
 }
 
@@ -98,18 +98,18 @@ fn compute_cases() {
         runs.extend(case.kernel(variant).map(|kernel| (variant, case, kernel)));
     }
 
-    let mut check = |subject, runs: &[&Run], outputs: Vec<Output>| {
+    let mut check = |subject, is_on_vulkan, runs: &[&Run], outputs: Vec<Output>| {
         for ((variant, case, _), output) in runs.iter().zip(outputs) {
-            report.check(variant, subject, case.check_words(output));
+            report.check(variant, subject, case.check_words(output, is_on_vulkan));
         }
     };
     let raw: Vec<_> = runs.iter().filter(|(variant, ..)| variant.flavor == Some(Flavor::PLAIN)).collect();
-    check("the raw SPIR-V", &raw, parallel_map(&raw, |(.., kernel)| kernel.run_spirv()));
+    check("the raw SPIR-V", true, &raw, parallel_map(&raw, |(.., kernel)| kernel.run_spirv()));
     let wgsl = distinct(&runs, Target::Wgsl);
-    check("running the WGSL", &wgsl, parallel_map(&wgsl, |(.., kernel)| kernel.run_wgsl()));
+    check("running the WGSL", true, &wgsl, parallel_map(&wgsl, |(.., kernel)| kernel.run_wgsl()));
     let msl = distinct(&runs, Target::Msl);
     let kernels: Vec<_> = msl.iter().map(|(.., kernel)| kernel).collect();
-    check("running the Metal code", &msl, Kernel::run_msl(&kernels));
+    check("running the Metal code", false, &msl, Kernel::run_msl(&kernels));
     report.finish();
 }
 
