@@ -1,7 +1,7 @@
 //! The reference: runs the SPIR-V on Vulkan with no translator in between. Only its set and binding
 //! numbers are changed, because HLSL's registers can collide.
 //!
-//! Every `unsafe` block here is a Vulkan call on objects of one [`Session`], which outlives the
+//! Every `unsafe` block here is a Vulkan call on objects of one `Session`, which outlives the
 //! commands that use them.
 
 mod descriptors;
