@@ -128,13 +128,14 @@ impl<'a> Task<'a> {
         attributes.retain(|name, _| declared.as_ref().is_some_and(|declared| declared.attributes.contains(name)));
 
         let blueprint = Blueprint::new(self.base.clone(), self.variants.combinations().into_iter().zip(programs));
+        let reload = files::json(&blueprint)?;
         let input = ProgramInput {
             path: &self.program.path,
             files: &self.program.files.iter().map(|file| file.shader.path.clone()).collect::<Vec<_>>(),
             defines: &self.variants.defines(),
             variants: programs,
             attributes: &attributes,
-            reload: Some(&files::json(&blueprint)?),
+            reload: Some(&reload),
         };
         let written = codegen::write_program(out_dir, &input)?;
         let record = Record { dependencies: dependencies.into_iter().collect(), written, declared };

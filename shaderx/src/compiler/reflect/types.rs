@@ -23,7 +23,7 @@ pub(crate) fn block_type(module: &Module, variable: Id) -> Result<(Type, u32), D
     let is_sized = |ty: &Type| global.class == StorageClass::StorageBuffer || ty.runtime_stride().is_none();
     let Some(ty) = reader.read(block, None, MAX_BLOCK_BYTES).filter(is_sized) else {
         let what =
-            format_args!("the block `{}` has missing, overlapping or oversized offsets", module.structure(block).name);
+            format!("the block `{}` has missing, overlapping or oversized offsets", module.structure(block).name);
         return Err(module.invalid(module.declaration_line(variable), what));
     };
     let min_size =
