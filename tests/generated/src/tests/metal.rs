@@ -60,6 +60,16 @@ fn all_but_samplers_are_resident() {
 }
 
 #[test]
+fn an_acceleration_structure_has_a_buffer_slot_or_an_id() {
+    use crate::shaders::metal::rays::{COMPUTE, metal};
+    assert_eq!([metal::ROOM_BUFFER, metal::HITS_BUFFER, metal::SET1_BUFFER], [0, 1, 2]);
+    let table = metal::Set1 { props: [5, 6].map(host::metal::AccelerationStructureId) };
+    let layouts = msl::layouts(&Msl { source: COMPUTE.msl.to_owned(), version: COMPUTE.msl_version }).unwrap();
+    assert_eq!(layouts["DescriptorSet1"].size as usize, bytes_of(&table).len());
+    assert_eq!((metal::SET1_RESIDENT[0].count, metal::SET1_RESIDENT[0].usage), (Some(2), Usage::Read));
+}
+
+#[test]
 fn vertex_buffers_have_slots_and_formats() {
     use packed::metal::{INSTANCE_BUFFER, LAYERS_SAMPLER, LAYERS_TEXTURE, VERTEX_BUFFER, WEIGHTS_BUFFER};
     assert_eq!([VERTEX_BUFFER, WEIGHTS_BUFFER, INSTANCE_BUFFER, LAYERS_TEXTURE, LAYERS_SAMPLER], [0, 1, 2, 0, 0]);
