@@ -2,10 +2,9 @@
 
 use shaderx::compiler::{Options, Target};
 use shaderx_tests::msl::{self, Dispatch};
-use shaderx_tests::shader::{self, Shader};
-use shaderx_tests::spirv::{self, Flavor};
+use shaderx_tests::spirv::Flavor;
 
-use crate::{bytes_of, checked_msl, translate, words_of};
+use crate::{assert_refuses, bytes_of, checked_msl, translate, translate_validated, words_of};
 
 const HEADER: &str = "#version 460
     #extension GL_EXT_buffer_reference2 : require
@@ -25,12 +24,8 @@ fn run(msl: &shaderx::compiler::model::Msl, entry: &str, heap: &dyn Fn(u64) -> V
 
 fn assert_glsl_gives(code: &str, heap: impl Fn(u64) -> Vec<u32>, expected: impl Fn(&mut [u32])) {
     for flavor in [Flavor { minor: 5, ..Flavor::PLAIN }, Flavor { minor: 5, optimised: true, debug: false }] {
-        let shader =
-            Shader::compile_texts(&[("a.comp".to_owned(), [HEADER, code].concat())], flavor).remove(0).unwrap();
-        spirv::validate_passes(&shader.module().unwrap(), &Options::default()).unwrap();
-        let program = shader::translate(&[shader], &Options::default()).unwrap();
-        let refusal = shader::text(&program.code[0], Target::Wgsl).unwrap_err().to_string();
-        assert!(refusal.contains("a buffer device address cannot be translated to WGSL"), "{refusal}");
+        let program = translate_validated("a.comp", [HEADER, code].concat(), flavor, &Options::default());
+        assert_refuses(&program, Target::Wgsl, "a buffer device address cannot be translated to WGSL");
         let found = run(checked_msl(&program), "compute_main", &heap);
         let mut wanted = found.clone();
         expected(&mut wanted);

@@ -2,10 +2,10 @@
 
 use shaderx::compiler::model::{MslSlot, Program, ResourceKind};
 use shaderx::compiler::{Options, Target};
-use shaderx_tests::shader::{self, Shader};
-use shaderx_tests::spirv::{self, Flavor};
+use shaderx_tests::shader;
+use shaderx_tests::spirv::Flavor;
 
-use crate::{checked_msl, translate};
+use crate::{assert_refuses, checked_msl, translate, translate_validated};
 
 const RAYS: &str = "#version 460
     #extension GL_EXT_ray_query : require
@@ -16,10 +16,7 @@ const RAYS: &str = "#version 460
 ";
 
 fn compile(name: &str, text: String, options: &Options) -> Program {
-    let flavor = Flavor { minor: 5, ..Flavor::PLAIN };
-    let shader = Shader::compile_texts(&[(name.to_owned(), text)], flavor).remove(0).unwrap();
-    spirv::validate_passes(&shader.module().unwrap(), options).unwrap();
-    shader::translate(&[shader], options).unwrap()
+    translate_validated(name, text, Flavor { minor: 5, ..Flavor::PLAIN }, options)
 }
 
 fn trace(code: &str) -> Program {
@@ -36,12 +33,6 @@ fn assert_in_order(program: &Program, parts: &[&str]) {
     parts.iter().fold(source.as_str(), |rest, part| {
         rest.split_once(part).unwrap_or_else(|| panic!("`{part}` is missing or out of order in\n{source}")).1
     });
-}
-
-#[track_caller]
-fn assert_refuses(program: &Program, target: Target, feature: &str) {
-    let refusal = shader::text(&program.code[0], target).unwrap_err().to_string();
-    assert!(refusal.contains(feature), "{refusal}");
 }
 
 #[test]

@@ -13,8 +13,10 @@ use std::path::{Path, PathBuf};
 
 use shaderx::compiler::front::{self, Job};
 use shaderx::compiler::model::{Msl, Program};
-use shaderx::compiler::{self, Diagnostic, Options};
-use shaderx_tests::{msl, shader};
+use shaderx::compiler::{self, Diagnostic, Options, Target};
+use shaderx_tests::msl;
+use shaderx_tests::shader::{self, Shader};
+use shaderx_tests::spirv::{self, Flavor};
 
 fn bytes_of(words: &[u32]) -> Vec<u8> {
     bytemuck::cast_slice(words).to_vec()
@@ -44,6 +46,19 @@ fn try_translate(name: &str, text: &str, options: &Options) -> Result<Program, D
 
 fn translate(name: &str, text: &str, options: &Options) -> Program {
     try_translate(name, text, options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Translates GLSL by way of this form of SPIR-V, which must stay valid through each pass.
+fn translate_validated(name: &str, text: String, flavor: Flavor, options: &Options) -> Program {
+    let shader = Shader::compile_texts(&[(name.to_owned(), text)], flavor).remove(0).unwrap();
+    spirv::validate_passes(&shader.module().unwrap(), options).unwrap();
+    shader::translate(&[shader], options).unwrap()
+}
+
+#[track_caller]
+fn assert_refuses(program: &Program, target: Target, feature: &str) {
+    let refusal = shader::text(&program.code[0], target).unwrap_err().to_string();
+    assert!(refusal.contains(feature), "{refusal}");
 }
 
 /// A program's Metal code, which the judge has accepted.

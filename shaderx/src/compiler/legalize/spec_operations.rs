@@ -26,10 +26,7 @@ pub(super) fn run(module: &mut Module) -> Result {
                 }
             }
         }
-        // Nothing may stand between a merge instruction and its branch.
-        let merge = inst.is_terminator().then(|| b.take_merge()).flatten();
-        inst.args.iter_mut().for_each(|arg| *arg = compute(b, *arg, &mut computed));
-        merge.into_iter().for_each(|merge| b.push(merge));
+        b.before_merge(|b| inst.args.iter_mut().for_each(|arg| *arg = compute(b, *arg, &mut computed)));
         Ok(Rewrite::Keep)
     })
 }

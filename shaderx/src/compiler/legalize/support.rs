@@ -18,7 +18,9 @@ type Lack = (&'static str, &'static str);
 
 pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     let module = &*module;
-    if let Some(inst) = module.find(|inst| matches!(inst.op, Op::ConvertUToPtr)).filter(|_| context.is_wgsl()) {
+    if context.is_wgsl()
+        && let Some(inst) = module.find(|inst| matches!(inst.op, Op::ConvertUToPtr))
+    {
         let help = "bind a buffer, or build only for Metal with the setting `targets`";
         return context.refuse(module, inst.line, "a buffer device address", help);
     }
@@ -138,7 +140,6 @@ fn lack_of(module: &Module, context: &Context<'_>, entry: &EntryPoint, variable:
         return is_unsized_buffer
             .then_some(("the length of a buffer in an unsized array", "pass the length in a uniform"));
     }
-    let is_writable = |access: Access| access != Access::Read && entry.stage == Stage::Vertex;
     Some(match resource.kind {
         _ if resource.count == Count::Unsized => {
             ("an unsized array of resources", "give it a length, or use an array texture")
@@ -153,14 +154,10 @@ fn lack_of(module: &Module, context: &Context<'_>, entry: &EntryPoint, variable:
         ResourceKind::Texture { dimension: Dimension::D2Array, multisampled: true, .. } => {
             ("a multisampled array texture", "bind each layer as a texture of its own")
         }
-        ResourceKind::Buffer { storage: Some(access), .. } | ResourceKind::StorageTexture { access, .. }
-            if is_writable(access) =>
-        {
-            (
-                "writable storage in the vertex stage",
-                "write it from a compute or fragment shader, through a binding of its own",
-            )
-        }
+        _ if resource.kind.is_writable() && entry.stage == Stage::Vertex => (
+            "writable storage in the vertex stage",
+            "write it from a compute or fragment shader, through a binding of its own",
+        ),
         ResourceKind::Sampler(SamplerKind::Comparison) if !used.samples.is_empty() => {
             ("one sampler both with and without comparison", "declare a sampler for each")
         }

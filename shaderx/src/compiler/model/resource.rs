@@ -104,6 +104,15 @@ pub enum ResourceKind {
     AccelerationStructure,
 }
 
+impl ResourceKind {
+    pub(crate) fn is_writable(&self) -> bool {
+        match *self {
+            Self::Buffer { storage: Some(access), .. } | Self::StorageTexture { access, .. } => access != Access::Read,
+            _ => false,
+        }
+    }
+}
+
 /// What a shader may do with a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]

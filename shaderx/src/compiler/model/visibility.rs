@@ -1,4 +1,4 @@
-use super::{Access, Interface, Resource, ResourceKind, Stage};
+use super::{Interface, Resource, Stage};
 
 impl Interface {
     /// Whether a pipeline layout shows `resource` to the entry point with this index.
@@ -9,12 +9,7 @@ impl Interface {
     pub fn is_visible(&self, resource: &Resource, entry_point: usize) -> bool {
         let entry = &self.entry_points[entry_point];
         let used_by_sibling = resource.active_in.iter().any(|&user| self.entry_points[user].module == entry.module);
-        let writable = matches!(
-            resource.kind,
-            ResourceKind::Buffer { storage: Some(Access::Write | Access::ReadWrite), .. }
-                | ResourceKind::StorageTexture { access: Access::Write | Access::ReadWrite, .. }
-        );
-        let must_be_used = used_by_sibling || (writable && entry.stage == Stage::Vertex);
+        let must_be_used = used_by_sibling || (resource.kind.is_writable() && entry.stage == Stage::Vertex);
         if must_be_used { &resource.active_in } else { &resource.declared_in }.contains(&entry_point)
     }
 }

@@ -69,8 +69,12 @@ impl Builder<'_> {
         self.branch(header, merge);
     }
 
-    /// Takes back a merge instruction that was just emitted, so that code can go in front of it.
-    pub fn take_merge(&mut self) -> Option<Inst> {
-        self.function.blocks.last_mut()?.insts.pop_if(|inst| matches!(inst.op, Op::SelectionMerge | Op::LoopMerge))
+    /// Puts what `emit` emits in front of the block's merge instruction, which must stay beside the terminator.
+    pub fn before_merge<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let is_merge = |inst: &mut Inst| matches!(inst.op, Op::SelectionMerge | Op::LoopMerge);
+        let merge = self.function.blocks.last_mut().and_then(|block| block.insts.pop_if(is_merge));
+        let result = emit(self);
+        merge.into_iter().for_each(|merge| self.push(merge));
+        result
     }
 }

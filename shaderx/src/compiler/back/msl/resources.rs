@@ -80,14 +80,7 @@ fn member_declaration(w: &mut Writer<'_>, resource: &Resource, variable: Option<
 
 /// What to add to a resource's attributes, so that overlapping fragments take turns on it.
 pub(super) fn raster_order(resource: &Resource, is_interlocked: bool) -> &'static str {
-    match resource.kind {
-        ResourceKind::Buffer { storage: Some(access), .. } | ResourceKind::StorageTexture { access, .. }
-            if is_interlocked && access != Access::Read =>
-        {
-            ", raster_order_group(0)"
-        }
-        _ => "",
-    }
+    if is_interlocked && resource.kind.is_writable() { ", raster_order_group(0)" } else { "" }
 }
 
 /// A resource or argument buffer as a parameter, and the attribute that binds it to an entry point.

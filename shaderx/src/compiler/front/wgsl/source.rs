@@ -157,12 +157,7 @@ impl Source {
 
 /// naga allows this, and WebGPU does not.
 fn writable_in_vertex_stage(module: &Module, declarations: &[Declaration]) -> Option<(Id, Line)> {
-    let writable = declarations.iter().filter(|it| match it.kind {
-        ResourceKind::Buffer { storage: Some(access), .. } | ResourceKind::StorageTexture { access, .. } => {
-            access != Access::Read
-        }
-        _ => false,
-    });
+    let writable = declarations.iter().filter(|it| it.kind.is_writable());
     writable.clone().next()?;
     let producers = module.producers();
     module.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex).find_map(|entry| {

@@ -116,9 +116,7 @@ fn change_exit(
 ) {
     let (Op::BranchConditional, [condition, first, second]) = (branch.op, &mut branch.args[..]) else { return };
     let Some(&leaves_if) = exits.get(&[*first, *second]) else { return };
-    let merge = b.take_merge();
-    *condition = change(b, *condition, leaves_if);
-    merge.into_iter().for_each(|merge| b.push(merge));
+    *condition = b.before_merge(|b| change(b, *condition, leaves_if));
 }
 
 /// The partings in kernels of which one way returns and does nothing else.

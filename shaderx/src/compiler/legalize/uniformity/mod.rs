@@ -45,9 +45,7 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
         if matches!(inst.op, Op::BranchConditional | Op::Switch)
             && b.function.blocks.last().is_some_and(|block| to_prove.contains(&block.label))
         {
-            let merge = b.take_merge();
-            inst.args[0] = prove(b, prover, inst.args[0]);
-            merge.into_iter().for_each(|merge| b.push(merge));
+            inst.args[0] = b.before_merge(|b| prove(b, prover, inst.args[0]));
         }
         Ok(Rewrite::Keep)
     })

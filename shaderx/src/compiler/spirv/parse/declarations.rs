@@ -124,7 +124,6 @@ impl Parser<'_> {
                 Type::Unsupported("a descriptor heap or untyped pointer")
             }
             _ if (op as u32) < Op::ConstantTrue as u32 => return Err(malformed()),
-
             _ => return Err(self.refuse(&format!("the type Op{op:?}"), "do without the extension that has it")),
         };
         Ok(match ty {
