@@ -3,6 +3,7 @@
 //! A case in `cases/wgsl` reads the words 0, 1, 2 and so on at binding 0, and writes binding 1.
 //! Each comment `// both: NAME=VALUE... -> WORD...` is a run with those overrides on both targets,
 //! and `// metal:` one on Metal alone. A word is an integer, or a float with a point.
+//! Tint and naga judge each case that has no comment `// not validated, since ...`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -72,10 +73,10 @@ fn cases_keep_the_promises_of_wgsl() {
         for options in [Options::default(), Options { argument_buffers: [0].into(), ..Options::default() }] {
             let (program, spirv) = translate(&text, &path, &options);
             let code = shader::wgsl(&program.code[0]).unwrap();
-            let runs = runs(&text, &program);
-            if runs.iter().any(|run| run.on_wgpu) {
+            if !text.contains("// not validated, since ") {
                 wgsl::check(code).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
             }
+            let runs = runs(&text, &program);
             assert!(!runs.is_empty(), "{} expects nothing", path.display());
             translations.push((path.clone(), program, spirv, runs));
         }
