@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process;
 
-use shaderx::compiler::front::Places;
+use shaderx::compiler::driver::Places;
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{ResourceOptions, Target};
 

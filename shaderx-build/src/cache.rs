@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{Dependency, Digest};
+use shaderx::compiler::driver::{Dependency, Digest};
 
 use crate::codegen::Written;
 use crate::files;

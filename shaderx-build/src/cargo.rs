@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{Compiler, Places};
+use shaderx::compiler::driver::{Compiler, Places};
 
 use crate::package::{Package, Summary};
 use crate::settings::Settings;

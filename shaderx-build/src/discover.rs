@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use shaderx::compiler::front::{FileName, Language};
+use shaderx::compiler::driver::{FileName, Language};
 use shaderx::compiler::{Diagnostic, Location};
 
 /// A file whose name is a shader's.

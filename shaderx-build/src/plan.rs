@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{Digest, Language, Recipe};
+use shaderx::compiler::driver::{Digest, Language, Recipe};
 
 use crate::discover::{self, Shader};
 use crate::names;

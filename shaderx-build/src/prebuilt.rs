@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use shaderx::compiler::front::{self, Binary, Dependency, Digest, Job, Outcome, Places};
+use shaderx::compiler::driver::{self, Binary, Dependency, Digest, Job, Outcome, Places};
 use shaderx::compiler::{Diagnostic, Location};
 
 use crate::files;
@@ -98,7 +98,7 @@ impl<'a> Prebuilt<'a> {
 
     /// Runs the outside compilers, and keeps what they give for [`Self::save`].
     pub fn compile(&self, jobs: &[&Job]) -> Vec<Outcome<Binary>> {
-        let outcomes = front::to_spirv(jobs);
+        let outcomes = driver::to_spirv(jobs);
         for (job, outcome) in jobs.iter().zip(&outcomes) {
             let Ok(binary) = outcome.module.clone() else { continue };
             let Binary { spirv, argument_buffers } =
@@ -167,7 +167,7 @@ impl<'a> Prebuilt<'a> {
 
 fn read_index(path: &Path) -> Result<BTreeMap<String, Entry>, String> {
     let damaged = |error: serde_json::Error| format!("`{INDEX}` is damaged ({error})");
-    let text = front::read_text(path).map_err(|_| "there is none yet")?;
+    let text = driver::read_text(path).map_err(|_| "there is none yet")?;
     match serde_json::from_str(&text).map_err(damaged)? {
         Index { format: FORMAT, shaders } => serde_json::from_value(shaders).map_err(damaged),
         Index { format, .. } => Err(format!("a later release of shaderx wrote it, in format {format}")),

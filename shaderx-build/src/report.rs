@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
-use shaderx::compiler::front::read_text;
+use shaderx::compiler::driver::read_text;
 use shaderx::compiler::{Diagnostic, Location};
 
 const SNIPPET_CHARACTERS: usize = 160;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use shaderx::compiler::front::{Dependency, read_text};
+use shaderx::compiler::driver::{Dependency, Directive, Syntax, directives, read_text};
 use shaderx::compiler::{Diagnostic, Location};
 
 use crate::codegen::Define;
@@ -76,9 +76,10 @@ impl Variants {
         let mut errors = Vec::new();
         for file in files.iter().filter(|_| !named.is_empty()) {
             let text = read_text(&file.path).unwrap_or_default();
-            for (line, number) in text.lines().zip(1..).filter(|(line, _)| line.trim_start().starts_with('#')) {
-                let code = line.split('/').next().unwrap_or(line);
-                let words: Vec<&str> = code.split(|c| !is_word_character(c)).filter(|word| !word.is_empty()).collect();
+            for Directive { name: keyword, operands, line: number, .. } in directives(&text, Syntax::C) {
+                let mut words = vec![keyword];
+                words
+                    .extend(operands.iter().map(|token| token.text).filter(|text| text.starts_with(is_word_character)));
                 let mistaken = named.iter().find(|(name, value)| is_mistaken(&words, name, value));
                 errors.extend(mistaken.map(|(name, value)| {
                     Diagnostic::new(format!("this does not tell which variant of `{name}` is being compiled"))

@@ -24,7 +24,7 @@ use std::{fmt, thread};
 
 use serde::Deserialize;
 
-use crate::compiler::front::{self, Blueprint, Dependency, Places, Recipe};
+use crate::compiler::driver::{self, Blueprint, Dependency, Places, Recipe};
 use crate::compiler::{Diagnostic, model};
 use crate::host::{Module, Program};
 
@@ -62,7 +62,7 @@ impl Watcher {
         let failed = |message: String| HeldBack { label: program.label, errors: vec![Diagnostic::new(message)] };
         let worker = Worker::new(program).ok_or_else(|| failed("it does not say how it was built".to_owned()))?;
         let ((sender, updates), (alive, stop)) = (mpsc::channel(), mpsc::channel());
-        let thread = front::compiler_thread().name("shaderx reload".to_owned());
+        let thread = driver::compiler_thread().name("shaderx reload".to_owned());
         thread.spawn(move || worker.run(&sender, &stop)).map_err(|error| failed(error.to_string()))?;
         Ok(Self { updates, _alive: alive })
     }
@@ -128,7 +128,7 @@ impl Worker {
     }
 
     fn compile(&self) -> (Result<Vec<model::Code>, Vec<Diagnostic>>, BTreeSet<Dependency>) {
-        let loaded = Recipe::load_all(&[&self.recipe], &front::to_spirv).remove(0);
+        let loaded = Recipe::load_all(&[&self.recipe], &driver::to_spirv).remove(0);
         let checked = loaded.translate_for_all_targets().and_then(|program| {
             self.blueprint.check(self.program.variant as usize, &program).map_err(|error| vec![error])?;
             Ok(program.code)
@@ -148,7 +148,7 @@ impl Worker {
     }
 
     fn stamps(&self) -> Vec<Option<(u64, SystemTime)>> {
-        self.watched.iter().map(|path| front::stamp(path)).collect()
+        self.watched.iter().map(|path| driver::stamp(path)).collect()
     }
 
     fn let_files_rest(&self) {

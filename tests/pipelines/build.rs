@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs, slice};
 
-use shaderx::compiler::front::{self, FileName, Job};
+use shaderx::compiler::driver::{self, FileName, Job};
 use shaderx::compiler::model::{Program, Stage};
 use shaderx::compiler::{self, Diagnostic, Options, Target};
 use shaderx_build::codegen::{self, ProgramInput};
@@ -20,7 +20,7 @@ fn main() {
     let mut programs = BTreeMap::new();
     find_programs(&folder, &mut programs);
     let jobs: Vec<_> = programs.values().flatten().map(Job::new).collect();
-    let mut outcomes = front::compile(&jobs).into_iter();
+    let mut outcomes = driver::compile(&jobs).into_iter();
     let (mut written, mut cases) = (Vec::new(), String::new());
     for (index, files) in programs.values().enumerate() {
         let modules: Vec<_> = outcomes.by_ref().take(files.len()).map(|outcome| outcome.module).collect();

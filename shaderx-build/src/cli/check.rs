@@ -7,7 +7,7 @@ use std::process::Command;
 
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand};
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::Places;
+use shaderx::compiler::driver::Places;
 
 use super::Terminal;
 use crate::package::Package;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
-use shaderx::compiler::front::{self, Loaded, Recipe, parallel_map};
+use shaderx::compiler::driver::{self, Loaded, Recipe, parallel_map};
 use shaderx::compiler::model::{Interface, Program, WgslFeature};
 use shaderx::compiler::{Diagnostic, Location, Target};
 
@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     let recipes: Vec<Recipe> = programs.iter().map(recipe).collect();
 
     let progress = terminal.progress(programs.iter().map(Vec::len).sum());
-    let loaded = Recipe::load_all(&recipes.iter().collect::<Vec<_>>(), &front::to_spirv);
+    let loaded = Recipe::load_all(&recipes.iter().collect::<Vec<_>>(), &driver::to_spirv);
     let results = parallel_map(loaded.into_iter().zip(&programs).collect(), |(loaded, files)| {
         let compiled = Compiled::new(loaded, files);
         progress.advance(files.len());

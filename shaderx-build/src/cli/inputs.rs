@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use shaderx::compiler::front::{FileName, Language};
+use shaderx::compiler::driver::{FileName, Language};
 use shaderx::compiler::{Diagnostic, Location};
 
 use crate::discover::{self, Shader};

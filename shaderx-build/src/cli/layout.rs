@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{self, Recipe};
+use shaderx::compiler::driver::{self, Recipe};
 use shaderx::compiler::model::{Resource, ResourceKind, Role, Type};
 use shaderx::layout::{Major, Scalar};
 
@@ -30,7 +30,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     let settings = arguments.settings.settings(&[])?;
     let recipe = Recipe { jobs: vec![settings.job(&arguments.file)], options: settings.options()? };
-    let program = match Recipe::load_all(&[&recipe], &front::to_spirv).remove(0).translate() {
+    let program = match Recipe::load_all(&[&recipe], &driver::to_spirv).remove(0).translate() {
         Ok(program) => program,
         Err(errors) => return outcome(errors),
     };

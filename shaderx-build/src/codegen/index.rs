@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::Digest;
+use shaderx::compiler::driver::Digest;
 
 use super::Written;
 use super::names::{Names, quoted};

@@ -36,7 +36,7 @@ mod vertex;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use shaderx::compiler::front::Digest;
+use shaderx::compiler::driver::Digest;
 use shaderx::compiler::{Diagnostic, Location};
 
 use self::code::Code;

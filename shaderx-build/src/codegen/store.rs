@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{self, Digest};
+use shaderx::compiler::driver::{self, Digest};
 
 use crate::files;
 
@@ -32,7 +32,7 @@ impl Store {
 
     /// A number that changes when one of the files does. `None` if one is missing.
     pub fn stamp<'a>(&self, stem: &str, endings: impl IntoIterator<Item = &'a str>) -> Option<Digest> {
-        let state = |ending| front::stamp(&self.path(stem, ending));
+        let state = |ending| driver::stamp(&self.path(stem, ending));
         Some(Digest::of(&endings.into_iter().map(state).collect::<Option<Vec<_>>>()?))
     }
 

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use std::{fs, slice};
 
 use shaderx::compiler::model::Program;
-use shaderx::compiler::{self, Diagnostic, Options, front};
+use shaderx::compiler::{self, Diagnostic, Options, driver};
 use tempfile::TempDir;
 
 use super::{AttributeSettings, ProgramInput, Written, write_index, write_program};
@@ -32,7 +32,7 @@ impl Package {
     fn translate(&self, wgsl: &str) -> Program {
         let source = self.out_dir().join("source.wgsl");
         fs::write(&source, wgsl).unwrap();
-        let module = front::compile(&[front::Job::new(source)]).remove(0).module.unwrap();
+        let module = driver::compile(&[driver::Job::new(source)]).remove(0).module.unwrap();
         compiler::translate(&[module], &Options::default()).unwrap()
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{Blueprint, Dependency, Digest, Recipe, SpirvSource, parallel_map};
+use shaderx::compiler::driver::{Blueprint, Dependency, Digest, Recipe, SpirvSource, parallel_map};
 use shaderx::compiler::model::Program;
 
 use super::Package;

@@ -8,7 +8,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{self, Compiler, Digest, Language, Places, stamp};
+use shaderx::compiler::driver::{self, Compiler, Digest, Language, Places, stamp};
 
 use crate::cache::{Cache, Record};
 use crate::plan::{Plan, Planned, existing_folder};
@@ -67,10 +67,10 @@ impl Package {
         let mut records: Vec<Option<Record>> = keys.iter().map(|&key| cache.reuse(key)).collect();
         let stale: Vec<usize> = (0..records.len()).filter(|&index| records[index].is_none()).collect();
 
-        let spirv = |jobs: &[&front::Job]| match &prebuilt {
+        let spirv = |jobs: &[&driver::Job]| match &prebuilt {
             Some(prebuilt) if refresh => prebuilt.compile(jobs),
             Some(prebuilt) => prebuilt.look_up(jobs),
-            None => front::to_spirv(jobs),
+            None => driver::to_spirv(jobs),
         };
         let work: Vec<(&Planned, Digest)> = stale.iter().map(|&index| (&plan.programs[index], keys[index])).collect();
         let results =

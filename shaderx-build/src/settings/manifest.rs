@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use shaderx::compiler::front::read_text;
+use shaderx::compiler::driver::read_text;
 use shaderx::compiler::{Diagnostic, Location};
 
 use super::Settings;

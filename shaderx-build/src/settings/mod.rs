@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use shaderx::compiler::front::Job;
+use shaderx::compiler::driver::Job;
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target};
 

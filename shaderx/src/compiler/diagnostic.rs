@@ -1,7 +1,8 @@
 //! What goes wrong, and where.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 
 /// A place in a user's file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +11,18 @@ pub struct Location {
     pub path: PathBuf,
     /// The line, from 1. SPIR-V without debug information has none.
     pub line: Option<u32>,
+}
+
+impl Location {
+    /// A file as a whole.
+    pub fn in_file(path: &Path) -> Self {
+        Self { path: path.to_owned(), line: None }
+    }
+
+    /// A line of a file, from 1.
+    pub fn at_line(path: &Path, line: u32) -> Self {
+        Self { path: path.to_owned(), line: Some(line) }
+    }
 }
 
 /// One error in a shader.
@@ -74,3 +87,11 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// Turns a panic, which is a fault of shaderx's, into an error for one shader.
+pub(crate) fn catch_panic<T>(path: &Path, work: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        let error = Diagnostic::new("internal error in shaderx").at(Location::in_file(path));
+        Err(error.help("please report it, with this shader"))
+    })
+}

@@ -19,6 +19,8 @@ pub enum Target {
 }
 
 impl Target {
+    pub(crate) const ALL: &[Self] = &[Self::Wgsl, Self::Msl];
+
     /// The rule by which it lays out a type that says nothing else.
     pub(crate) fn layout_rule(self) -> Rule {
         match self {

@@ -1,5 +1,5 @@
 use rspirv::spirv::Op;
-use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::driver::{self, Job};
 
 use crate::{Folder, assert_has, compile, has_constant, instructions, storing_value, strings};
 
@@ -9,7 +9,7 @@ fn a_batch_keeps_defines_errors_and_order_apart() {
     let value = |index: u32| if index % 7 == 3 { "oops".to_owned() } else { format!("{}u", 100 + index) };
     let job = |index| Job { defines: [("VALUE".into(), value(index))].into(), ..folder.job("a.comp") };
     let jobs: Vec<Job> = (0..40).map(job).collect();
-    let outcomes = front::to_spirv(&jobs.iter().collect::<Vec<_>>());
+    let outcomes = driver::to_spirv(&jobs.iter().collect::<Vec<_>>());
     for (index, outcome) in (0..).zip(&outcomes) {
         match &outcome.module {
             Ok(binary) => assert!(has_constant(binary, 100 + index)),
@@ -47,9 +47,9 @@ fn includes_are_searched_in_order_and_tracked() {
             "shaders/near.glsl"
         ]
     );
-    assert!(outcome.dependencies.iter().all(front::Dependency::is_current));
+    assert!(outcome.dependencies.iter().all(driver::Dependency::is_current));
     folder.write("shaders/far.glsl", "// This one would now be found first.");
-    assert!(!outcome.dependencies.iter().all(front::Dependency::is_current));
+    assert!(!outcome.dependencies.iter().all(driver::Dependency::is_current));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::process::Command;
 
 use rspirv::spirv::Op;
-use shaderx::compiler::front::Job;
+use shaderx::compiler::driver::Job;
 use shaderx::compiler::model::Stage;
 
 use crate::{Folder, assert_has, compile, entry_points, strings};

@@ -1,4 +1,4 @@
-use shaderx::compiler::front::limits;
+use shaderx::compiler::driver::limits;
 
 use crate::{Folder, assert_has, has_constant, storing_value};
 
@@ -44,7 +44,7 @@ fn size_is_limited_for_a_file_and_for_what_includes_make_of_it() {
 #[cfg(not(feature = "shaderc"))]
 #[test]
 fn a_crash_or_a_hang_costs_only_its_own_shader() {
-    use shaderx::compiler::front::{self, Job};
+    use shaderx::compiler::driver::{self, Job};
 
     let doubling: String = (0..60).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1)).collect();
     let folder = Folder::new(&[
@@ -54,7 +54,7 @@ fn a_crash_or_a_hang_costs_only_its_own_shader() {
     ]);
     let hang = Job { time_limit: Some(2), ..folder.job("hang.comp") };
     let (good, crash) = (folder.job("good.comp"), folder.job("crash.comp"));
-    let results: Vec<_> = [[&good, &crash, &good], [&good, &hang, &good]].map(|jobs| front::to_spirv(&jobs)).into();
+    let results: Vec<_> = [[&good, &crash, &good], [&good, &hang, &good]].map(|jobs| driver::to_spirv(&jobs)).into();
     for (outcomes, cause) in results.iter().zip(["crash.comp: `glslc` failed", "hang.comp: `glslc` did not finish"]) {
         assert_has(&folder.describe(&outcomes[1].module.as_ref().unwrap_err()[0]), &[cause]);
         assert!([0, 2].iter().all(|&index| has_constant(outcomes[index].module.as_ref().unwrap(), 4)));

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::Op;
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::front::{self, Binary, Job, Outcome};
+use shaderx::compiler::driver::{self, Binary, Job, Outcome};
 
 /// A temporary folder of source files.
 struct Folder(tempfile::TempDir);
@@ -64,7 +64,7 @@ impl Folder {
 }
 
 fn compile(job: &Job) -> Outcome<Binary> {
-    front::to_spirv(&[job]).remove(0)
+    driver::to_spirv(&[job]).remove(0)
 }
 
 fn instructions(binary: &Binary, opcode: Op) -> Vec<Instruction> {

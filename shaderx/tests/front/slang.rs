@@ -1,5 +1,5 @@
 use rspirv::spirv::Op;
-use shaderx::compiler::front::Job;
+use shaderx::compiler::driver::Job;
 
 use crate::{Folder, assert_has, compile, entry_points, has_constant, strings};
 

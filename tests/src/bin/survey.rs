@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io, slice};
 
-use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::{self, Options, Target};
 use shaderx_tests::render::{self, Agreement};
 use shaderx_tests::shader::{self, Failure, Shader};
@@ -96,7 +96,7 @@ impl Survey {
 
     fn translate(&self, shader: &Shader) -> Result<shaderx::compiler::model::Program, Failure> {
         let module = if is_wgsl(&shader.path) {
-            shader::guard(|| front::compile(&[Job::new(&shader.path)]).remove(0).module)?
+            shader::guard(|| driver::compile(&[Job::new(&shader.path)]).remove(0).module)?
         } else {
             shader.module()?
         };

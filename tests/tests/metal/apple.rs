@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::{self, Options};
 use shaderx_tests::msl::compile_with_xcrun;
 use shaderx_tests::shader::{self, Shader};
@@ -16,7 +16,7 @@ use crate::cases;
 fn apples_compiler_takes_every_case() {
     let paths = ["compute", "graphics", "wgsl"].into_iter().flat_map(cases);
     let (assembly, sources): (Vec<_>, Vec<_>) = paths.partition(|path| path.extension().unwrap() == "spvasm");
-    let compiled = front::compile(&sources.iter().map(Job::new).collect::<Vec<_>>());
+    let compiled = driver::compile(&sources.iter().map(Job::new).collect::<Vec<_>>());
     let assembled = Shader::compile_all(&assembly, Flavor::PLAIN).into_iter().map(|it| it.unwrap().module().ok());
     let modules = compiled.into_iter().map(|outcome| outcome.module.ok()).chain(assembled);
 

@@ -11,7 +11,7 @@ mod wgsl_runs;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::model::{Msl, Program};
 use shaderx::compiler::{self, Diagnostic, Options, Target};
 use shaderx_tests::msl;
@@ -40,7 +40,7 @@ fn try_translate(name: &str, text: &str, options: &Options) -> Result<Program, D
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     fs::write(&path, text).unwrap();
-    let module = front::compile(&[Job::new(path)]).remove(0).module;
+    let module = driver::compile(&[Job::new(path)]).remove(0).module;
     module.and_then(|module| compiler::translate(&[module], options)).map_err(|mut errors| errors.remove(0))
 }
 

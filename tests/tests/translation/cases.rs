@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use shaderx::compiler::front::{self, Job};
+use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::model::Program;
 use shaderx::compiler::{self, Module, Options};
 use shaderx_tests::shader::{self, Failure, Shader};
@@ -62,7 +62,7 @@ pub fn variants(paths: &[PathBuf]) -> Vec<Variant> {
     let sources: Vec<_> =
         inputs[..paths.len()].iter().map(|(_, shader, _)| shader).filter(is_source).cloned().collect();
     let jobs: Vec<_> = sources.iter().map(|shader| Job::new(&shader.path)).collect();
-    let outcomes = front::compile(&jobs).into_iter().zip(sources);
+    let outcomes = driver::compile(&jobs).into_iter().zip(sources);
     inputs.extend(outcomes.map(|(outcome, shader)| (shader::guard(|| outcome.module), shader, None)));
 
     let programs = parallel_map(&inputs, |(module, ..)| translate_checking_passes(module.clone()?));

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::compiler::model::{self, Interface, Override, Value};
-use crate::compiler::spirv::{
+use crate::compiler::input::{Facts, Input};
+use crate::compiler::ir::{
     Constant, Id, ImageOp, Length, Module, Op, StorageClass, Type, float_bits, sign_extend, truncate,
 };
+use crate::compiler::model::{self, Interface, Override, Value};
 use crate::compiler::{Diagnostic, Options};
 use crate::layout::Scalar;
 
@@ -17,7 +18,47 @@ pub(super) fn override_id(module: &Module, constant: Id) -> Option<u32> {
 }
 
 /// Applies the settings' defaults, and fixes in every module the constants that any needs at build time.
-pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Result<Interface, Diagnostic> {
+pub(crate) fn settle_constants(inputs: &mut [Input], options: &Options) -> Result<Interface, Diagnostic> {
+    let mut modules: Vec<&mut Module> = inputs.iter_mut().map(|input| &mut input.module).collect();
+    let mut interface = settle_in_modules(&mut modules, options)?;
+    for (index, input) in inputs.iter().enumerate() {
+        check_settings(input, options)?;
+        add_facts(&input.facts, index, &mut interface);
+    }
+    Ok(interface)
+}
+
+/// Verbatim text cannot take another default, and the other targets must agree with it.
+fn check_settings(Input { module, facts }: &Input, options: &Options) -> Result<(), Diagnostic> {
+    for it in &facts.overrides {
+        let is_set_by_id = it.has_explicit_id && options.constants.contains_key(&it.id.to_string());
+        if is_set_by_id || options.constants.contains_key(&it.name) {
+            let message = format!("the setting `constants` cannot change the default of the override `{}`", it.name);
+            return Err(module.error(it.line, message).help("edit the WGSL, or set it when the pipeline is created"));
+        }
+    }
+    Ok(())
+}
+
+/// Adds the constants of the module with this index, and what its language says of its overrides.
+fn add_facts(facts: &Facts, index: usize, interface: &mut Interface) {
+    for constant in &facts.constants {
+        if !interface.constants.contains(constant) {
+            interface.constants.push(constant.clone());
+        }
+    }
+    for reflected in interface.overrides.iter_mut().filter(|it| it.modules.contains(&index)) {
+        let Some(own) = facts.overrides.iter().find(|it| it.id == reflected.id) else { continue };
+        if !own.has_literal_default {
+            reflected.default = None;
+        }
+        if !own.has_explicit_id {
+            reflected.wgsl_key.clone_from(&own.name);
+        }
+    }
+}
+
+fn settle_in_modules(modules: &mut [&mut Module], options: &Options) -> Result<Interface, Diagnostic> {
     let (mut fixed, mut sizing) = (BTreeSet::new(), BTreeSet::new());
     let settings = settings_by_id(modules, options);
     for module in modules.iter_mut().filter(|module| !module.spec_constants.is_empty()) {
@@ -66,7 +107,7 @@ pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Res
                     msl_macro,
                     modules: vec![index],
                 });
-                first_declarations.push((module, constant));
+                first_declarations.push((&**module, constant));
             }
         }
     }
@@ -76,7 +117,7 @@ pub(crate) fn settle_constants(modules: &mut [Module], options: &Options) -> Res
 }
 
 /// A setting that names one constant holds for all that have its id.
-fn settings_by_id(modules: &[Module], options: &Options) -> BTreeMap<u32, f64> {
+fn settings_by_id(modules: &[&mut Module], options: &Options) -> BTreeMap<u32, f64> {
     let numbered = options.constants.iter().filter_map(|(id, &value)| Some((id.parse().ok()?, value)));
     let named = modules.iter().flat_map(|module| {
         module.spec_constants.iter().filter_map(|&constant| {

@@ -4,19 +4,20 @@ mod bindings;
 mod constants;
 mod merge;
 mod resources;
-mod slots;
 mod stages;
 
+pub(crate) use self::bindings::{SAMPLER_SHIFT, Taken};
 pub(crate) use self::constants::settle_constants;
-pub(crate) use self::stages::Ports;
+use super::input::Facts;
+use super::ir::{EntryPoint, Module};
 use super::model::{self, Interface, Stage};
-use super::reflect::{Declaration, Usage};
-use super::spirv::{EntryPoint, Module};
-use super::{Diagnostic, Options, back};
+use super::reflect::{Declaration, Ports, Usage};
+use super::{Diagnostic, Options};
 
 /// A module that is ready to be linked.
 pub(crate) struct Unit {
     pub module: Module,
+    pub facts: Facts,
     pub declarations: Vec<Declaration>,
 }
 
@@ -32,6 +33,8 @@ pub(crate) struct Linked {
     pub interface: Interface,
     /// The locations of each entry point in `interface`.
     pub ports: Vec<Ports>,
+    /// For each resource in `interface`, its input attachment index if it is a subpass input.
+    pub attachments: Vec<Option<u32>>,
 }
 
 /// Links the units, and tells each of their resource variables which resource it is.
@@ -51,18 +54,16 @@ pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Optio
         };
     let attachments = resources.iter().map(|linked| linked.input_attachment).collect::<Vec<_>>();
     interface.resources = resources.into_iter().map(|linked| linked.resource).collect();
-    bindings::assign_elements(&mut interface.resources);
-    slots::assign(&mut interface, &attachments, options);
     let mut ports = Vec::new();
     for (index, unit) in units.iter().enumerate() {
-        let names = back::entry_point_names(&unit.module);
         let own = entries.iter().zip(&stages).filter(|(entry, _)| entry.unit == index);
-        for ((entry, stage), (wgsl_name, msl_name)) in own.zip(names) {
+        for (entry, stage) in own {
             let size = entry.point.workgroup_size;
             interface.entry_points.push(model::EntryPoint {
                 name: entry.point.name.to_string(),
-                wgsl_name: if unit.module.sources.is_wgsl { entry.point.name.to_string() } else { wgsl_name },
-                msl_name,
+                // Each target names it when it binds.
+                wgsl_name: String::new(),
+                msl_name: String::new(),
                 stage: entry.point.stage,
                 module: index,
                 workgroup_size: size.map(|size| size.map(|len| unit.module.default_length(len).unwrap_or(1))),
@@ -74,7 +75,7 @@ pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Optio
             ports.push(stage.ports.clone());
         }
     }
-    Ok(Linked { interface, ports })
+    Ok(Linked { interface, ports, attachments })
 }
 
 /// The vertex and fragment entry points, if there is just one way to make a pipeline of them.

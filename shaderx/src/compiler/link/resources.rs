@@ -3,11 +3,12 @@
 use super::bindings::{self, Taken};
 use super::merge::merge;
 use super::{Entry, Unit};
+use crate::compiler::input::Registers;
+use crate::compiler::ir::{BuiltIn, Id};
 use crate::compiler::model::{
     Access, Count, Member, Resource, ResourceKind, Role, SampleType, SamplerKind, Stage, Struct, Type,
 };
 use crate::compiler::reflect::{Declaration, Use};
-use crate::compiler::spirv::{BuiltIn, Id};
 use crate::compiler::{Diagnostic, Options, ResourceOptions};
 use crate::layout::Scalar;
 
@@ -163,10 +164,11 @@ impl Linker<'_> {
                     continue;
                 }
                 let shifts = [register_shift(&a.resource.kind), register_shift(&b.resource.kind)];
-                let sources = [a, b].map(|linked| &self.units[linked.variables[0].0].module.sources);
+                let registers = [a, b].map(|linked| self.units[linked.variables[0].0].facts.registers);
                 let is_pair = shifts.contains(&bindings::SAMPLER_SHIFT) && shifts.contains(&bindings::TEXTURE_SHIFT);
                 let is_alias = a.variables.iter().any(|&(unit, _)| b.variables.iter().any(|&(own, _)| own == unit));
-                let has_registers = sources.iter().all(|own| own.is_hlsl || is_alias && !own.has_language);
+                let has_registers =
+                    registers.iter().all(|&own| own == Registers::ByClass || is_alias && own == Registers::Unknown);
                 if shifts[0] != shifts[1] && (has_registers || is_pair) {
                     moved.push(if shifts[0] > shifts[1] { index } else { other });
                 } else if !is_alias || self.share_pipeline(&a.resource.active_in, &b.resource.active_in) {
@@ -251,7 +253,7 @@ impl Linker<'_> {
         let settings = self.settings(linked);
         let any = |test: fn(&Use) -> bool| self.uses(linked).any(|(_, used)| test(used));
         // The text of WGSL source stays as it is, so its layout must have what that declares.
-        let is_fixed = linked.variables.iter().any(|&(unit, _)| self.units[unit].module.sources.is_wgsl);
+        let is_fixed = linked.variables.iter().any(|&(unit, _)| self.units[unit].facts.verbatim.is_some());
         let mut kind = linked.resource.kind.clone();
         match &mut kind {
             ResourceKind::Buffer { dynamic_offset, .. } if is_fixed => *dynamic_offset = settings.dynamic_offset,

@@ -1,17 +1,10 @@
 //! Fits a fragment stage's inputs to the vertex stage's outputs.
 
 use super::{Entry, Unit};
+use crate::compiler::ir::{Id, Interpolation, Module, StorageClass};
 use crate::compiler::model::{Stage, Varying};
-use crate::compiler::reflect::{self, Leaf, Port};
-use crate::compiler::spirv::{Id, Interpolation, Module, StorageClass};
+use crate::compiler::reflect::{self, Leaf, Port, Ports};
 use crate::compiler::{Diagnostic, Location};
-
-/// The locations that an entry point has in the emitted code.
-#[derive(Clone, Debug)]
-pub(crate) struct Ports {
-    pub inputs: Vec<Port>,
-    pub outputs: Vec<Port>,
-}
 
 pub(super) struct LinkedStage {
     pub ports: Ports,
@@ -34,7 +27,7 @@ pub(super) fn link(
             units[module_of(fragment)].module.edit_global(variable, |global| global.io.location = Some(location));
         }
     }
-    let stages = entries.iter().map(|entry| stage(&units[entry.unit].module, entry));
+    let stages = entries.iter().map(|entry| stage(&units[entry.unit], entry));
     let mut stages = stages.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
     let Some((vertex, fragment)) = pair else { return Ok(stages) };
     let (writer, reader) = (&units[module_of(vertex)].module, &units[module_of(fragment)].module);
@@ -57,7 +50,7 @@ pub(super) fn link(
     Ok(stages)
 }
 
-fn stage(module: &Module, entry: &Entry) -> Result<LinkedStage, Diagnostic> {
+fn stage(Unit { module, facts, .. }: &Unit, entry: &Entry) -> Result<LinkedStage, Diagnostic> {
     let leaves_of = |class: StorageClass| {
         let mut all = Vec::new();
         for &variable in entry.point.interface.iter().filter(|&&variable| module.global(variable).class == class) {
@@ -79,7 +72,7 @@ fn stage(module: &Module, entry: &Entry) -> Result<LinkedStage, Diagnostic> {
     let is_active =
         |leaves: &[(Leaf, bool)], port: &Port| leaves.iter().any(|(leaf, active)| *active && leaf.is_at(port));
     let mut ports = Ports { inputs: all_ports(&input_leaves)?, outputs: all_ports(&output_leaves)? };
-    let inputs = reflect::varyings(module, &input_leaves, is_vertex.then_some(&ports.inputs));
+    let inputs = reflect::varyings(module, facts, &input_leaves, is_vertex.then_some(&ports.inputs));
     ports.inputs.retain(|port| is_active(&input_leaves, port));
     if is_vertex {
         ports.inputs.iter_mut().for_each(|port| port.interpolation = Interpolation::default());
@@ -88,7 +81,7 @@ fn stage(module: &Module, entry: &Entry) -> Result<LinkedStage, Diagnostic> {
         // WebGPU and Metal want a value for every channel of the attachment.
         ports.outputs.iter_mut().for_each(|port| (port.len, port.interpolation) = (4, Interpolation::default()));
     }
-    let outputs = reflect::varyings(module, &output_leaves, None);
+    let outputs = reflect::varyings(module, facts, &output_leaves, None);
     Ok(LinkedStage { ports, inputs, outputs, input_leaves, output_leaves })
 }
 
@@ -163,7 +156,7 @@ fn match_semantics(units: &[Unit], vertex: &Entry, fragment: &Entry) -> Result<V
     else {
         return Ok(Vec::new());
     };
-    if inputs.is_empty() || !writer.sources.is_hlsl || reader.sources.states_locations() {
+    if !inputs.iter().all(|&(variable, _)| reader.global(variable).io.has_implicit_location) {
         return Ok(Vec::new());
     }
     let mut offered = Vec::new();

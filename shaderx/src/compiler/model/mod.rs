@@ -49,6 +49,14 @@ pub struct Code {
     pub msl: Option<Result<Msl, Diagnostic>>,
 }
 
+impl Code {
+    /// Why the code of a target that was asked for is missing.
+    pub fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
+        let wgsl = self.wgsl.iter().filter_map(|result| result.as_ref().err());
+        wgsl.chain(self.msl.iter().filter_map(|result| result.as_ref().err()))
+    }
+}
+
 /// WGSL source text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wgsl {

@@ -8,4 +8,4 @@ mod varyings;
 pub(crate) use self::resources::{Declaration, declarations};
 pub(crate) use self::types::{addressed_type, block_type};
 pub(crate) use self::usage::{Usage, Use};
-pub(crate) use self::varyings::{Leaf, Port, leaves, ports, varyings};
+pub(crate) use self::varyings::{Leaf, Port, Ports, leaves, ports, varyings};

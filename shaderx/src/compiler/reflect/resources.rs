@@ -2,8 +2,9 @@
 
 use super::block_type;
 use crate::compiler::Diagnostic;
-use crate::compiler::model::{Access, Count, Dimension, ResourceKind, SampleType, SamplerKind};
-use crate::compiler::spirv::{Dim, Global, Id, Image, Module, StorageClass, Type};
+use crate::compiler::input::Facts;
+use crate::compiler::ir::{Dim, Global, Id, Image, Module, StorageClass, Type, Wrapper};
+use crate::compiler::model::{self, Access, Count, Dimension, ResourceKind, SampleType, SamplerKind};
 use crate::layout::Scalar;
 
 /// More than any device binds in one array.
@@ -24,15 +25,15 @@ pub(crate) struct Declaration {
 }
 
 /// Every resource, used or not, but for blocks that hold nothing.
-pub(crate) fn declarations(module: &Module) -> Result<Vec<Declaration>, Diagnostic> {
+pub(crate) fn declarations(module: &Module, facts: &Facts) -> Result<Vec<Declaration>, Diagnostic> {
     let holds_data = |id: Id| {
         let global = module.global(id);
         global.is_resource() && !module.is_empty(global.ty) && !matches!(module.ty(global.ty), Type::Unsupported(_))
     };
-    module.globals.iter().filter(|&&id| holds_data(id)).map(|&id| declaration(module, id)).collect()
+    module.globals.iter().filter(|&&id| holds_data(id)).map(|&id| declaration(module, facts, id)).collect()
 }
 
-fn declaration(module: &Module, variable: Id) -> Result<Declaration, Diagnostic> {
+fn declaration(module: &Module, facts: &Facts, variable: Id) -> Result<Declaration, Diagnostic> {
     let global = module.global(variable);
     let refuse = |feature: &str, help: &str| module.refuse_everywhere(module.declaration_line(variable), feature, help);
     let unsupported = module.find_in_type(global.ty, &mut |ty| match ty {
@@ -46,12 +47,17 @@ fn declaration(module: &Module, variable: Id) -> Result<Declaration, Diagnostic>
     let kind = match module.image(inner) {
         Some(image) => texture(image, global),
         None if global.is_buffer() => {
-            let (ty, min_size) = block_type(module, variable)?;
+            let (mut ty, min_size) = block_type(module, facts, variable)?;
+            if let (model::Type::Struct(block), Some(Wrapper::Buffer)) = (&mut ty, module.structure(inner).wrapper) {
+                ty = block.members.remove(0).ty;
+            }
+            let min_size = global.min_size.unwrap_or(min_size);
             let access = if global.read_only { Access::Read } else { Access::ReadWrite };
             let storage = (global.class == StorageClass::StorageBuffer).then_some(access);
             ResourceKind::Buffer { storage, ty, min_size, dynamic_offset: false }
         }
         None if module.ty(inner) == Type::AccelerationStructure => ResourceKind::AccelerationStructure,
+        None if global.is_comparison => ResourceKind::Sampler(SamplerKind::Comparison),
         None => ResourceKind::Sampler(SamplerKind::Filtering),
     };
     let name = match module.display_name(variable) {
@@ -102,7 +108,11 @@ fn texture(image: Image, global: &Global) -> ResourceKind {
         (_, true) => Dimension::D2Array,
     };
     if image.storage {
-        let access = if global.read_only { Access::Read } else { Access::Write };
+        let access = match (global.read_only, global.is_read_write) {
+            (true, _) => Access::Read,
+            (false, true) => Access::ReadWrite,
+            (false, false) => Access::Write,
+        };
         return ResourceKind::StorageTexture { dimension, format: image.format, scalar: image.scalar, access };
     }
     let sample = match image.scalar {

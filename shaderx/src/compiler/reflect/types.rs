@@ -1,25 +1,26 @@
 //! A block's type as the host sees it.
 
 use crate::compiler::Diagnostic;
+use crate::compiler::input::Facts;
+use crate::compiler::ir::{self, Id, Length, Line, Module, StorageClass, Wrapper};
 use crate::compiler::model::{Member, Struct, Type};
-use crate::compiler::spirv::{self, Id, Length, Line, Module, StorageClass};
 use crate::layout::{Major, Rule, Scalar, round_up};
 
 /// Keeps every sum of offsets and sizes within `u32`.
 const MAX_BLOCK_BYTES: u32 = 1 << 31;
 
 /// The type of a buffer variable's block, and the least size that may be bound.
-pub(crate) fn block_type(module: &Module, variable: Id) -> Result<(Type, u32), Diagnostic> {
+pub(crate) fn block_type(module: &Module, facts: &Facts, variable: Id) -> Result<(Type, u32), Diagnostic> {
     let global = module.global(variable);
     let block = module.innermost(global.ty);
-    let is_nested = |member: &spirv::Member| !matches!(module.ty(member.ty), spirv::Type::Numeric(..));
+    let is_nested = |member: &ir::Member| !matches!(module.ty(member.ty), ir::Type::Numeric(..));
     // A uniform buffer that WGSL's types cannot describe is read 16 bytes at a time.
     let least_align = match global.class {
         StorageClass::Uniform => 16,
         StorageClass::PushConstant if module.members(block).iter().any(is_nested) => 16,
         _ => 1,
     };
-    let reader = Reader { module, least_align };
+    let reader = Reader { module, least_align, is_transposed: facts.has_transposed_matrices };
     let is_sized = |ty: &Type| global.class == StorageClass::StorageBuffer || ty.runtime_stride().is_none();
     let Some(ty) = reader.read(block, None, MAX_BLOCK_BYTES).filter(is_sized) else {
         let what =
@@ -33,7 +34,7 @@ pub(crate) fn block_type(module: &Module, variable: Id) -> Result<(Type, u32), D
 
 /// The type behind a device address, and the alignment that any such address has.
 pub(crate) fn addressed_type(module: &Module, ty: Id, line: Line) -> Result<(Type, u32), Diagnostic> {
-    let ty = Reader { module, least_align: 1 }.read(ty, None, MAX_BLOCK_BYTES);
+    let ty = Reader { module, least_align: 1, is_transposed: false }.read(ty, None, MAX_BLOCK_BYTES);
     let ty = ty.ok_or_else(|| module.invalid(line, "an address leads to a type without a sound layout"))?;
     let align = component_size(&ty);
     Ok((ty, align))
@@ -70,28 +71,29 @@ fn data_end(ty: &Type) -> u32 {
 struct Reader<'m> {
     module: &'m Module,
     least_align: u32,
+    is_transposed: bool,
 }
 
 impl Reader<'_> {
     /// `None` unless the data fits `room` and the decorations make sense.
-    fn read(&self, ty: Id, member: Option<&spirv::Member>, room: u32) -> Option<Type> {
+    fn read(&self, ty: Id, member: Option<&ir::Member>, room: u32) -> Option<Type> {
         let read = match self.module.ty(ty) {
-            spirv::Type::Numeric(Scalar::Bool, _) => return None,
-            spirv::Type::Numeric(scalar, 1) => Type::Scalar(scalar),
-            spirv::Type::Numeric(scalar, len) => Type::Vector { scalar, len },
-            spirv::Type::Matrix { scalar, columns, rows } => {
+            ir::Type::Numeric(Scalar::Bool, _) => return None,
+            ir::Type::Numeric(scalar, 1) => Type::Scalar(scalar),
+            ir::Type::Numeric(scalar, len) => Type::Vector { scalar, len },
+            ir::Type::Matrix { scalar, columns, rows } => {
                 let (major, stride) = (member?.major, member?.matrix_stride?);
                 if stride < major.vectors(columns, rows).1 * scalar.size() || stride % scalar.size() != 0 {
                     return None;
                 }
-                if self.module.sources.is_hlsl {
+                if self.is_transposed {
                     let major = if major == Major::Row { Major::Column } else { Major::Row };
                     Type::Matrix { scalar, columns: rows, rows: columns, major, stride }
                 } else {
                     Type::Matrix { scalar, columns, rows, major, stride }
                 }
             }
-            spirv::Type::Array { element, len, stride } => {
+            ir::Type::Array { element, len, stride } => {
                 let stride = stride.filter(|&stride| stride <= MAX_BLOCK_BYTES)?;
                 let mut element = self.read(element, member, stride).filter(|element| is_placed(element, stride))?;
                 if let Type::Struct(inner) = &mut element {
@@ -100,7 +102,11 @@ impl Reader<'_> {
                 let len = if len == Length::Runtime { None } else { Some(self.module.part_count(ty)?) };
                 element.runtime_stride().is_none().then(|| Type::Array { element: Box::new(element), len, stride })?
             }
-            spirv::Type::Struct(_) => unwrap_slang(self.structure(ty, room)?, member.is_some()),
+            ir::Type::Struct(_) => {
+                // A block stays a struct, whatever it holds.
+                let wrapper = self.module.structure(ty).wrapper.filter(|_| member.is_some());
+                unwrap(self.structure(ty, room)?, wrapper)
+            }
             _ => return None,
         };
         (read.size() <= MAX_BLOCK_BYTES && data_end(&read) <= room).then_some(read)
@@ -108,7 +114,7 @@ impl Reader<'_> {
 
     fn structure(&self, ty: Id, room: u32) -> Option<Struct> {
         let declared = self.module.structure(ty);
-        let mut sorted: Vec<&spirv::Member> =
+        let mut sorted: Vec<&ir::Member> =
             declared.members.iter().filter(|member| !self.module.is_empty(member.ty)).collect();
         sorted.sort_by_key(|member| member.offset);
         let mut members = Vec::with_capacity(sorted.len());
@@ -144,21 +150,18 @@ fn is_placed(ty: &Type, offset: u32) -> bool {
     offset.is_multiple_of(component_size(ty))
 }
 
-/// Slang wraps the matrices and arrays of a block in structs, which the source does not have.
-fn unwrap_slang(mut wrapper: Struct, is_nested: bool) -> Type {
-    let is_matrix = wrapper.name.starts_with("_MatrixStorage_");
-    match &wrapper.members[..] {
-        [Member { offset: 0, ty: Type::Array { element, len: Some(count), stride }, .. }] if is_nested => {
-            match **element {
-                Type::Vector { scalar, len } if is_matrix => {
-                    let major = if wrapper.name.contains("_ColMajor") { Major::Column } else { Major::Row };
-                    let (columns, rows) = major.vectors(*count, len);
-                    Type::Matrix { scalar, columns, rows, major, stride: *stride }
-                }
-                _ if wrapper.name.starts_with("_Array_") => wrapper.members.remove(0).ty,
-                _ => Type::Struct(wrapper),
-            }
+/// The source's type, where the IR has a struct around a matrix or an array.
+fn unwrap(mut structure: Struct, wrapper: Option<Wrapper>) -> Type {
+    let [Member { offset: 0, ty: Type::Array { element, len: Some(count), stride }, .. }] = &structure.members[..]
+    else {
+        return Type::Struct(structure);
+    };
+    match (wrapper, &**element) {
+        (Some(Wrapper::Matrix(major)), &Type::Vector { scalar, len }) => {
+            let (columns, rows) = major.vectors(*count, len);
+            Type::Matrix { scalar, columns, rows, major, stride: *stride }
         }
-        _ => Type::Struct(wrapper),
+        (Some(Wrapper::Array), _) => structure.members.remove(0).ty,
+        _ => Type::Struct(structure),
     }
 }

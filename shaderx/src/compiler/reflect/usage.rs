@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::compiler::spirv::{EntryPoint, Id, ImageOp, Inst, Line, Module, Op, Producers};
+use crate::compiler::ir::{EntryPoint, Id, ImageOp, Inst, Line, Module, Op, Producers};
 
 /// The globals that an entry point reaches. Calls must be specialised, and dead code gone.
 #[derive(Debug, Default)]

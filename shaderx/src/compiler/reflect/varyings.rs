@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::compiler::Diagnostic;
+use crate::compiler::input::Facts;
+use crate::compiler::ir::{BuiltIn, Id, Interpolation, Io, Module, Type};
 use crate::compiler::model::{self, Varying};
-use crate::compiler::spirv::{BuiltIn, Id, Interpolation, Io, Module, Type};
 use crate::layout::{Major, Scalar};
 
 /// More than any device has.
@@ -32,6 +33,13 @@ pub(crate) struct Port {
     pub scalar: Scalar,
     pub len: u32,
     pub interpolation: Interpolation,
+}
+
+/// The locations that an entry point has in the emitted code.
+#[derive(Clone, Debug)]
+pub(crate) struct Ports {
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
 }
 
 impl Leaf {
@@ -165,7 +173,12 @@ pub(crate) fn ports<'l>(module: &Module, leaves: impl Iterator<Item = &'l Leaf>)
 /// The leaves as the host sees them: a matrix or array is one varying.
 ///
 /// With `attributes`, the ports of a vertex stage, what shares a location is one varying too.
-pub(crate) fn varyings(module: &Module, leaves: &[(Leaf, bool)], attributes: Option<&[Port]>) -> Vec<Varying> {
+pub(crate) fn varyings(
+    module: &Module,
+    facts: &Facts,
+    leaves: &[(Leaf, bool)],
+    attributes: Option<&[Port]>,
+) -> Vec<Varying> {
     let mut varyings: Vec<Varying> = Vec::new();
     for (leaf, active) in leaves {
         let Some(location) = leaf.io.location else { continue };
@@ -182,7 +195,7 @@ pub(crate) fn varyings(module: &Module, leaves: &[(Leaf, bool)], attributes: Opt
         }
         let (name, ty, component) = match (widened, &leaf.whole) {
             (Some(port), _) => (port.name.clone(), model::Type::Vector { scalar: port.scalar, len: port.len }, 0),
-            (None, Some((name, ty))) => (name.clone(), tight(module, *ty), leaf.io.component),
+            (None, Some((name, ty))) => (name.clone(), tight(module, facts, *ty), leaf.io.component),
             (None, None) => continue,
         };
         varyings.push(Varying { name, location, component, blend_source: leaf.io.blend_source, ty, active: *active });
@@ -191,17 +204,17 @@ pub(crate) fn varyings(module: &Module, leaves: &[(Leaf, bool)], attributes: Opt
     varyings
 }
 
-fn tight(module: &Module, ty: Id) -> model::Type {
+fn tight(module: &Module, facts: &Facts, ty: Id) -> model::Type {
     match module.ty(ty) {
         Type::Numeric(scalar, 1) => model::Type::Scalar(scalar),
         Type::Numeric(scalar, len) => model::Type::Vector { scalar, len },
         Type::Matrix { scalar, columns, rows } => {
-            let major = if module.sources.is_hlsl { Major::Row } else { Major::Column };
+            let major = if facts.has_transposed_matrices { Major::Row } else { Major::Column };
             let (stride, (columns, rows)) = (rows * scalar.size(), major.vectors(columns, rows));
             model::Type::Matrix { scalar, columns, rows, major, stride }
         }
         _ => {
-            let element = tight(module, module.element(ty, 0));
+            let element = tight(module, facts, module.element(ty, 0));
             model::Type::Array { stride: element.size(), len: module.part_count(ty), element: Box::new(element) }
         }
     }

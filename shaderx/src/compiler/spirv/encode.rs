@@ -6,8 +6,11 @@ use rspirv::spirv::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parse::grammar;
-use super::{Constant, EntryPoint, Function, Id, Image, Inst, Io, Length, Module, Op, StorageClass, Type, sign_extend};
+use super::grammar;
+use super::words::{self, of_string};
+use crate::compiler::ir::{
+    Constant, Dim, EntryPoint, Function, Id, Image, Inst, Io, Length, Module, NONE, Op, StorageClass, Type, sign_extend,
+};
 use crate::compiler::model::{Stage, StorageFormat};
 use crate::layout::{Major, Scalar};
 
@@ -85,16 +88,8 @@ struct Section(Vec<u32>);
 
 impl Section {
     fn put(&mut self, op: Op, parts: &[&[u32]]) {
-        let operands = parts.concat();
-        self.0.push((operands.len() as u32 + 1) << 16 | op as u32);
-        self.0.extend(operands);
+        words::push_instruction(&mut self.0, op, parts);
     }
-}
-
-fn text(text: &str) -> Vec<u32> {
-    let mut bytes = text.as_bytes().to_vec();
-    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
-    bytes.chunks(4).map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]])).collect()
 }
 
 /// Interleaves an instruction's ids and literals again.
@@ -136,33 +131,30 @@ struct Encoder {
     code: Section,
 }
 
-impl Module {
-    pub fn encode(&self) -> Vec<u32> {
-        let mut module = self.clone();
-        let mut encoder = Encoder {
-            standard_functions: module.new_id(super::NONE),
-            module,
-            declared: FxHashSet::default(),
-            signatures: FxHashMap::default(),
-            names: Section::default(),
-            decorations: Section::default(),
-            declarations: Section::default(),
-            code: Section::default(),
-        };
-        self.globals.iter().for_each(|&id| encoder.declare(id));
-        encoder.mark_blocks();
-        self.functions.iter().for_each(|function| encoder.function(function));
-        let mut start = Section::default();
-        CAPABILITIES.iter().for_each(|&capability| start.put(Op::Capability, &[&[capability as u32]]));
-        EXTENSIONS.iter().for_each(|extension| start.put(Op::Extension, &[&text(extension)]));
-        start.put(Op::ExtInstImport, &[&[encoder.standard_functions], &text("GLSL.std.450")]);
-        start.put(Op::MemoryModel, &[&[AddressingModel::PhysicalStorageBuffer64 as u32, MemoryModel::GLSL450 as u32]]);
-        let mut modes = Section::default();
-        self.entry_points.iter().for_each(|entry| encoder.entry_point(entry, &mut start, &mut modes));
-        let header = vec![MAGIC_NUMBER, VERSION_1_5, 0, encoder.module.bound() as u32, 0];
-        [header, start.0, modes.0, encoder.names.0, encoder.decorations.0, encoder.declarations.0, encoder.code.0]
-            .concat()
-    }
+pub(crate) fn encode(source: &Module) -> Vec<u32> {
+    let mut module = source.clone();
+    let mut encoder = Encoder {
+        standard_functions: module.new_id(NONE),
+        module,
+        declared: FxHashSet::default(),
+        signatures: FxHashMap::default(),
+        names: Section::default(),
+        decorations: Section::default(),
+        declarations: Section::default(),
+        code: Section::default(),
+    };
+    source.globals.iter().for_each(|&id| encoder.declare(id));
+    encoder.mark_blocks();
+    source.functions.iter().for_each(|function| encoder.function(function));
+    let mut start = Section::default();
+    CAPABILITIES.iter().for_each(|&capability| start.put(Op::Capability, &[&[capability as u32]]));
+    EXTENSIONS.iter().for_each(|extension| start.put(Op::Extension, &[&of_string(extension)]));
+    start.put(Op::ExtInstImport, &[&[encoder.standard_functions], &of_string("GLSL.std.450")]);
+    start.put(Op::MemoryModel, &[&[AddressingModel::PhysicalStorageBuffer64 as u32, MemoryModel::GLSL450 as u32]]);
+    let mut modes = Section::default();
+    source.entry_points.iter().for_each(|entry| encoder.entry_point(entry, &mut start, &mut modes));
+    let header = vec![MAGIC_NUMBER, VERSION_1_5, 0, encoder.module.bound() as u32, 0];
+    [header, start.0, modes.0, encoder.names.0, encoder.decorations.0, encoder.declarations.0, encoder.code.0].concat()
 }
 
 impl Encoder {
@@ -179,7 +171,7 @@ impl Encoder {
         }
         variables.sort_unstable();
         variables.dedup();
-        start.put(Op::EntryPoint, &[&[model as u32, entry.function], &text(&entry.name), &variables]);
+        start.put(Op::EntryPoint, &[&[model as u32, entry.function], &of_string(&entry.name), &variables]);
         if entry.stage == Stage::Fragment {
             modes.put(Op::ExecutionMode, &[&[entry.function, ExecutionMode::OriginUpperLeft as u32]]);
         }
@@ -203,7 +195,7 @@ impl Encoder {
 
     fn name(&mut self, id: Id) {
         if let Some(name) = self.module.name(id) {
-            self.names.put(Op::Name, &[&[id], &text(name)]);
+            self.names.put(Op::Name, &[&[id], &of_string(name)]);
         }
     }
 
@@ -212,7 +204,7 @@ impl Encoder {
         signature.extend(function.params.iter().map(|&param| self.module.type_of(param)));
         signature.iter().for_each(|&ty| self.declare(ty));
         let ty = *self.signatures.entry(signature).or_insert_with_key(|signature| {
-            let id = self.module.new_id(super::NONE);
+            let id = self.module.new_id(NONE);
             self.declarations.put(Op::TypeFunction, &[&[id], signature]);
             id
         });
@@ -350,11 +342,11 @@ impl Encoder {
 
     fn structure(&mut self, id: Id) -> Vec<u32> {
         let structure = self.module.structure(id).clone();
-        self.names.put(Op::Name, &[&[id], &text(&structure.name)]);
+        self.names.put(Op::Name, &[&[id], &of_string(&structure.name)]);
         for (index, member) in (0..).zip(&structure.members) {
             let target = [id, index];
             let major = if member.major == Major::Row { Decoration::RowMajor } else { Decoration::ColMajor };
-            self.names.put(Op::MemberName, &[&target, &text(&member.name)]);
+            self.names.put(Op::MemberName, &[&target, &of_string(&member.name)]);
             self.decorate_with(&target, Decoration::Offset, member.offset);
             self.decorate_with(&target, Decoration::MatrixStride, member.matrix_stride);
             self.decorate(&target, major, member.matrix_stride.map(|_| &[][..]));
@@ -370,7 +362,7 @@ impl Encoder {
             .iter()
             .position(|&format| Some(format) == image.format)
             .map_or(0, |index| index as u32 + 1);
-        let sampled = if image.storage || image.dim == super::Dim::DimSubpassData { 2 } else { 1 };
+        let sampled = if image.storage || image.dim == Dim::DimSubpassData { 2 } else { 1 };
         vec![
             texel,
             image.dim as u32,

@@ -1,0 +1,75 @@
+//! What `shaderx-build` and hot reload need beyond the public API: jobs, outside compilers,
+//! fingerprints and threads. It changes between releases without notice.
+
+mod blueprint;
+mod outline;
+mod recipe;
+
+use std::path::Path;
+
+pub use self::blueprint::{Blueprint, Places};
+pub use self::outline::Outline;
+pub use self::recipe::{Loaded, Recipe};
+use super::Module;
+pub use super::read::lexer::{Directive, Syntax, directives};
+pub use super::read::{Binary, FileName, Job, Language, Outcome};
+use super::read::{glsl, job, slang};
+pub use super::system::digest::Digest;
+pub use super::system::files::{Dependency, read_text, stamp};
+pub use super::system::limits;
+#[cfg(feature = "hot-reload")]
+pub(crate) use super::system::parallel::compiler_thread;
+pub use super::system::parallel::parallel_map;
+use super::system::tool;
+pub use super::system::tool::Compiler;
+
+/// Compiles the jobs on all cores. The outcomes are in the jobs' order.
+pub fn compile(jobs: &[Job]) -> Vec<Outcome<Module>> {
+    compile_with(jobs, &to_spirv)
+}
+
+/// Something that stands in for [`to_spirv`], such as a store of its earlier results.
+pub type SpirvSource<'a> = &'a dyn Fn(&[&Job]) -> Vec<Outcome<Binary>>;
+
+/// Like [`compile`], but asks `spirv` for whatever needs an outside compiler.
+pub fn compile_with(jobs: &[Job], spirv: SpirvSource<'_>) -> Vec<Outcome<Module>> {
+    let is_outside = |job: &Job| job.language().is_some_and(Language::needs_outside_compiler);
+    let mut binaries = spirv(&jobs.iter().filter(|job| is_outside(job)).collect::<Vec<_>>()).into_iter();
+    let pending = jobs.iter().map(|job| (job, is_outside(job).then(|| binaries.next()).flatten()));
+    parallel_map(pending.collect(), |(job, binary)| match binary {
+        Some(binary) => binary.and_then(|binary| binary.read(&job.path).map(Module).map_err(|error| vec![error])),
+        None => read_directly(&job.path),
+    })
+}
+
+/// Runs the outside compilers on GLSL, HLSL and Slang jobs. The outcomes are in the jobs' order.
+pub fn to_spirv(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
+    let is_slang = |job: &Job| job.language() == Some(Language::Slang);
+    let (slang_jobs, glslang_jobs): (Vec<&Job>, Vec<&Job>) = jobs.iter().partition(|job| is_slang(job));
+    let mut from_slang = parallel_map(slang_jobs, slang::compile).into_iter();
+    let mut from_glslang = glsl::compile(&glslang_jobs).into_iter();
+    jobs.iter().filter_map(|job| if is_slang(job) { from_slang.next() } else { from_glslang.next() }).collect()
+}
+
+impl Compiler {
+    /// The environment variables that name the compilers' programs.
+    pub const VARIABLES: [&str; 2] = [tool::GLSLC.variable, tool::SLANGC.variable];
+
+    /// Finds the compiler that `language` needs, if it needs one and that is installed.
+    pub fn of(language: Language) -> Option<Self> {
+        match language {
+            Language::Glsl | Language::Hlsl => glsl::identify(),
+            Language::Slang => tool::SLANGC.identify(),
+            Language::Spirv | Language::Wgsl => None,
+        }
+    }
+}
+
+/// Reads the languages that need no outside compiler.
+fn read_directly(path: &Path) -> Outcome<Module> {
+    match FileName::checked(path).map(|name| name.language) {
+        Ok(Language::Wgsl) => job::read_shader(path).and_then(|text| Module::from_wgsl(&text, path)),
+        Ok(_) => job::read_binary(path).and_then(|bytes| Module::from_spirv(&bytes, path).map_err(|e| vec![e])),
+        Err(error) => Outcome::failed(error),
+    }
+}

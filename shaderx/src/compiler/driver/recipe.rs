@@ -1,0 +1,162 @@
+//! From a program's files to its code, for shaders that may ask which target they are compiled for.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
+use crate::compiler::model::{Code, Program};
+use crate::compiler::read::job::{TARGET_MACROS, asks_for_target};
+use crate::compiler::{Diagnostic, Location, Module, Options, Target, translate};
+
+/// All that it takes to compile one program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// Its files.
+    pub jobs: Vec<Job>,
+    /// How they are translated.
+    pub options: Options,
+}
+
+/// A recipe whose files have been compiled, and are ready to be linked and translated.
+#[derive(Debug)]
+pub struct Loaded<'a> {
+    recipe: &'a Recipe,
+    /// For each file one outcome, or one for each target if the file asks for it.
+    files: Vec<Vec<Arc<Outcome<Module>>>>,
+}
+
+impl Recipe {
+    /// Compiles the files of all recipes together, equal jobs once, with
+    /// [`to_spirv`](super::to_spirv) or what stands in for it.
+    pub fn load_all<'a>(recipes: &[&'a Self], spirv: SpirvSource<'_>) -> Vec<Loaded<'a>> {
+        let files = || recipes.iter().flat_map(|recipe| recipe.jobs.iter().map(|job| (job, &recipe.options.targets)));
+        let first = compile_distinct(files().map(|(job, targets)| for_target(job, targets.first())), spirv);
+
+        let other_jobs: Vec<Vec<Job>> = (files().zip(&first))
+            .map(|((job, targets), outcome)| {
+                let asks = outcome.asks_for_target || job.defines.values().any(|value| asks_for_target(value));
+                let targets = targets.iter().skip(1).filter(|_| asks && has_preprocessor(job));
+                targets.map(|target| for_target(job, Some(target))).collect()
+            })
+            .collect();
+        let mut others = compile_distinct(other_jobs.iter().flatten().cloned(), spirv).into_iter();
+
+        let outcomes_of =
+            |(first, jobs): (_, &Vec<Job>)| [first].into_iter().chain(others.by_ref().take(jobs.len())).collect();
+        let mut files = first.into_iter().zip(&other_jobs).map(outcomes_of);
+        recipes
+            .iter()
+            .map(|&recipe| Loaded { recipe, files: files.by_ref().take(recipe.jobs.len()).collect() })
+            .collect()
+    }
+}
+
+fn has_preprocessor(job: &Job) -> bool {
+    job.language().is_some_and(Language::needs_outside_compiler)
+}
+
+fn for_target(job: &Job, target: Option<&Target>) -> Job {
+    let mut job = job.clone();
+    job.defines.extend(target.map(|target| match target {
+        Target::Wgsl => (format!("{TARGET_MACROS}WGSL"), "1".to_owned()),
+        Target::Msl => (format!("{TARGET_MACROS}MSL"), "1".to_owned()),
+    }));
+    job
+}
+
+fn compile_distinct(jobs: impl Iterator<Item = Job>, spirv: SpirvSource<'_>) -> Vec<Arc<Outcome<Module>>> {
+    let (mut distinct, mut known) = (Vec::new(), HashMap::new());
+    let index_of = |job: Job| {
+        *known.entry(super::Digest::of(&job)).or_insert_with(|| {
+            distinct.push(job);
+            distinct.len() - 1
+        })
+    };
+    let indices: Vec<usize> = jobs.map(index_of).collect();
+    let outcomes: Vec<_> = compile_with(&distinct, spirv).into_iter().map(Arc::new).collect();
+    indices.into_iter().map(|index| Arc::clone(&outcomes[index])).collect()
+}
+
+impl Loaded<'_> {
+    /// The files that were read or looked for.
+    pub fn into_dependencies(self) -> BTreeSet<Dependency> {
+        self.files.iter().flatten().flat_map(|outcome| &outcome.dependencies).cloned().collect()
+    }
+
+    /// Links and translates the program.
+    ///
+    /// # Errors
+    /// If a file does not compile, or the files or the targets do not agree. What one target
+    /// refuses is in [`Program::code`] instead; see [`Code::refusals`].
+    pub fn translate(&self) -> Result<Program, Vec<Diagnostic>> {
+        let options = &self.recipe.options;
+        if self.files.iter().all(|outcomes| outcomes.len() == 1) {
+            return translate(&self.modules(0)?, options);
+        }
+        let mut merged: Option<Program> = None;
+        for (index, &target) in options.targets.iter().enumerate() {
+            let program = translate(&self.modules(index)?, &Options { targets: [target].into(), ..options.clone() })?;
+            merged = Some(match merged {
+                Some(merged) => merge_targets(merged, program).map_err(|error| vec![self.at_asking_file(error)])?,
+                None => program,
+            });
+        }
+        merged.ok_or_else(Vec::new)
+    }
+
+    /// Like [`Self::translate`], for those who need every target that they asked for.
+    ///
+    /// # Errors
+    /// Also if a target refuses.
+    pub fn translate_for_all_targets(&self) -> Result<Program, Vec<Diagnostic>> {
+        let program = self.translate()?;
+        let refusals: Vec<Diagnostic> = program.code.iter().flat_map(Code::refusals).cloned().collect();
+        if refusals.is_empty() { Ok(program) } else { Err(refusals) }
+    }
+
+    /// The program that one of the files makes by itself.
+    #[must_use]
+    pub fn only(&self, file: usize) -> Self {
+        Self { recipe: self.recipe, files: vec![self.files[file].clone()] }
+    }
+
+    fn modules(&self, target: usize) -> Result<Vec<Module>, Vec<Diagnostic>> {
+        let results = self.files.iter().map(|outcomes| &outcomes.get(target).unwrap_or(&outcomes[0]).module);
+        let errors: Vec<Diagnostic> =
+            results.clone().filter_map(|result| result.as_ref().err()).flatten().cloned().collect();
+        if errors.is_empty() { Ok(results.flatten().cloned().collect()) } else { Err(errors) }
+    }
+
+    fn at_asking_file(&self, error: Diagnostic) -> Diagnostic {
+        let asking =
+            self.files.iter().filter(|outcomes| outcomes.len() > 1).flat_map(|outcomes| &outcomes[0].dependencies);
+        Diagnostic { location: asking.map(|source| Location::in_file(&source.path)).next(), ..error }
+    }
+}
+
+/// One program with the code of both targets. What either target uses counts as used.
+fn merge_targets(mut program: Program, other: Program) -> Result<Program, Diagnostic> {
+    if let Some(part) = program.interface.outline().first_difference(&other.interface.outline()) {
+        return Err(Diagnostic::new(format!("{part} is not the same for WGSL and for Metal")).help(format!(
+            "one set of Rust types serves both targets, so keep declarations out of `#ifdef {TARGET_MACROS}...`"
+        )));
+    }
+    for (resource, other) in program.interface.resources.iter_mut().zip(other.interface.resources) {
+        resource.active_in.extend(other.active_in);
+        resource.active_in.sort_unstable();
+        resource.active_in.dedup();
+    }
+    for (entry_point, other) in program.interface.entry_points.iter_mut().zip(other.interface.entry_points) {
+        let varyings = entry_point.inputs.iter_mut().chain(&mut entry_point.outputs);
+        varyings
+            .zip(other.inputs.iter().chain(&other.outputs))
+            .for_each(|(varying, other)| varying.active |= other.active);
+    }
+    for (code, other) in program.code.iter_mut().zip(other.code) {
+        code.wgsl = code.wgsl.take().or(other.wgsl);
+        code.msl = code.msl.take().or(other.msl);
+    }
+    Ok(program)
+}

@@ -1,0 +1,391 @@
+//! Rewrites functions one instruction at a time.
+
+use std::ops::{Deref, DerefMut};
+
+use super::{
+    Block, BuiltIn, Constant, Function, FunctionId, Id, Inst, Line, Math, Module, NONE, Op, StorageClass, Type, TypeId,
+    ValueId,
+};
+use crate::compiler::Diagnostic;
+use crate::layout::Scalar;
+
+/// What becomes of an instruction, after whatever the pass has emitted in front of it.
+pub(crate) enum Rewrite {
+    Keep,
+    /// It goes, and this value takes the place of its result.
+    Replace(Id),
+    Remove,
+}
+
+/// Emits instructions at the current place. It may split the block, since there are no `OpPhi`.
+pub(crate) struct Builder<'m> {
+    module: &'m mut Module,
+    /// The function so far.
+    pub function: Function,
+    pub line: Line,
+    /// For each value, its block and its index there, plus one.
+    positions: Vec<(u32, u32)>,
+}
+
+impl Deref for Builder<'_> {
+    type Target = Module;
+
+    fn deref(&self) -> &Module {
+        self.module
+    }
+}
+
+impl DerefMut for Builder<'_> {
+    fn deref_mut(&mut self) -> &mut Module {
+        self.module
+    }
+}
+
+impl Module {
+    /// Shows `pass` every instruction, with earlier replacements applied to its operands.
+    ///
+    /// Functions that the pass adds come first in the module, and are not shown to it.
+    pub fn rewrite(
+        &mut self,
+        mut pass: impl FnMut(&mut Builder<'_>, &mut Inst) -> Result<Rewrite, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let functions = std::mem::take(&mut self.functions);
+        let mut replacements = vec![NONE; self.bound()];
+        let mut any_replaced = false;
+        let mut rewritten = Vec::with_capacity(functions.len());
+        let mut builder = Builder::new(self, Function::empty(NONE, NONE));
+        for mut function in functions {
+            let blocks = std::mem::take(&mut function.blocks);
+            builder.function = function;
+            for block in blocks {
+                builder
+                    .function
+                    .blocks
+                    .push(Block { label: block.label, insts: Vec::with_capacity(block.insts.len()) });
+                for mut inst in block.insts {
+                    if any_replaced {
+                        inst.replace_args(&replacements);
+                    }
+                    builder.line = inst.line;
+                    match pass(&mut builder, &mut inst)? {
+                        Rewrite::Keep => builder.push(inst),
+                        Rewrite::Remove => {}
+                        Rewrite::Replace(value) => {
+                            builder.inherit_name(value, inst.id);
+                            replacements[inst.id as usize] = value;
+                            any_replaced = true;
+                        }
+                    }
+                }
+            }
+            rewritten.push(std::mem::replace(&mut builder.function, Function::empty(NONE, NONE)));
+        }
+        self.functions.append(&mut rewritten);
+        Ok(())
+    }
+
+    /// Adds a function that returns what `body` makes of its parameters.
+    pub fn add_function(
+        &mut self,
+        name: &str,
+        params: &[(&str, Id)],
+        result: Id,
+        body: impl FnOnce(&mut Builder<'_>, &[Id]) -> Id,
+    ) -> Id {
+        let id = self.new_id(NONE);
+        self.set_name(id, Some(name.into()));
+        let mut function = Function::empty(id, result);
+        for &(name, ty) in params {
+            let param = self.new_id(ty);
+            self.set_name(param, Some(name.into()));
+            function.params.push(param);
+        }
+        let params = function.params.clone();
+        let mut builder = Builder::new(self, function);
+        let start = builder.new_id(NONE);
+        builder.start_block(start);
+        let value = body(&mut builder, &params);
+        builder.statement(Op::ReturnValue, &[value]);
+        let function = builder.function;
+        self.functions.insert(0, function);
+        id
+    }
+
+    /// Names an unnamed value after another.
+    pub fn inherit_name(&mut self, value: Id, from: Id) {
+        if self.name(from).is_some() && self.is_local(value) && self.name(value).is_none() {
+            self.set_name(value, self.name(from).cloned());
+        }
+    }
+}
+
+impl Function {
+    pub fn empty(id: Id, result: Id) -> Self {
+        Self { id, result, params: Vec::new(), variables: Vec::new(), blocks: Vec::new() }
+    }
+}
+
+impl Inst {
+    /// Replaces each operand that has an entry other than `NONE`.
+    pub fn replace_args(&mut self, replacements: &[Id]) {
+        for arg in &mut self.args {
+            if (*arg as usize) < replacements.len() && replacements[*arg as usize] != NONE {
+                *arg = replacements[*arg as usize];
+            }
+        }
+    }
+}
+
+impl<'m> Builder<'m> {
+    pub fn new(module: &'m mut Module, function: Function) -> Self {
+        let positions = vec![(0, 0); module.bound()];
+        Self { module, function, line: Line::default(), positions }
+    }
+
+    pub fn push(&mut self, inst: Inst) {
+        let index = self.function.blocks.len() - 1;
+        let insts = &mut self.function.blocks[index].insts;
+        if inst.id != NONE {
+            if inst.id as usize >= self.positions.len() {
+                self.positions.resize(2 * inst.id as usize, (0, 0));
+            }
+            self.positions[inst.id as usize] = (index as u32, insts.len() as u32 + 1);
+        }
+        insts.push(inst);
+    }
+
+    /// The instruction of this function that made a value.
+    pub fn producer(&self, value: Id) -> Option<&Inst> {
+        let &(block, position) = self.positions.get(value as usize)?;
+        self.function.blocks.get(block as usize)?.insts.get(position.checked_sub(1)? as usize)
+    }
+
+    /// A pointer's variable and indices. Access chains must be flat.
+    pub fn path(&self, pointer: Id) -> (Id, &[Id]) {
+        Inst::path(self.producer(pointer), pointer)
+    }
+
+    /// The variable that a pointer or handle comes from; for a sampled image, the image's.
+    pub fn root(&self, mut value: Id) -> Id {
+        while let Some(inst) = self.producer(value).filter(|inst| inst.leads_to_variable()) {
+            value = inst.args[0];
+        }
+        value
+    }
+
+    /// Whether nothing has been emitted in this function yet.
+    pub fn is_at_start(&self) -> bool {
+        matches!(&self.function.blocks[..], [only] if only.insts.is_empty())
+    }
+
+    pub fn emit(&mut self, op: Op, ty: Id, args: Vec<Id>, literals: Vec<u32>) -> Id {
+        let id = if ty == NONE { NONE } else { self.new_id(ty) };
+        self.push(Inst { op, ty, id, args, literals, line: self.line });
+        id
+    }
+
+    pub fn op(&mut self, op: Op, ty: Id, args: &[Id]) -> Id {
+        self.emit(op, ty, args.to_vec(), Vec::new())
+    }
+
+    pub fn statement(&mut self, op: Op, args: &[Id]) {
+        self.op(op, NONE, args);
+    }
+
+    /// A call. Its result has an id even if the function returns nothing.
+    pub fn call(&mut self, callee: FunctionId, result: TypeId, arguments: &[ValueId]) -> ValueId {
+        self.op(Op::FunctionCall, result, &[&[callee], arguments].concat())
+    }
+
+    /// An operation whose result has the type of its first operand.
+    pub fn binary(&mut self, op: Op, a: Id, b: Id) -> Id {
+        self.op(op, self.type_of(a), &[a, b])
+    }
+
+    /// An operation between a scalar or vector and an integer constant in each component.
+    pub fn binary_with(&mut self, op: Op, a: Id, bits: u64) -> Id {
+        let ty = self.type_of(a);
+        let b = self.splat(ty, bits);
+        self.binary(op, a, b)
+    }
+
+    pub fn compare(&mut self, op: Op, a: Id, b: Id) -> Id {
+        let ty = self.like(a, Scalar::Bool);
+        self.op(op, ty, &[a, b])
+    }
+
+    pub fn compare_with(&mut self, op: Op, a: Id, bits: u64) -> Id {
+        let ty = self.type_of(a);
+        let b = self.splat(ty, bits);
+        self.compare(op, a, b)
+    }
+
+    pub fn select(&mut self, condition: Id, accept: Id, reject: Id) -> Id {
+        self.op(Op::Select, self.type_of(accept), &[condition, accept, reject])
+    }
+
+    /// A standard function whose result has the type of its first operand.
+    pub fn math(&mut self, function: Math, args: &[Id]) -> Id {
+        self.emit(Op::ExtInst, self.type_of(args[0]), args.to_vec(), vec![function as u32])
+    }
+
+    /// The type with the length of `value` and other components.
+    pub fn like(&mut self, value: Id, scalar: Scalar) -> Id {
+        let len = self.shape(value).1;
+        self.vector(scalar, len)
+    }
+
+    /// The same bits as another scalar type of the same size.
+    pub fn bitcast(&mut self, value: Id, scalar: Scalar) -> Id {
+        if self.shape(value).0 == scalar {
+            return value;
+        }
+        let ty = self.like(value, scalar);
+        if let Some(components) = self.components(value) {
+            let component = self.scalar(scalar);
+            let parts: Vec<Id> = components.into_iter().map(|bits| self.splat(component, bits)).collect();
+            return self.construct(ty, &parts);
+        }
+        match self.producer(value) {
+            Some(Inst { op: Op::Bitcast, args, .. }) if self.type_of(args[0]) == ty => args[0],
+            _ => self.op(Op::Bitcast, ty, &[value]),
+        }
+    }
+
+    /// The same number in a scalar type of the same kind, integer or float.
+    pub fn resize(&mut self, value: Id, scalar: Scalar) -> Id {
+        let from = self.shape(value).0;
+        if from.size() == scalar.size() {
+            return self.bitcast(value, scalar);
+        }
+        if from.is_float() {
+            let ty = self.like(value, scalar);
+            return self.op(Op::FConvert, ty, &[value]);
+        }
+        let ty = self.like(value, scalar.to_integer(from.is_signed()));
+        let resized = self.op(if from.is_signed() { Op::SConvert } else { Op::UConvert }, ty, &[value]);
+        self.bitcast(resized, scalar)
+    }
+
+    /// A part of a composite. A scalar is its own only part.
+    pub fn extract(&mut self, composite: Id, index: u32) -> Id {
+        let ty = self.element(self.type_of(composite), index);
+        if ty == NONE {
+            return composite;
+        }
+        match self.as_constant(composite) {
+            Some(Constant::Composite(parts)) => return parts[index as usize],
+            Some(Constant::Zero) => return self.zero(ty),
+            _ => {}
+        }
+        match self.producer(composite) {
+            Some(Inst { op: Op::CompositeConstruct, args, ty, .. })
+                if self.part_count(*ty) == Some(args.len() as u32) =>
+            {
+                args[index as usize]
+            }
+            _ => self.emit(Op::CompositeExtract, ty, vec![composite], vec![index]),
+        }
+    }
+
+    /// The components `first..first + len` of a vector.
+    pub fn slice(&mut self, vector: Id, first: u32, len: u32) -> Id {
+        let (scalar, whole) = self.shape(vector);
+        if len == whole {
+            return vector;
+        }
+        if len == 1 {
+            return self.extract(vector, first);
+        }
+        let ty = self.vector(scalar, len);
+        self.emit(Op::VectorShuffle, ty, vec![vector, vector], (first..first + len).collect())
+    }
+
+    pub fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {
+        if parts.len() == 1 && self.type_of(parts[0]) == ty {
+            return parts[0];
+        }
+        let is_plain = |&part: &Id| self.as_constant(part).is_some() && !self.is_specializable(part);
+        if parts.iter().all(is_plain) && self.part_count(ty) == Some(parts.len() as u32) {
+            return self.constant(ty, Constant::Composite(parts.into()));
+        }
+        self.op(Op::CompositeConstruct, ty, parts)
+    }
+
+    /// One vector from scalars and vectors.
+    pub fn concatenate(&mut self, parts: &[Id]) -> Id {
+        let (scalar, len) = (self.shape(parts[0]).0, parts.iter().map(|&part| self.shape(part).1).sum());
+        let ty = self.vector(scalar, len);
+        self.construct(ty, parts)
+    }
+
+    /// A scalar in each of `len` components.
+    pub fn broadcast(&mut self, scalar: Id, len: u32) -> Id {
+        self.concatenate(&vec![scalar; len as usize])
+    }
+
+    /// A scalar or vector widened to four components, with zeros and a final one.
+    pub fn widen(&mut self, value: Id) -> Id {
+        let (scalar, len) = self.shape(value);
+        let ty = self.scalar(scalar);
+        let one = if scalar.is_float() { self.float(ty, 1.0) } else { self.splat(ty, 1) };
+        let fill = [value, self.zero(ty), self.zero(ty), one];
+        self.concatenate(&[&fill[..1], &fill[len as usize..]].concat())
+    }
+
+    pub fn variable(&mut self, ty: Id) -> Id {
+        let pointer = self.pointer(StorageClass::Function, ty);
+        let id = self.new_id(pointer);
+        self.function.variables.push(id);
+        id
+    }
+
+    /// A flat access chain that goes on from `pointer`.
+    pub fn chain(&mut self, pointer: Id, indices: &[Id]) -> Id {
+        let (Type::Pointer(class, base), false) = (self.kind(pointer), indices.is_empty()) else { return pointer };
+        let pointee = indices.iter().fold(base, |ty, &index| self.indexed(ty, index));
+        let (root, earlier) = self.path(pointer);
+        let args = [&[root], earlier, indices].concat();
+        let ty = self.pointer(class, pointee);
+        self.emit(Op::AccessChain, ty, args, Vec::new())
+    }
+
+    pub fn chain_at(&mut self, pointer: Id, indices: &[u32]) -> Id {
+        let indices: Vec<Id> = indices.iter().map(|&index| self.uint(index)).collect();
+        self.chain(pointer, &indices)
+    }
+
+    pub fn load(&mut self, pointer: Id) -> Id {
+        self.op(Op::Load, self.pointee(pointer), &[pointer])
+    }
+
+    /// Loads a built-in of `len` unsigned words.
+    pub fn read_built_in(&mut self, built_in: BuiltIn, len: u32) -> Id {
+        let ty = self.vector(Scalar::U32, len);
+        let variable = self.add_built_in(built_in, ty);
+        self.load(variable)
+    }
+
+    pub fn store(&mut self, pointer: Id, value: Id) {
+        self.statement(Op::Store, &[pointer, value]);
+    }
+
+    /// A part of a value, by indices that need not be constant.
+    pub fn index_value(&mut self, mut value: Id, indices: &[Id]) -> Id {
+        for (position, &index) in indices.iter().enumerate() {
+            value = match (self.index(index), self.kind(value)) {
+                (Some(index), _) => self.extract(value, index),
+                (None, Type::Numeric(..)) => {
+                    self.op(Op::VectorExtractDynamic, self.element(self.type_of(value), 0), &[value, index])
+                }
+                (None, _) => {
+                    let copy = self.variable(self.type_of(value));
+                    self.store(copy, value);
+                    let part = self.chain(copy, &indices[position..]);
+                    return self.load(part);
+                }
+            };
+        }
+        value
+    }
+}

@@ -1,0 +1,48 @@
+//! The operand types of ray queries.
+
+use super::Verdict;
+use crate::compiler::ir::{Id, Inst, Module, Op, StorageClass, Type};
+use crate::layout::Scalar;
+
+const BOOL: Type = Type::Numeric(Scalar::Bool, 1);
+const INTEGER: Type = Type::Numeric(Scalar::U32, 1);
+const FLOAT: Type = Type::Numeric(Scalar::F32, 1);
+const POINT: Type = Type::Numeric(Scalar::F32, 3);
+
+impl Module {
+    pub(super) fn check_ray_query(&self, inst: &Inst) -> Verdict {
+        use Op::*;
+        let unsigned = |ty: Type| if ty == Type::Numeric(Scalar::I32, 1) { INTEGER } else { ty };
+        let operands = &inst.args[1..];
+        let takes = |types: &[Type]| operands.iter().map(|&arg| unsigned(self.kind(arg))).eq(types.iter().copied());
+        let is_choice_of_hit = |&arg: &Id| self.index(arg).is_some_and(|committed| committed < 2);
+        let gives = |ty: Type| unsigned(self.ty(inst.ty)) == ty && operands.iter().all(is_choice_of_hit);
+        let fits = match inst.op {
+            RayQueryInitializeKHR => {
+                takes(&[Type::AccelerationStructure, INTEGER, INTEGER, POINT, FLOAT, POINT, FLOAT])
+            }
+            RayQueryGenerateIntersectionKHR => takes(&[FLOAT]),
+            RayQueryTerminateKHR | RayQueryConfirmIntersectionKHR => true,
+            RayQueryProceedKHR
+            | RayQueryGetIntersectionFrontFaceKHR
+            | RayQueryGetIntersectionCandidateAABBOpaqueKHR => gives(BOOL),
+            RayQueryGetIntersectionTypeKHR
+            | RayQueryGetIntersectionInstanceCustomIndexKHR
+            | RayQueryGetIntersectionInstanceIdKHR
+            | RayQueryGetIntersectionGeometryIndexKHR
+            | RayQueryGetIntersectionPrimitiveIndexKHR => gives(INTEGER),
+            RayQueryGetRayTMinKHR | RayQueryGetIntersectionTKHR => gives(FLOAT),
+            RayQueryGetIntersectionBarycentricsKHR => gives(Type::Numeric(Scalar::F32, 2)),
+            RayQueryGetIntersectionObjectRayDirectionKHR
+            | RayQueryGetIntersectionObjectRayOriginKHR
+            | RayQueryGetWorldRayDirectionKHR
+            | RayQueryGetWorldRayOriginKHR => gives(POINT),
+            RayQueryGetIntersectionObjectToWorldKHR | RayQueryGetIntersectionWorldToObjectKHR => {
+                gives(Type::Matrix { scalar: Scalar::F32, columns: 4, rows: 3 })
+            }
+            _ => return Verdict::Unknown,
+        };
+        let is_own = matches!(self.class_of(inst.args[0]), Some(StorageClass::Function | StorageClass::Private));
+        (fits && is_own && self.ty(self.pointee(inst.args[0])) == Type::RayQuery).into()
+    }
+}

@@ -1,0 +1,70 @@
+//! Functions of matrices.
+
+use rustc_hash::FxHashMap;
+
+use crate::compiler::ir::{Builder, Id, Inst, Module, Op};
+
+pub(super) fn outer_product(b: &mut Builder<'_>, inst: &Inst) -> Id {
+    let count = b.shape(inst.args[1]).1;
+    let column = |index: u32| {
+        let factor = b.extract(inst.args[1], index);
+        b.binary(Op::VectorTimesScalar, inst.args[0], factor)
+    };
+    let columns: Vec<Id> = (0..count).map(column).collect();
+    b.construct(inst.ty, &columns)
+}
+
+/// A function that inverts matrices of one type: the adjugate over the determinant.
+pub(super) fn inverse_function(module: &mut Module, ty: Id) -> Id {
+    let size = module.part_count(ty).unwrap_or(0);
+    module.add_function(&format!("inverse{size}x{size}"), &[("m", ty)], ty, |b, params| {
+        let mut minors = Minors { matrix: params[0], known: FxHashMap::default() };
+        let all = (1 << size) - 1;
+        let mut columns = Vec::new();
+        for column in 0..size {
+            let cofactor = |row: u32| {
+                let minor = minors.determinant(b, all & !(1 << row), all & !(1 << column));
+                if (row + column).is_multiple_of(2) { minor } else { b.op(Op::FNegate, b.type_of(minor), &[minor]) }
+            };
+            let cofactors: Vec<Id> = (0..size).map(cofactor).collect();
+            columns.push(b.concatenate(&cofactors));
+        }
+        let (adjugate, determinant) = (b.construct(ty, &columns), minors.determinant(b, all, all));
+        let scalar = b.type_of(determinant);
+        let one = b.float(scalar, 1.0);
+        let scale = b.binary(Op::FDiv, one, determinant);
+        b.binary(Op::MatrixTimesScalar, adjugate, scale)
+    })
+}
+
+/// The determinants of parts of one matrix, each computed once.
+struct Minors {
+    matrix: Id,
+    known: FxHashMap<(u32, u32), Id>,
+}
+
+impl Minors {
+    /// `columns` and `rows` are sets of bits.
+    fn determinant(&mut self, b: &mut Builder<'_>, columns: u32, rows: u32) -> Id {
+        if let Some(&known) = self.known.get(&(columns, rows)) {
+            return known;
+        }
+        let first = columns.trailing_zeros();
+        let value = if columns.is_power_of_two() {
+            let ty = b.element(b.element(b.type_of(self.matrix), 0), 0);
+            b.emit(Op::CompositeExtract, ty, vec![self.matrix], vec![first, rows.trailing_zeros()])
+        } else {
+            let mut sum = None;
+            for (index, row) in (0..4).map(|row| 1 << row).filter(|row| rows & row != 0).enumerate() {
+                let (entry, rest) =
+                    (self.determinant(b, 1 << first, row), self.determinant(b, columns & !(1 << first), rows & !row));
+                let term = b.binary(Op::FMul, entry, rest);
+                sum =
+                    Some(sum.map_or(term, |sum| b.binary(if index % 2 == 0 { Op::FAdd } else { Op::FSub }, sum, term)));
+            }
+            sum.unwrap_or_default()
+        };
+        self.known.insert((columns, rows), value);
+        value
+    }
+}

@@ -1,0 +1,276 @@
+//! Finds the storage type that puts a declared type's bytes in their places.
+
+use super::placed_member;
+use crate::compiler::ir::{Id, Length, Member, Module, Name, Qualifier, Struct, Type};
+use crate::layout::{Layout, Major, Rule, round_up};
+
+/// What WGSL aligns arrays and structs to in a uniform buffer.
+const UNIFORM_ALIGN: u32 = 16;
+
+/// How values of one type are stored at one place.
+#[derive(Clone)]
+pub(super) struct Plan {
+    pub value: Id,
+    pub storage: Id,
+    pub qualifier: Qualifier,
+    pub shape: Shape,
+}
+
+#[derive(Clone)]
+pub(super) enum Shape {
+    /// As they are.
+    Direct,
+    Atomic,
+    /// An array, a matrix or a vector, as an array of its parts. Each may be in a padding struct.
+    Array {
+        element: Box<Plan>,
+        is_wrapped: bool,
+    },
+    /// A row-major matrix, as its transpose.
+    Transposed(Box<Plan>),
+    /// Part by part, each with its member's index. A part with none is spread over the same struct.
+    Fields(Vec<(Option<u32>, Plan)>),
+}
+
+impl Plan {
+    fn direct(ty: Id, qualifier: Qualifier) -> Self {
+        Self { value: ty, storage: ty, qualifier, shape: Shape::Direct }
+    }
+
+    pub fn is_natural(&self) -> bool {
+        matches!(self.shape, Shape::Direct) && self.qualifier == Qualifier::Plain
+    }
+
+    /// Where a struct's member is in the storage type.
+    pub fn stored_index(&self, member: u32) -> u32 {
+        match &self.shape {
+            Shape::Fields(fields) => fields[member as usize].0.unwrap_or(member),
+            _ => member,
+        }
+    }
+}
+
+/// What a stored type must keep within.
+#[derive(Clone, Copy)]
+struct Slot {
+    align: u32,
+    size: u32,
+}
+
+impl Slot {
+    /// The slot of `size` bytes that lies `offset` further on, or that repeats every `offset` bytes.
+    fn at(self, offset: u32, size: u32) -> Self {
+        Self { align: self.align.min(1 << offset.trailing_zeros().min(31)), size }
+    }
+
+    fn holds(self, layout: Layout) -> bool {
+        layout.align <= self.align && (layout.size <= self.size || self.size > 1 << 31)
+    }
+}
+
+pub(super) struct Planner<'a> {
+    pub module: &'a mut Module,
+    /// The natural type of each declared one.
+    pub natural: &'a [Id],
+    pub rule: Rule,
+    pub is_wgsl_uniform: bool,
+    /// WGSL's immediates hold no arrays.
+    pub is_wgsl_immediate: bool,
+    /// The members that lead to what is used atomically, and those that lead here.
+    pub atomics: &'a [Vec<u32>],
+    pub path: Vec<u32>,
+}
+
+impl Planner<'_> {
+    /// `None` if the target has no type with this layout.
+    pub fn plan(&mut self, ty: Id, size: u32, align: u32) -> Option<Plan> {
+        self.any(ty, None, Slot { align, size })
+    }
+
+    /// A struct that holds one stored value.
+    pub fn wrapper(&mut self, plan: &Plan, size: Option<u32>) -> Id {
+        let members = vec![self.member("value".into(), plan, 0)];
+        self.module.intern_struct(Struct { size, ..Struct::new("Padded".into(), members) })
+    }
+
+    fn value_type(&self, declared: Id) -> Id {
+        self.natural.get(declared as usize).copied().unwrap_or(declared)
+    }
+
+    fn layout(&self, plan: &Plan) -> Layout {
+        self.module.layout(self.rule, plan.storage, plan.qualifier)
+    }
+
+    fn any(&mut self, ty: Id, member: Option<&Member>, slot: Slot) -> Option<Plan> {
+        let plan = match self.module.ty(ty) {
+            Type::Numeric(..) => self.numeric(ty, slot)?,
+            Type::Matrix { scalar, columns, rows } => match member.map(|member| (member.major, member.matrix_stride)) {
+                Some((Major::Row, stride)) => {
+                    let transposed = self.module.matrix(scalar, rows, columns);
+                    let inner = self.matrix(transposed, stride, slot)?;
+                    Plan {
+                        value: ty,
+                        storage: inner.storage,
+                        qualifier: inner.qualifier,
+                        shape: Shape::Transposed(inner.into()),
+                    }
+                }
+                other => self.matrix(ty, other.and_then(|(_, stride)| stride), slot)?,
+            },
+            Type::Array { element, len, stride } => {
+                let stride = stride?;
+                let element = self.any(element, member, slot.at(stride, stride))?;
+                self.array(self.value_type(ty), element, len, stride)?
+            }
+            _ => self.structure(ty, slot)?,
+        };
+        slot.holds(self.layout(&plan)).then_some(plan)
+    }
+
+    fn numeric(&mut self, ty: Id, slot: Slot) -> Option<Plan> {
+        let (scalar, len) = self.module.numeric(ty);
+        let (is_atomic, is_metal) = (self.atomics.contains(&self.path), self.rule == Rule::Metal);
+        if len == 1 && is_atomic && !is_metal {
+            return Some(Plan { shape: Shape::Atomic, ..Plan::direct(ty, Qualifier::Atomic) });
+        }
+        // A component of a vector has no address, so an atomic one must be in an array.
+        if len == 1 || !is_atomic && slot.holds(self.rule.vector(scalar, len)) {
+            return Some(Plan::direct(ty, Qualifier::Plain));
+        }
+        if is_metal && !is_atomic && scalar.size() < 8 {
+            return Some(Plan::direct(ty, Qualifier::Packed));
+        }
+        let component = self.numeric(self.module.element(ty, 0), slot)?;
+        self.array(ty, component, Length::Fixed(len), scalar.size())
+    }
+
+    fn matrix(&mut self, ty: Id, stride: Option<u32>, slot: Slot) -> Option<Plan> {
+        let (natural, columns) = (self.module.layout(self.rule, ty, Qualifier::Plain), self.module.part_count(ty)?);
+        let stride = stride.unwrap_or(natural.size / columns);
+        if stride * columns == natural.size && slot.holds(natural) {
+            return Some(Plan::direct(ty, Qualifier::Plain));
+        }
+        let column = self.numeric(self.module.element(ty, 0), slot.at(stride, stride))?;
+        self.array(ty, column, Length::Fixed(columns), stride)
+    }
+
+    fn array(&mut self, value: Id, mut element: Plan, len: Length, stride: u32) -> Option<Plan> {
+        if self.is_wgsl_immediate {
+            return self.unrolled(value, &element, stride);
+        }
+        if self.is_wgsl_uniform && !stride.is_multiple_of(UNIFORM_ALIGN) {
+            return None;
+        }
+        let is_tight = self.rule.array_stride(self.layout(&element)) == stride;
+        let is_wrapped = !is_tight && !matches!(self.module.ty(element.storage), Type::Struct(_));
+        let (mut stored, mut qualifier) = (element.storage, element.qualifier);
+        if is_wrapped {
+            (stored, qualifier) = (self.wrapper(&element, Some(stride)), Qualifier::Plain);
+        } else if !is_tight {
+            stored = self
+                .module
+                .intern_struct(Struct { size: Some(stride), ..Struct::clone(self.module.structure(stored)) });
+            element = self.by_fields(element, stored);
+        }
+        let storage = self.module.intern(Type::Array { element: stored, len, stride: Some(stride) });
+        if storage == value && element.is_natural() {
+            return Some(Plan::direct(value, Qualifier::Plain));
+        }
+        Some(Plan { value, storage, qualifier, shape: Shape::Array { element: element.into(), is_wrapped } })
+    }
+
+    /// A struct with a member for each element.
+    fn unrolled(&mut self, value: Id, element: &Plan, stride: u32) -> Option<Plan> {
+        let indices = 0..self.module.part_count(value)?;
+        let member = |index| self.member(format!("at{index}").into(), element, index * stride);
+        let members = indices.clone().map(member).collect();
+        let storage = self.module.intern_struct(Struct::new("Elements".into(), members));
+        let shape = Shape::Fields(indices.map(|index| (Some(index), element.clone())).collect());
+        Some(Plan { value, storage, qualifier: Qualifier::Plain, shape })
+    }
+
+    /// The plan of a struct, for a storage type that differs from its own in tail padding alone.
+    fn by_fields(&self, plan: Plan, storage: Id) -> Plan {
+        let direct = |(index, member): (u32, &Member)| (Some(index), Plan::direct(member.ty, Qualifier::Plain));
+        let shape = match plan.shape {
+            Shape::Direct => Shape::Fields((0..).zip(self.module.members(storage)).map(direct).collect()),
+            fields => fields,
+        };
+        Plan { storage, shape, ..plan }
+    }
+
+    fn member(&self, name: Name, plan: &Plan, offset: u32) -> Member {
+        Member { qualifier: plan.qualifier, ..placed_member(self.module, self.rule, name, plan.storage, offset) }
+    }
+
+    /// A struct's size is a multiple of its alignment, so one that is too large may fit with less.
+    fn structure(&mut self, ty: Id, mut slot: Slot) -> Option<Plan> {
+        loop {
+            let plan = self.fields(ty, slot)?;
+            let layout = self.layout(&plan);
+            if slot.holds(layout) || layout.align == 1 {
+                return Some(plan);
+            }
+            slot.align = layout.align / 2;
+        }
+    }
+
+    fn fields(&mut self, ty: Id, slot: Slot) -> Option<Plan> {
+        let declared = self.module.structure(ty).clone();
+        let mut order: Vec<usize> = (0..declared.members.len()).collect();
+        order.sort_by_key(|&index| declared.members[index].offset);
+        let (mut members, mut fields) = (Vec::new(), Vec::new());
+        for (position, &index) in order.iter().enumerate() {
+            let member = &declared.members[index];
+            let next = order.get(position + 1).and_then(|&next| declared.members[next].offset);
+            let offset = member.offset?;
+            self.path.push(index as u32);
+            let plan =
+                self.any(member.ty, Some(member), slot.at(offset, next.unwrap_or(slot.size).checked_sub(offset)?));
+            self.path.pop();
+            let field = match plan {
+                Some(plan) if self.is_wgsl_uniform && !self.suits_uniform(&plan, offset, next) => return None,
+                Some(plan) => {
+                    members.push(self.member(member.name.clone(), &plan, offset));
+                    (Some(members.len() as u32 - 1), plan)
+                }
+                None => (None, self.spread(member, offset, &mut members)?),
+            };
+            fields.push((index, field));
+        }
+        fields.sort_by_key(|&(index, _)| index);
+        let (value, storage) =
+            (self.value_type(ty), self.module.intern_struct(Struct::new(declared.name.clone(), members)));
+        if storage == value
+            && fields.iter().all(|(index, (stored, plan))| *stored == Some(*index as u32) && plan.is_natural())
+        {
+            return Some(Plan::direct(value, Qualifier::Plain));
+        }
+        let shape = Shape::Fields(fields.into_iter().map(|(_, field)| field).collect());
+        Some(Plan { value, storage, qualifier: Qualifier::Plain, shape })
+    }
+
+    fn suits_uniform(&self, plan: &Plan, offset: u32, next: Option<u32>) -> bool {
+        let end = offset + round_up(self.layout(plan).size, UNIFORM_ALIGN);
+        !matches!(self.module.ty(plan.storage), Type::Array { .. } | Type::Struct(_))
+            || offset.is_multiple_of(UNIFORM_ALIGN) && next.is_none_or(|next| next >= end)
+    }
+
+    /// A misaligned vector in a WGSL uniform buffer, as one member for each component.
+    fn spread(&mut self, vector: &Member, offset: u32, members: &mut Vec<Member>) -> Option<Plan> {
+        let (Type::Numeric(scalar, len @ 2..), true) = (self.module.ty(vector.ty), self.is_wgsl_uniform) else {
+            return None;
+        };
+        let component = |(index, letter): (u32, char)| {
+            let plan = Plan::direct(self.module.element(vector.ty, 0), Qualifier::Plain);
+            members.push(self.member(
+                format!("{}_{letter}", vector.name).into(),
+                &plan,
+                offset + index * scalar.size(),
+            ));
+            (Some(members.len() as u32 - 1), plan)
+        };
+        let shape = Shape::Fields((0..len).zip(['x', 'y', 'z', 'w']).map(component).collect());
+        Some(Plan { shape, ..Plan::direct(vector.ty, Qualifier::Plain) })
+    }
+}

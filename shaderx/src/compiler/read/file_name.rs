@@ -1,0 +1,101 @@
+//! What a file's name says about it.
+
+use std::path::Path;
+
+use crate::compiler::model::Stage;
+use crate::compiler::{Diagnostic, Location};
+
+/// A language that shaderx reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Language {
+    /// GLSL for Vulkan.
+    Glsl,
+    /// HLSL.
+    Hlsl,
+    /// Slang.
+    Slang,
+    /// A SPIR-V binary.
+    Spirv,
+    /// WGSL.
+    Wgsl,
+}
+
+impl Language {
+    /// Whether it goes through shaderc or `slangc`, and so has a preprocessor.
+    pub fn needs_outside_compiler(self) -> bool {
+        matches!(self, Self::Glsl | Self::Hlsl | Self::Slang)
+    }
+}
+
+/// The parts of a shader file's name, such as `lit.vert.hlsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileName<'a> {
+    /// What comes before the stage and the language.
+    pub stem: &'a str,
+    /// The language.
+    pub language: Language,
+    /// The stage if the name has one, or what to call a stage that no target has.
+    pub stage: Option<Result<Stage, &'static str>>,
+}
+
+impl<'a> FileName<'a> {
+    /// Takes a path's last part apart, whatever the case of its extensions. Files that are only
+    /// for including, such as `.glsl` without a stage, are not shaders and give `None`.
+    pub fn of(path: &'a Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        let (front, extension) = name.rsplit_once('.')?;
+        let (language, rest) = match extension.to_ascii_lowercase().as_str() {
+            "glsl" => (Language::Glsl, front),
+            "hlsl" => (Language::Hlsl, front),
+            "slang" => (Language::Slang, front),
+            "spv" => (Language::Spirv, front),
+            "wgsl" => (Language::Wgsl, front),
+            _ => (Language::Glsl, name),
+        };
+        match rest.rsplit_once('.').and_then(|(stem, extension)| Some((stem, stage_of(extension)?))) {
+            Some((stem, stage)) => Some(Self { stem, language, stage: Some(stage) }),
+            None => (language != Language::Glsl).then_some(Self { stem: rest, language, stage: None }),
+        }
+    }
+
+    /// Like [`Self::of`], for a file that is meant to be a shader.
+    ///
+    /// # Errors
+    /// If its name is not a shader's.
+    pub fn of_shader(path: &'a Path) -> Result<Self, Diagnostic> {
+        const HELP: &str = "end it in .vert, .frag or .comp (which .glsl, .hlsl or .spv may follow), \
+            or in .hlsl, .slang, .spv or .wgsl";
+        Self::of(path)
+            .ok_or_else(|| Diagnostic::new("the file's name is not a shader's").at(Location::in_file(path)).help(HELP))
+    }
+
+    /// Also refuses a stage that no target has.
+    pub(crate) fn checked(path: &'a Path) -> Result<Self, Diagnostic> {
+        match Self::of_shader(path)? {
+            Self { stage: Some(Err(stage)), .. } => Err(no_such_stage(stage).at(Location::in_file(path))),
+            name => Ok(name),
+        }
+    }
+
+    pub(crate) fn may_be_include_only(&self) -> bool {
+        self.stage.is_none() && matches!(self.language, Language::Hlsl | Language::Slang)
+    }
+}
+
+fn stage_of(extension: &str) -> Option<Result<Stage, &'static str>> {
+    Some(match extension.to_ascii_lowercase().as_str() {
+        "vert" => Ok(Stage::Vertex),
+        "frag" => Ok(Stage::Fragment),
+        "comp" => Ok(Stage::Compute),
+        "geom" => Err("geometry"),
+        "tesc" | "tese" => Err("tessellation"),
+        "mesh" | "task" => Err("mesh and task"),
+        "rgen" | "rint" | "rahit" | "rchit" | "rmiss" | "rcall" => Err("ray tracing"),
+        _ => return None,
+    })
+}
+
+pub(crate) fn no_such_stage(stage: &str) -> Diagnostic {
+    Diagnostic::new(format!("{stage} shaders cannot be translated to WGSL or Metal"))
+        .help("do the work in a vertex, fragment or compute shader, or leave the shader out with the setting `exclude`")
+}

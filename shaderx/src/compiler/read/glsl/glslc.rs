@@ -1,0 +1,118 @@
+//! shaderc as the program `glslc`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::unit::Unit;
+use super::{Compiled, messages};
+use crate::compiler::Diagnostic;
+use crate::compiler::model::Stage;
+use crate::compiler::read::Language;
+use crate::compiler::system::tool::{Compiler, GLSLC, Run, Scratch, scratch_error};
+
+pub fn identify() -> Option<Compiler> {
+    GLSLC.identify()
+}
+
+/// Compiles units of one language, with one start of `glslc` unless one of them brings it down.
+pub fn compile(units: &[&Unit]) -> Vec<Compiled> {
+    let results = Batch::new(units).and_then(|batch| batch.compile(units));
+    results.unwrap_or_else(|error| vec![Err(vec![error]); units.len()])
+}
+
+struct Batch {
+    program: PathBuf,
+    folder: Scratch,
+}
+
+impl Batch {
+    fn new(units: &[&Unit]) -> Result<Self, Diagnostic> {
+        let (program, folder) = (GLSLC.locate()?, Scratch::new()?);
+        for (name, text) in units.iter().flat_map(|unit| unit.files()) {
+            fs::write(folder.0.join(name), text).map_err(|error| scratch_error(&error))?;
+        }
+        Ok(Self { program, folder })
+    }
+
+    fn compile(&self, mut units: &[&Unit]) -> Result<Vec<Compiled>, Diagnostic> {
+        let mut results = Vec::new();
+        while !units.is_empty() {
+            let run = self.run(units)?;
+            let mut answers = self.answers(units, &run);
+            // It works in order, so it was brought down by the unit after the last that it answered.
+            let culprit =
+                run.was_cut_short().then(|| answers.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+            answers.truncate(culprit.map_or(units.len(), |culprit| culprit + 1));
+            let (done, rest) = units.split_at(answers.len());
+            for (index, (unit, answer)) in done.iter().zip(answers).enumerate() {
+                match answer {
+                    Some(answer) => results.push(answer),
+                    None if units.len() == 1 || (culprit == Some(index) && run.status.is_none()) => {
+                        results.push(Err(vec![GLSLC.failure(&run, unit.path(), unit.time_limit)]));
+                    }
+                    // Some messages name no file. Alone, all that is printed is about this unit.
+                    None => results.extend(self.compile(&[unit])?),
+                }
+            }
+            units = rest;
+        }
+        Ok(results)
+    }
+
+    fn run(&self, units: &[&Unit]) -> Result<Run, Diagnostic> {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.folder.0).args(["-c", "-g"]);
+        if units.iter().any(|unit| unit.language == Language::Hlsl) {
+            // For later versions glslang writes invalid structured buffers.
+            command.args(["--target-env=vulkan1.1", "-x", "hlsl", "-fhlsl-functionality1", "-fauto-bind-uniforms"]);
+        } else {
+            command.arg("--target-env=vulkan1.2");
+        }
+        for unit in units {
+            command.arg(match unit.stage {
+                Stage::Vertex => "-fshader-stage=vert",
+                Stage::Fragment => "-fshader-stage=frag",
+                Stage::Compute => "-fshader-stage=comp",
+            });
+            if unit.language == Language::Hlsl {
+                command.arg(format!("-fentry-point={}", unit.entry_point));
+            }
+            command.arg(unit.file_name(0));
+        }
+
+        // The time limit is for one shader, so it starts again with each output.
+        let (mut done, mut last_progress) = (0, Duration::ZERO);
+        GLSLC.run(&mut command, &mut |elapsed| {
+            if let Some(last) = units[done..].iter().rposition(|unit| self.output(unit).exists()) {
+                (done, last_progress) = (done + last + 1, elapsed);
+            }
+            elapsed - last_progress > units[done.min(units.len() - 1)].time_limit
+        })
+    }
+
+    fn output(&self, unit: &Unit) -> PathBuf {
+        self.folder.0.join(Path::new(&unit.file_name(0)).with_extension("spv"))
+    }
+
+    /// For each unit its errors or its SPIR-V, if the run gave either.
+    fn answers(&self, units: &[&Unit], run: &Run) -> Vec<Option<Compiled>> {
+        let mut lines: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for line in run.messages.lines() {
+            lines.entry(line.split_once('_').map_or("", |(prefix, _)| prefix)).or_default().push(line);
+        }
+        // On a full disk the outputs that exist may be cut off.
+        let is_whole = !run.messages.contains("error writing to output file");
+        let answer = |unit: &&Unit| {
+            let errors = messages::errors(unit, lines.get(unit.tree.prefix.as_str()).into_iter().flatten().copied());
+            if errors.is_empty() {
+                fs::read(self.output(unit)).ok().filter(|_| is_whole).map(Ok)
+            } else {
+                Some(Err(errors))
+            }
+        };
+        units.iter().map(answer).collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns shaderc's messages into errors at the user's lines.
+
+use super::unit::Unit;
+use crate::compiler::read::entry_points::HOW_TO_NAME_THEM;
+use crate::compiler::read::includes::PROBLEM;
+use crate::compiler::read::lexer::{self, Syntax};
+use crate::compiler::{Diagnostic, Location};
+
+/// glslang goes on after an error, and what follows the first few is mostly their echo.
+const MOST_ERRORS: usize = 10;
+
+/// A part of one of glslang's messages, and the way out. Most are what OpenGL allows and Vulkan does not.
+const HELP: &[(&str, &str)] = &[
+    (
+        "non-opaque uniforms outside a block",
+        "loose uniforms are OpenGL-style GLSL; put them in a block: `layout(binding = 0) uniform Params { ... };`",
+    ),
+    ("requires layout(binding=X)", "unlike OpenGL, Vulkan GLSL gives each resource a `layout(binding = N)`"),
+    ("requires location for user input/output", "unlike OpenGL, Vulkan GLSL gives each one a `layout(location = N)`"),
+    ("SPIR-V require version", "this is OpenGL-style GLSL; write Vulkan GLSL, starting with `#version 450`"),
+    ("'gl_FragColor'", "that is OpenGL-style GLSL; declare `layout(location = 0) out vec4 color;`"),
+    ("'gl_VertexID'", "that is OpenGL's name; Vulkan GLSL has `gl_VertexIndex`"),
+    ("'gl_InstanceID'", "that is OpenGL's name; Vulkan GLSL has `gl_InstanceIndex`"),
+    ("Missing entry point", "define `void main()`; a file that is only for including should end in .glsl"),
+    ("Entry point not found", HOW_TO_NAME_THEM),
+    ("'image_format' : unrecognized", "remove it and use the setting `resources.<name>.format`"),
+    (
+        "'offset' : unrecognized",
+        "shaderc would ignore it; on a block's own member write `: packoffset(c1.y)` for byte 20, or use DXC's SPIR-V",
+    ),
+    ("unrecognized attribute", "shaderc would ignore it; compile this shader to SPIR-V with DXC, and use that"),
+];
+
+/// After these warnings the SPIR-V does not do what the source says.
+const FATAL_WARNINGS: [&str; 4] = [
+    "Entry point not found",
+    "'offset' : unrecognized attribute",
+    "'index' : unrecognized attribute",
+    "'image_format' : unrecognized attribute",
+];
+
+/// The errors of `unit` among the lines that shaderc printed.
+pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> Vec<Diagnostic> {
+    let mut errors: Vec<Diagnostic> = Vec::new();
+    for (location, message) in lines.filter_map(|line| parse(unit, line)).take(MOST_ERRORS) {
+        // What follows a missing include says nothing new.
+        if let Some(problem) = problem(unit, message) {
+            errors.push(problem.clone());
+            break;
+        }
+        if errors.last().is_none_or(|last| last.location.as_ref() != Some(&location)) {
+            let error = explain(unit, message);
+            let help = error.help.clone().or_else(|| foreign_character(unit, &location));
+            errors.push(Diagnostic { help, ..error.at(location) });
+        }
+    }
+    errors
+}
+
+/// Reads `file:line: error: message`, where the line is optional.
+fn parse<'a>(unit: &Unit, text: &'a str) -> Option<(Location, &'a str)> {
+    let is_fatal = |(_, message): &(&str, &str)| FATAL_WARNINGS.iter().any(|warning| message.contains(warning));
+    let (place, message) = text.split_once(": error: ").or_else(|| text.split_once(": warning: ").filter(is_fatal))?;
+    let (file_name, line) = place.split_once(':').map_or((place, None), |(name, line)| (name, line.parse().ok()));
+    let line = match unit.index_of(file_name)? {
+        0 if line == Some(1) || message.contains("version") => unit.tree.version.as_ref().map(|(_, line)| *line),
+        0 => None,
+        _ => line,
+    };
+    Some((Location { path: unit.path_of(file_name)?.to_owned(), line }, message.trim()))
+}
+
+/// Names a character that only comments may hold, since a pasted one may not even be visible.
+fn foreign_character(unit: &Unit, location: &Location) -> Option<String> {
+    let copy = unit.tree.copies[1..].iter().find(|copy| copy.path == location.path)?;
+    let on_line = lexer::tokens(&copy.text, Syntax::C).filter(|token| Some(token.line) == location.line);
+    let character = on_line.flat_map(|token| token.text.chars()).find(|c| !c.is_ascii_graphic() && *c != ' ')?;
+    Some(format!("the line has the character U+{:04X}, which is allowed only in comments", u32::from(character)))
+}
+
+fn problem<'a>(unit: &'a Unit, message: &str) -> Option<&'a Diagnostic> {
+    unit.tree.problems.get(message.split_once(PROBLEM)?.1.parse::<usize>().ok()?)
+}
+
+fn explain(unit: &Unit, message: &str) -> Diagnostic {
+    let error = Diagnostic::new(match message.strip_prefix('\'').and_then(|rest| rest.split_once("' :")) {
+        Some(("", what)) => what.trim().to_owned(),
+        Some((token, what)) if what.trim() == "Expected" => format!("expected {token}"),
+        Some((token, what)) => format!("`{token}`: {}", what.trim()),
+        None if message.starts_with("Linking") && message.to_lowercase().contains("entry point") => {
+            format!("the entry point `{}` is not defined", unit.entry_point)
+        }
+        None => message.to_owned(),
+    });
+    match HELP.iter().find(|(part, _)| message.contains(part)) {
+        Some((_, help)) => error.help(*help),
+        None => error,
+    }
+}

@@ -1,0 +1,288 @@
+//! Finds what a shader includes, and makes the copies that shaderc compiles.
+//!
+//! Only the preprocessor knows which `#include` lines count. So every one is followed, and one that
+//! goes wrong is replaced by an `#error`, which speaks only if it is reached.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::{fs, io};
+
+use super::job::{self, Job};
+use super::lexer::{self, Directive, Syntax};
+use crate::compiler::system::files::{Dependency, read_text};
+use crate::compiler::system::limits;
+use crate::compiler::{Diagnostic, Location};
+
+/// How the `#error` for one of [`Tree::problems`] starts. Its index follows.
+pub(crate) const PROBLEM: &str = "shaderx_problem_";
+
+/// One shader and all that it may include.
+#[derive(Default)]
+pub(crate) struct Tree {
+    /// What the name of each copy starts with.
+    pub prefix: String,
+    /// The first is left for the version and the defines. The second is the shader's.
+    pub copies: Vec<FileCopy>,
+    /// The shader's `#version` directive and its line.
+    pub version: Option<(String, u32)>,
+    pub problems: Vec<Diagnostic>,
+    /// The included files.
+    pub dependencies: Vec<Dependency>,
+    pub asks_for_target: bool,
+    /// The bytes that the preprocessor will read, if no `#if` or guard makes it skip or repeat any.
+    pub expanded_bytes: usize,
+}
+
+/// A text for shaderc whose lines are those of the user's file at `path`.
+pub(crate) struct FileCopy {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Tree {
+    pub fn file_name(&self, index: usize) -> String {
+        format!("{}_{index}", self.prefix)
+    }
+
+    pub fn include_line(&self, index: usize) -> String {
+        format!("#include \"{}\"", self.file_name(index))
+    }
+
+    fn add(&mut self, path: &Path, text: String) -> usize {
+        self.copies.push(FileCopy { path: path.to_owned(), text });
+        self.copies.len() - 1
+    }
+
+    fn error_line(&mut self, problem: Diagnostic) -> String {
+        self.problems.push(problem);
+        format!("#error {PROBLEM}{}", self.problems.len() - 1)
+    }
+}
+
+/// A file's text and the directives in it that are ours to handle.
+struct Parsed {
+    text: String,
+    edits: Vec<Edit>,
+    /// It has `#pragma once`, which glslang ignores.
+    once: bool,
+    /// It may have an include guard.
+    has_conditions: bool,
+}
+
+struct Edit {
+    span: Range<usize>,
+    line: u32,
+    kind: EditKind,
+}
+
+enum EditKind {
+    Version,
+    PragmaOnce,
+    Include { name: String, quoted: bool },
+    Line { number: String, file: Option<String> },
+}
+
+impl Parsed {
+    fn new(text: String) -> Self {
+        let (mut edits, mut once, mut has_conditions) = (Vec::new(), false, false);
+        for directive in lexer::directives(&text, Syntax::C) {
+            has_conditions |= directive.name.starts_with("if");
+            if let Some(kind) = EditKind::of(&directive, &text) {
+                once |= matches!(kind, EditKind::PragmaOnce);
+                edits.push(Edit { span: directive.span, line: directive.line, kind });
+            }
+        }
+        Self { text, edits, once, has_conditions }
+    }
+}
+
+impl EditKind {
+    fn of(directive: &Directive<'_>, text: &str) -> Option<Self> {
+        let unquoted = |string: &str| Some(string.strip_prefix('"')?.strip_suffix('"')?.to_owned());
+        match (directive.name, &directive.operands[..]) {
+            ("version", _) => Some(Self::Version),
+            ("pragma", [word]) if word.text == "once" => Some(Self::PragmaOnce),
+            ("include", [name]) => Some(Self::Include { name: unquoted(name.text)?, quoted: true }),
+            ("include", [open, .., close]) if (open.text, close.text) == ("<", ">") => {
+                Some(Self::Include { name: text[open.end()..close.offset].to_owned(), quoted: false })
+            }
+            ("line", [number, file, ..]) if number.text.parse::<u32>().is_ok() => {
+                Some(Self::Line { number: number.text.to_owned(), file: unquoted(file.text) })
+            }
+            _ => None,
+        }
+    }
+}
+
+struct Included {
+    parsed: Parsed,
+    dependency: Dependency,
+    /// The same for all paths that lead to the file.
+    identity: PathBuf,
+    asks_for_target: bool,
+}
+
+/// The included files that have been read, so that shaders can share them.
+#[derive(Default)]
+pub(crate) struct Files(BTreeMap<PathBuf, Rc<Included>>);
+
+impl Files {
+    /// Follows the includes of the job's file, which holds `text`.
+    pub fn resolve(&mut self, job: &Job, text: &str, prefix: String) -> Tree {
+        let mut walk = Walk { job, files: self, tree: Tree { prefix, ..Tree::default() }, seen: BTreeMap::new() };
+        walk.tree.add(&job.path, String::new());
+        let index = walk.tree.add(&job.path, String::new());
+        walk.tree.expanded_bytes = walk.copy(index, &Parsed::new(text.to_owned()), 0);
+        walk.tree
+    }
+
+    fn read(&mut self, path: &Path) -> io::Result<Rc<Included>> {
+        if let Some(file) = self.0.get(path) {
+            return Ok(Rc::clone(file));
+        }
+        let text = read_text(path)?;
+        let file = Rc::new(Included {
+            dependency: Dependency::holding(path, Some(text.as_bytes())),
+            identity: fs::canonicalize(path)?,
+            asks_for_target: job::asks_for_target(&text),
+            parsed: Parsed::new(text),
+        });
+        self.0.insert(path.to_owned(), Rc::clone(&file));
+        Ok(file)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    /// The copy to include.
+    index: usize,
+    /// The bytes that including it again adds, or `None` while its own includes are being followed.
+    repeated_bytes: Option<usize>,
+}
+
+struct Walk<'a> {
+    job: &'a Job,
+    files: &'a mut Files,
+    tree: Tree,
+    seen: BTreeMap<PathBuf, Visit>,
+}
+
+impl Walk<'_> {
+    /// Fills in the copy at `index`, and returns its size with what it includes.
+    fn copy(&mut self, index: usize, parsed: &Parsed, depth: usize) -> usize {
+        let path = self.tree.copies[index].path.clone();
+        let (mut text, mut copied, mut bytes) = (String::new(), 0, parsed.text.len());
+        for Edit { span, line, kind } in &parsed.edits {
+            let original = &parsed.text[span.clone()];
+            let replacement = match kind {
+                EditKind::Version if depth == 0 && self.tree.version.is_none() => {
+                    self.tree.version = Some((original.to_owned(), *line));
+                    String::new()
+                }
+                EditKind::Version => original.to_owned(),
+                EditKind::PragmaOnce => String::new(),
+                EditKind::Line { number, file } => {
+                    let named = self.tree.add(file.as_ref().map_or(&path, Path::new), String::new());
+                    format!("#line {number} \"{}\"", self.tree.file_name(named))
+                }
+                EditKind::Include { name, quoted } => match self.include(&path, *line, name, *quoted, depth + 1) {
+                    Ok((included, added)) => {
+                        bytes = bytes.saturating_add(added);
+                        self.tree.include_line(included)
+                    }
+                    Err(problem) => self.tree.error_line(problem.at(Location::at_line(&path, *line))),
+                },
+            };
+            text.extend([&parsed.text[copied..span.start], &replacement]);
+            // A directive can go on over several lines, and those after it must keep their numbers.
+            if !matches!(kind, EditKind::Line { .. }) {
+                text.push_str(&"\n".repeat(original.matches('\n').count() - replacement.matches('\n').count()));
+            }
+            copied = span.end;
+        }
+        self.tree.copies[index].text = text + &parsed.text[copied..];
+        bytes
+    }
+
+    /// The copy that stands for an included file, and the bytes that including it here adds.
+    fn include(
+        &mut self,
+        from: &Path,
+        line: u32,
+        name: &str,
+        quoted: bool,
+        depth: usize,
+    ) -> Result<(usize, usize), Diagnostic> {
+        let (path, file) = self.find(from, name, quoted)?;
+        match self.seen.get(&file.identity).copied() {
+            Some(Visit { index, repeated_bytes: Some(bytes) }) => return Ok((index, bytes)),
+            Some(Visit { index, repeated_bytes: None }) => {
+                let problem = Diagnostic::new(format!("`{name}` ends up including itself"))
+                    .at(Location::at_line(from, line))
+                    .help("break the cycle, or start the file with `#pragma once`");
+                return Ok((self.break_cycle(index, from, problem), 0));
+            }
+            None if depth > limits::INCLUDE_DEPTH => {
+                return Err(Diagnostic::new(format!(
+                    "includes nest deeper than the limit of {}",
+                    limits::INCLUDE_DEPTH
+                )));
+            }
+            None => {}
+        }
+        self.tree.asks_for_target |= file.asks_for_target;
+        let copy = self.tree.add(&path, String::new());
+        let index = if file.parsed.once { self.include_once(copy, &path) } else { copy };
+        self.seen.insert(file.identity.clone(), Visit { index, repeated_bytes: None });
+        let bytes = self.copy(copy, &file.parsed, depth);
+        let repeated_bytes = Some(if file.parsed.once || file.parsed.has_conditions { 0 } else { bytes });
+        self.seen.insert(file.identity.clone(), Visit { index, repeated_bytes });
+        Ok((index, bytes))
+    }
+
+    /// A file that includes `target` the first time only.
+    fn include_once(&mut self, target: usize, path: &Path) -> usize {
+        let (guard, include) = (format!("shaderx_once_{target}"), self.tree.include_line(target));
+        self.tree.add(path, format!("#ifndef {guard}\n#define {guard}\n{include}\n#endif\n"))
+    }
+
+    /// A file that includes `target`, and fails if that leads back here. A cycle with guards does not.
+    fn break_cycle(&mut self, target: usize, path: &Path, problem: Diagnostic) -> usize {
+        let inside = format!("shaderx_inside_{}", self.tree.copies.len());
+        let (error, include) = (self.tree.error_line(problem), self.tree.include_line(target));
+        self.tree.add(
+            path,
+            format!("#ifdef {inside}\n{error}\n#else\n#define {inside}\n{include}\n#undef {inside}\n#endif\n"),
+        )
+    }
+
+    fn find(&mut self, from: &Path, name: &str, quoted: bool) -> Result<(PathBuf, Rc<Included>), Diagnostic> {
+        let candidates = self.candidates(from, &name.replace('\\', "/"), quoted);
+        for path in &candidates {
+            let file = self.files.read(path);
+            let dependency =
+                file.as_ref().map_or_else(|_| Dependency::holding(path, None), |file| file.dependency.clone());
+            self.tree.dependencies.push(dependency);
+            match file {
+                Ok(file) => return Ok((path.clone(), file)),
+                Err(error) if path.is_file() => return Err(Diagnostic::new(format!("cannot read `{name}`: {error}"))),
+                Err(_) => {}
+            }
+        }
+        let tried: Vec<_> = candidates.iter().map(|path| path.display().to_string()).collect();
+        let tried = if tried.is_empty() { String::new() } else { format!("looked for {}; ", tried.join(", ")) };
+        Err(Diagnostic::new(format!("cannot find the include `{name}`")).help(format!(
+            "{tried}add its folder to the setting `include-dirs`, or depend on the library that exports it"
+        )))
+    }
+
+    fn candidates(&self, from: &Path, name: &str, quoted: bool) -> Vec<PathBuf> {
+        let beside = from.parent().filter(|_| quoted).map(|folder| folder.join(name));
+        let searched = self.job.include_dirs.iter().map(|folder| folder.join(name));
+        let in_library =
+            name.split_once('/').and_then(|(library, rest)| Some(self.job.libraries.get(library)?.join(rest)));
+        beside.into_iter().chain(searched).chain(in_library).map(|path| path.components().collect()).collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! A request to read one file, and what becomes of it.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FileName, Language, entry_points, lexer};
+use crate::compiler::model::Stage;
+use crate::compiler::system::files::{Dependency, read_bytes, read_text};
+use crate::compiler::system::limits;
+use crate::compiler::{Diagnostic, Location};
+
+/// What the macros that name the target start with.
+pub(crate) const TARGET_MACROS: &str = "SHADERX_TARGET_";
+
+/// One source file to compile. Its extensions give its language and stage.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Job {
+    /// The file.
+    pub path: PathBuf,
+    /// Where `#include` looks, after the including file's folder.
+    pub include_dirs: Vec<PathBuf>,
+    /// The folder of each library, which `#include <name/file>` looks in.
+    pub libraries: BTreeMap<String, PathBuf>,
+    /// Preprocessor definitions.
+    pub defines: BTreeMap<String, String>,
+    /// The functions of an HLSL or Slang file that are entry points. If there are none here,
+    /// attributes, semantics and conventional names tell.
+    pub entry_points: BTreeMap<String, Stage>,
+    /// How many seconds an outside compiler may take, in place of what [`limits`] gives.
+    pub time_limit: Option<u32>,
+}
+
+/// What became of a [`Job`].
+#[derive(Clone, Debug)]
+pub struct Outcome<T> {
+    /// The module, or what is wrong with the source.
+    pub module: Result<T, Vec<Diagnostic>>,
+    /// Every file that the result depends on, the source itself included.
+    pub dependencies: Vec<Dependency>,
+    /// Whether one of those files mentions a `SHADERX_TARGET_*` macro.
+    pub asks_for_target: bool,
+}
+
+impl Job {
+    /// A job for this file, with nothing else set.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// The file's language, if its name is a shader's.
+    pub fn language(&self) -> Option<Language> {
+        FileName::of(&self.path).map(|name| name.language)
+    }
+
+    /// Whether the file is HLSL or Slang without entry points, which other files include or import.
+    pub fn is_include_only(&self) -> bool {
+        FileName::of(&self.path).is_some_and(|name| name.may_be_include_only())
+            && self.entry_points.is_empty()
+            && read_shader(&self.path).module.is_ok_and(|text| entry_points::has_none(&text))
+    }
+
+    pub(crate) fn time_limit(&self) -> Duration {
+        let default = if self.language() == Some(Language::Glsl) { limits::GLSL_SECONDS } else { limits::SECONDS };
+        Duration::from_secs(self.time_limit.unwrap_or(default).into())
+    }
+
+    /// Refuses a definition that would not stay one line of the preprocessor's.
+    pub(crate) fn check_defines(&self) -> Result<(), Diagnostic> {
+        for (name, value) in &self.defines {
+            if !lexer::is_identifier(name) {
+                return Err(Diagnostic::new(format!("the name of the define {name:?} is not an identifier")));
+            }
+            if value.contains(char::is_control) || value.ends_with('\\') || value.contains("/*") {
+                return Err(Diagnostic::new(format!("the value of the define `{name}` is not one line of code")));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T> Outcome<T> {
+    pub(crate) fn failed(error: Diagnostic) -> Self {
+        Self { module: Err(vec![error]), dependencies: Vec::new(), asks_for_target: false }
+    }
+
+    pub(crate) fn and_then<U>(self, step: impl FnOnce(T) -> Result<U, Vec<Diagnostic>>) -> Outcome<U> {
+        let Self { module, dependencies, asks_for_target } = self;
+        Outcome { module: module.and_then(step), dependencies, asks_for_target }
+    }
+}
+
+/// Whether a text may test for a target. A wrong yes only costs a second compile.
+pub(crate) fn asks_for_target(text: &str) -> bool {
+    text.contains(TARGET_MACROS)
+}
+
+/// Reads the file that a job names.
+pub(crate) fn read_shader(path: &Path) -> Outcome<String> {
+    let text = read_text(path);
+    let asks_for_target = text.as_ref().is_ok_and(|text| asks_for_target(text));
+    Outcome { asks_for_target, ..outcome_of_reading(path, text) }
+}
+
+pub(crate) fn read_binary(path: &Path) -> Outcome<Vec<u8>> {
+    outcome_of_reading(path, read_bytes(path))
+}
+
+fn outcome_of_reading<T: AsRef<[u8]>>(path: &Path, contents: io::Result<T>) -> Outcome<T> {
+    let dependency = Dependency::holding(path, contents.as_ref().ok().map(T::as_ref));
+    let module = match contents {
+        Ok(contents) if contents.as_ref().trim_ascii().is_empty() => Err("the file is empty".to_owned()),
+        Ok(contents) => Ok(contents),
+        Err(error) => Err(format!("cannot read the file: {error}")),
+    };
+    let module = module.map_err(|message| vec![Diagnostic::new(message).at(Location::in_file(path))]);
+    Outcome { module, dependencies: vec![dependency], asks_for_target: false }
+}

@@ -1,0 +1,226 @@
+//! Cuts source text into tokens. Whatever looks into a shader's text goes through here, so that
+//! nothing in a comment or a string is taken for code.
+
+use std::ops::Range;
+
+/// How a language writes what is not code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// GLSL, HLSL and Slang. A backslash joins two lines.
+    C,
+    /// Block comments nest.
+    Wgsl,
+}
+
+/// A word or number, a string with its quotes, or one other character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    /// The token as it is written.
+    pub text: &'a str,
+    /// Where it starts, in bytes.
+    pub offset: usize,
+    /// Its line, from 1.
+    pub line: u32,
+    /// No token comes before it on its line, as the preprocessor counts lines.
+    pub starts_line: bool,
+}
+
+impl Token<'_> {
+    /// Where the text after it starts.
+    pub fn end(&self) -> usize {
+        self.offset + self.text.len()
+    }
+}
+
+/// The tokens of a text, in order.
+pub(crate) struct Tokens<'a> {
+    text: &'a str,
+    syntax: Syntax,
+    offset: usize,
+    line: u32,
+    is_at_line_start: bool,
+}
+
+pub(crate) fn tokens(text: &str, syntax: Syntax) -> Tokens<'_> {
+    Tokens { text, syntax, offset: 0, line: 1, is_at_line_start: true }
+}
+
+pub(crate) fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
+}
+
+// These loops match on slices, which stays fast in an unoptimised build script.
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let bytes = self.text.as_bytes();
+        let start = self.skip_space(&bytes[self.offset..]);
+        let mut rest = start;
+        while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80.., after @ ..] = rest {
+            rest = after;
+        }
+        if rest.len() == start.len() {
+            rest = match rest {
+                [] => return None,
+                [b'"', inside @ ..] => skip_string(inside),
+                [_, after @ ..] => after,
+            };
+        }
+        let offset = bytes.len() - start.len();
+        self.offset = bytes.len() - rest.len();
+        let starts_line = std::mem::replace(&mut self.is_at_line_start, false);
+        Some(Token { text: &self.text[offset..self.offset], offset, line: self.line, starts_line })
+    }
+}
+
+impl<'a> Tokens<'a> {
+    /// Skips white space and comments.
+    fn skip_space(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
+        loop {
+            rest = match (rest, self.syntax) {
+                ([b'\n', after @ ..], _) => {
+                    self.line += 1;
+                    self.is_at_line_start = true;
+                    after
+                }
+                ([b' ' | b'\t'..=b'\r', after @ ..], _) => after,
+                ([b'\\', b'\n', after @ ..], Syntax::C) => {
+                    self.line += 1;
+                    after
+                }
+                ([b'/', b'/', inside @ ..], _) => self.skip_line_comment(inside),
+                ([b'/', b'*', inside @ ..], _) => self.skip_block_comment(inside),
+                _ => return rest,
+            };
+        }
+    }
+
+    fn skip_line_comment(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
+        loop {
+            rest = match (rest, self.syntax) {
+                ([] | [b'\n', ..], _) | ([b'\n'..=b'\r', ..], Syntax::Wgsl) => return rest,
+                ([b'\\', b'\n', after @ ..], Syntax::C) => {
+                    self.line += 1;
+                    after
+                }
+                ([_, after @ ..], _) => after,
+            };
+        }
+    }
+
+    fn skip_block_comment(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
+        let mut depth = 1;
+        while depth > 0 {
+            rest = match (rest, self.syntax) {
+                ([], _) => break,
+                ([b'*', b'/', after @ ..], _) => {
+                    depth -= 1;
+                    after
+                }
+                ([b'/', b'*', after @ ..], Syntax::Wgsl) => {
+                    depth += 1;
+                    after
+                }
+                ([b'\n', after @ ..], _) => {
+                    self.line += 1;
+                    after
+                }
+                ([_, after @ ..], _) => after,
+            };
+        }
+        rest
+    }
+}
+
+/// A string that is not closed ends with its line.
+fn skip_string(mut rest: &[u8]) -> &[u8] {
+    loop {
+        rest = match rest {
+            [] | [b'\n', ..] => return rest,
+            [b'"', after @ ..] => return after,
+            [b'\\', b'"' | b'\\', after @ ..] | [_, after @ ..] => after,
+        };
+    }
+}
+
+/// A line that starts with `#`.
+#[derive(Clone, Debug)]
+pub struct Directive<'a> {
+    /// The word after the `#`.
+    pub name: &'a str,
+    /// The tokens after that.
+    pub operands: Vec<Token<'a>>,
+    /// The line of the `#`.
+    pub line: u32,
+    /// From the `#` to the end of the operands.
+    pub span: Range<usize>,
+}
+
+/// The preprocessor directives of a text, whether or not an `#if` skips them.
+pub fn directives(text: &str, syntax: Syntax) -> Vec<Directive<'_>> {
+    let mut directives: Vec<Directive<'_>> = Vec::new();
+    let Some(last_hash) = text.rfind('#') else { return directives };
+    let mut is_in_directive = false;
+    for token in tokens(text, syntax) {
+        if token.starts_line {
+            if token.offset > last_hash {
+                break;
+            }
+            is_in_directive = token.text == "#";
+            if is_in_directive {
+                let span = token.offset..token.end();
+                directives.push(Directive { name: "", operands: Vec::new(), line: token.line, span });
+            }
+        } else if is_in_directive && let Some(directive) = directives.last_mut() {
+            if directive.name.is_empty() {
+                directive.name = token.text;
+            } else {
+                directive.operands.push(token);
+            }
+            directive.span.end = token.end();
+        }
+    }
+    directives
+}
+
+/// The tokens outside preprocessor directives.
+pub(crate) fn code_tokens(text: &str, syntax: Syntax) -> impl Iterator<Item = Token<'_>> {
+    let mut is_in_directive = false;
+    tokens(text, syntax).filter(move |token| {
+        if token.starts_line {
+            is_in_directive = token.text == "#";
+        }
+        !is_in_directive
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Syntax, directives, tokens};
+
+    fn cut(text: &str, syntax: Syntax) -> Vec<(&str, u32)> {
+        tokens(text, syntax).map(|token| (token.text, token.line)).collect()
+    }
+
+    #[test]
+    fn comments_end_as_each_language_says() {
+        let text = "a /* /* \n */ b */ // c \\\n d\né";
+        assert_eq!(cut(text, Syntax::C), [("a", 1), ("b", 2), ("*", 2), ("/", 2), ("é", 4)]);
+        assert_eq!(cut(text, Syntax::Wgsl), [("a", 1), ("d", 3), ("é", 4)]);
+    }
+
+    #[test]
+    fn a_string_is_one_token() {
+        let expected = [(r#""a // \" b""#, 1), ("\"open", 1), ("c", 2)];
+        assert_eq!(cut("\"a // \\\" b\" \"open\nc", Syntax::C), expected);
+    }
+
+    #[test]
+    fn a_directive_takes_its_whole_line_and_no_comment() {
+        let text = "/*\n#hidden\n*/ # if \\\n A /* b */ > 1 // c\nx # y\n#endif";
+        let found: Vec<_> =
+            directives(text, Syntax::C).iter().map(|found| (found.name, found.operands.len(), found.line)).collect();
+        assert_eq!(found, [("if", 3, 3), ("endif", 0, 6)]);
+    }
+}

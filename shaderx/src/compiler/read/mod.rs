@@ -1,0 +1,19 @@
+//! The readers: one folder for each language, each of which returns an [`Input`](super::input::Input).
+//!
+//! Only here is source text looked at, or an outside compiler known by its habits.
+
+mod binary;
+mod declarations;
+mod entry_points;
+mod file_name;
+pub(crate) mod glsl;
+mod includes;
+pub(crate) mod job;
+pub(crate) mod lexer;
+pub(crate) mod slang;
+pub(crate) mod spirv;
+pub(crate) mod wgsl;
+
+pub use self::binary::Binary;
+pub use self::file_name::{FileName, Language};
+pub use self::job::{Job, Outcome};

@@ -1,0 +1,325 @@
+//! Reads a SPIR-V binary.
+
+mod addresses;
+mod annotations;
+mod canonical;
+mod declarations;
+mod dialect;
+mod functions;
+mod operands;
+mod sources;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rspirv::spirv::{ExecutionMode, ExecutionModel};
+use rustc_hash::FxHashMap;
+
+use self::annotations::Annotations;
+use self::dialect::Dialect;
+use self::operands::Operands;
+use crate::compiler::Diagnostic;
+use crate::compiler::diagnostic::catch_panic;
+use crate::compiler::input::Input;
+use crate::compiler::ir::{
+    Constant, DepthPromise, EntryPoint, Function, Global, Id, Inst, Interlock, Line, Module, NONE, Op, SourceFile,
+    Sources,
+};
+use crate::compiler::model::Stage;
+use crate::compiler::spirv::words::{self, HEADER_WORDS, string};
+
+/// The highest id bound that Vulkan asks drivers to take.
+const MAX_BOUND: u32 = 0x3f_ffff;
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// What an id of the binary stands for, if not for something in the module.
+#[derive(Clone, Copy, PartialEq)]
+enum Import {
+    StandardFunctions,
+    DebugInfo,
+    /// Any other set that a consumer may ignore.
+    NonSemantic,
+}
+
+struct Parser<'w> {
+    module: Module,
+    sources: Sources,
+    dialect: Dialect,
+    /// The module's id for each of the binary's.
+    ids: Vec<Id>,
+    /// Which of the binary's ids have had their definition.
+    defined: Vec<bool>,
+    annotations: FxHashMap<u32, Annotations>,
+    imports: FxHashMap<u32, Import>,
+    strings: FxHashMap<u32, &'w [u32]>,
+    files: FxHashMap<u32, u32>,
+    /// Entry points and execution modes, which refer to ids that come later.
+    deferred: Vec<(Op, &'w [u32])>,
+    /// The nesting depth and the number of members, counted recursively, of each type.
+    complexity: FxHashMap<Id, (u32, u32)>,
+    blocks: FxHashMap<u32, declarations::BlockUse>,
+    workgroup_size: Option<Id>,
+    addresses: addresses::Addresses,
+    function: Option<Function>,
+    /// What goes in front of the instruction being read.
+    pending: Vec<Inst>,
+    line: Line,
+}
+
+/// Reads and verifies a module in either byte order.
+pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Input> {
+    catch_panic(path, || {
+        let mut parser = Parser::new(path);
+        let words = parser.words(bytes)?;
+        parser.read(&words)?;
+        let Parser { mut module, mut sources, dialect, .. } = parser;
+        sources::load(&mut sources);
+        if dialect.is_hlsl() && !sources::has_explicit_locations(&sources) {
+            for variable in module.globals.clone() {
+                module.edit_global(variable, |global| global.io.has_implicit_location = global.io.semantic.is_some());
+            }
+        }
+        module.sources = Arc::new(sources);
+        module.verify()?;
+        Ok(Input { module, facts: dialect.facts() })
+    })
+}
+
+impl<'w> Parser<'w> {
+    fn new(path: &Path) -> Self {
+        Self {
+            module: Module::new(Sources::new(path, None)),
+            sources: Sources::new(path, None),
+            dialect: Dialect::default(),
+            ids: Vec::new(),
+            defined: Vec::new(),
+            annotations: FxHashMap::default(),
+            imports: FxHashMap::default(),
+            strings: FxHashMap::default(),
+            files: FxHashMap::default(),
+            deferred: Vec::new(),
+            complexity: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            workgroup_size: None,
+            addresses: addresses::Addresses::default(),
+            function: None,
+            pending: Vec::new(),
+            line: Line::default(),
+        }
+    }
+
+    /// The module so far, able to say where an error is.
+    fn located(&self) -> Module {
+        Module::new(self.sources.clone())
+    }
+
+    fn invalid(&self, what: impl std::fmt::Display) -> Diagnostic {
+        self.located().invalid(self.line, what)
+    }
+
+    fn refuse(&self, feature: &str, help: &str) -> Diagnostic {
+        self.located().refuse_everywhere(self.line, feature, help)
+    }
+
+    fn words(&self, bytes: &[u8]) -> Result<Vec<u32>> {
+        if !words::is_spirv(bytes) {
+            let message = if bytes.is_empty() { "the file is empty" } else { "the file is not a SPIR-V binary" };
+            return Err(self
+                .located()
+                .error(self.line, message)
+                .help("a `.spv` file is what a shader compiler writes"));
+        }
+        words::from_bytes(bytes).ok_or_else(|| self.invalid("it is cut short"))
+    }
+
+    fn read(&mut self, words: &'w [u32]) -> Result<()> {
+        if words[3] > MAX_BOUND {
+            return Err(self.invalid(format_args!("it has more than {MAX_BOUND} ids")));
+        }
+        self.ids = vec![NONE; words[3] as usize];
+        self.defined = vec![false; words[3] as usize];
+        self.dialect = Dialect::of_generator(words[2]);
+        let mut rest = &words[HEADER_WORDS..];
+        while let Some((opcode, operands)) = words::take_instruction(&mut rest) {
+            let Some(op) = Op::from_u32(opcode) else {
+                return Err(self.invalid(format_args!("it has the unknown opcode {opcode}")));
+            };
+            self.instruction(op, operands)?;
+        }
+        if !rest.is_empty() {
+            return Err(self.invalid("it is cut short, or an instruction has a wrong length"));
+        }
+        if self.function.is_some() {
+            return Err(self.invalid("it ends inside a function"));
+        }
+        self.line = Line::default();
+        std::mem::take(&mut self.deferred)
+            .into_iter()
+            .try_for_each(|(op, operands)| self.entry_point_part(op, operands))
+    }
+
+    fn instruction(&mut self, op: Op, words: &'w [u32]) -> Result<()> {
+        match (op, words) {
+            (Op::Line, &[file, number, ..]) => self.line = Line { file: self.file(file)?, number },
+            (Op::NoLine, _) => self.line = Line::default(),
+            (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[_, id, set, number, ref operands @ ..])
+                if self.imports.get(&set).is_some_and(|&import| import != Import::StandardFunctions) =>
+            {
+                if self.imports[&set] == Import::DebugInfo {
+                    self.debug_info(id, number, operands)?;
+                }
+            }
+            (Op::Nop, _) => {}
+            _ if self.function.is_some() || op == Op::Function => self.function_part(op, words)?,
+            (Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId, _) => self.deferred.push((op, words)),
+            (Op::String, &[id, ref text @ ..]) => _ = self.strings.insert(id, text),
+            (Op::ExtInstImport, &[id, ref name @ ..]) => self.import(id, &string(name))?,
+            (Op::Source, &[language, _, ref rest @ ..]) => {
+                self.dialect.set_language(language);
+                rest.first().map(|&file| self.file(file)).transpose()?;
+            }
+            (Op::SourceContinued, _) => {}
+            (Op::Capability | Op::Extension | Op::MemoryModel | Op::SourceExtension | Op::ModuleProcessed, _) => {}
+            _ if self.annotation(op, words)? => {}
+            _ => self.declaration(op, words)?,
+        }
+        Ok(())
+    }
+
+    fn import(&mut self, id: u32, name: &str) -> Result<()> {
+        let import = match name {
+            "GLSL.std.450" => Import::StandardFunctions,
+            "NonSemantic.Shader.DebugInfo.100" => Import::DebugInfo,
+            _ if name.starts_with("NonSemantic.") || name.contains("DebugInfo") => Import::NonSemantic,
+            _ => return Err(self.refuse(&format!("the extension `{name}`"), "use the standard functions instead")),
+        };
+        self.imports.insert(id, import);
+        Ok(())
+    }
+
+    fn debug_info(&mut self, id: u32, number: u32, operands: &[u32]) -> Result<()> {
+        const DEBUG_SOURCE: u32 = 35;
+        const DEBUG_LINE: u32 = 103;
+        match (number, operands) {
+            (DEBUG_SOURCE, &[name, ..]) => {
+                let file = self.file(name)?;
+                self.files.insert(id, file);
+            }
+            (DEBUG_LINE, &[source, line, ..]) => {
+                let number = self.module.index(self.declared(line)?).unwrap_or(0);
+                self.line = Line { file: self.file(source)?, number };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, name: u32) -> Result<u32> {
+        if let Some(&file) = self.files.get(&name) {
+            return Ok(file);
+        }
+        let path = string(self.strings.get(&name).ok_or_else(|| self.invalid("a line is in a file that has no name"))?);
+        let file = if path.is_empty() { 0 } else { self.sources.files.len() as u32 };
+        self.sources.files.push(SourceFile { path: path.into(), text: None });
+        self.files.insert(name, file);
+        Ok(file)
+    }
+
+    /// The module's id for something that the binary has defined already.
+    fn declared(&self, id: u32) -> Result<Id> {
+        match self.defined.get(id as usize) {
+            Some(true) => Ok(self.ids[id as usize]),
+            _ => Err(self.invalid("it uses an id that is not defined")),
+        }
+    }
+
+    /// Notes that the binary defines `id` here.
+    fn mark_defined(&mut self, id: u32) -> Result<()> {
+        match self.defined.get(id as usize) {
+            Some(false) => self.defined[id as usize] = true,
+            _ => return Err(self.invalid("an id is defined twice, or is past the bound")),
+        }
+        Ok(())
+    }
+
+    fn entry_point_part(&mut self, op: Op, words: &[u32]) -> Result<()> {
+        let [first, second, ref rest @ ..] = *words else { return Err(self.invalid("an entry point is cut short")) };
+        if op != Op::EntryPoint {
+            return self.execution_mode(self.declared(first)?, second, rest, op == Op::ExecutionModeId);
+        }
+        let function = self.declared(second)?;
+        self.line = self.module.functions.iter().find(|f| f.id == function).map(Function::line).unwrap_or_default();
+        let stage = match ExecutionModel::from_u32(first) {
+            Some(ExecutionModel::Vertex) => Stage::Vertex,
+            Some(ExecutionModel::Fragment) => Stage::Fragment,
+            Some(ExecutionModel::GLCompute) => Stage::Compute,
+            Some(other) => {
+                let help = "do the work in a vertex, fragment or compute shader";
+                return Err(self.refuse(&format!("the {other:?} stage"), help));
+            }
+            None => return Err(self.invalid("an entry point has an unknown stage")),
+        };
+        let mut operands = Operands(rest);
+        let name = operands.string().into();
+        let mut interface = operands.0.iter().map(|&id| self.declared(id)).collect::<Result<Vec<Id>>>()?;
+        interface.retain(|&id| self.module.as_global(id).is_some_and(Global::is_io));
+        let workgroup_size =
+            self.workgroup_size.filter(|_| stage == Stage::Compute).map(|size| self.parts_of_size(size));
+        self.module.entry_points.push(EntryPoint {
+            name,
+            stage,
+            function,
+            interface,
+            static_uses: Vec::new(),
+            workgroup_size: workgroup_size.transpose()?,
+            early_fragment_tests: false,
+            post_depth_coverage: false,
+            depth: DepthPromise::Any,
+            interlock: None,
+        });
+        Ok(())
+    }
+
+    fn parts_of_size(&self, size: Id) -> Result<[Id; 3]> {
+        let parts = match self.module.as_constant(size) {
+            Some(Constant::Composite(parts)) => &parts[..],
+            Some(Constant::Derived(inst)) if inst.op == Op::CompositeConstruct => &inst.args,
+            _ => &[],
+        };
+        parts.try_into().map_err(|_| self.invalid("the workgroup size is not three constants"))
+    }
+
+    fn execution_mode(&mut self, function: Id, mode: u32, operands: &[u32], by_id: bool) -> Result<()> {
+        use ExecutionMode::*;
+        let mode = ExecutionMode::from_u32(mode).ok_or_else(|| self.invalid("it has an unknown execution mode"))?;
+        let size = match (mode, operands) {
+            (LocalSizeId, &[x, y, z]) if by_id => Some([self.declared(x)?, self.declared(y)?, self.declared(z)?]),
+            (LocalSize, &[x, y, z]) => Some([x, y, z].map(|len| self.module.uint(len))),
+            (EarlyFragmentTests | PostDepthCoverage | DepthGreater | DepthLess, _) => None,
+            (PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT, _) => None,
+            (SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT, _) => None,
+            // These are the targets' own behaviour, or promises that they have no use for.
+            (OriginUpperLeft | DepthReplacing | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint, _) => None,
+            _ => {
+                return Err(
+                    self.refuse(&format!("the execution mode {mode:?}"), "remove the qualifier that asks for it")
+                );
+            }
+        };
+        for entry in self.module.entry_points.iter_mut().filter(|entry| entry.function == function) {
+            // A constant that is decorated as the workgroup size wins over the mode.
+            entry.workgroup_size = entry.workgroup_size.or(size);
+            match mode {
+                EarlyFragmentTests => entry.early_fragment_tests = true,
+                PostDepthCoverage => (entry.early_fragment_tests, entry.post_depth_coverage) = (true, true),
+                PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => entry.interlock = Some(Interlock::Pixel),
+                SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => entry.interlock = Some(Interlock::Sample),
+                DepthGreater => entry.depth = DepthPromise::Greater,
+                DepthLess => entry.depth = DepthPromise::Less,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

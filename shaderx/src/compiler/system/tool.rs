@@ -1,0 +1,210 @@
+//! Finds outside compilers, and runs them so that a crash or a hang becomes an error.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, fs, thread};
+
+use super::limits;
+use crate::compiler::{Diagnostic, Location};
+
+/// How often a running compiler is asked whether it still gets on.
+const PATIENCE_STEP: Duration = Duration::from_millis(200);
+const MESSAGE_BYTES: usize = 16 << 20;
+
+/// The outside compiler of a language.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Compiler {
+    /// Its program, unless it is linked in.
+    pub path: Option<PathBuf>,
+    /// What it says its version is.
+    pub version: String,
+}
+
+pub(crate) struct Tool {
+    name: &'static str,
+    /// The environment variable that names its program.
+    pub variable: &'static str,
+    version_flag: &'static str,
+    install_help: fn() -> String,
+}
+
+pub(crate) const GLSLC: Tool = Tool {
+    name: "glslc",
+    variable: "SHADERX_GLSLC",
+    version_flag: "--version",
+    install_help: || {
+        let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
+        format!("{}, or turn on the feature `shaderc` of shaderx-build", install_glslc(env::consts::OS, &release))
+    },
+};
+
+pub(crate) const SLANGC: Tool = Tool {
+    name: "slangc",
+    variable: "SHADERX_SLANGC",
+    version_flag: "-v",
+    install_help: || "install the Vulkan SDK, or a release from https://github.com/shader-slang/slang".to_owned(),
+};
+
+fn install_glslc(os: &str, os_release: &str) -> String {
+    let ids = os_release.lines().filter_map(|line| line.strip_prefix("ID=").or(line.strip_prefix("ID_LIKE=")));
+    let mut systems = ids.flat_map(|ids| ids.trim_matches('"').split(' ')).chain([os]);
+    let command = systems.find_map(|system| match system {
+        "debian" | "ubuntu" => Some("sudo apt install glslc"),
+        "fedora" | "rhel" => Some("sudo dnf install glslc"),
+        "arch" => Some("sudo pacman -S shaderc"),
+        "suse" | "opensuse" => Some("sudo zypper install shaderc"),
+        "alpine" => Some("apk add shaderc"),
+        "nixos" => Some("nix-shell -p shaderc"),
+        "freebsd" => Some("pkg install shaderc"),
+        "macos" => Some("brew install shaderc"),
+        "windows" => Some("winget install KhronosGroup.VulkanSDK"),
+        _ => None,
+    });
+    command.map_or("install shaderc or the Vulkan SDK".to_owned(), |command| format!("install it with `{command}`"))
+}
+
+impl Tool {
+    /// The program that the variable names, or else the one on the `PATH` or in the Vulkan SDK.
+    pub fn locate(&self) -> Result<PathBuf, Diagnostic> {
+        let chosen = env::var_os(self.variable).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let name = chosen.clone().unwrap_or_else(|| format!("{}{}", self.name, env::consts::EXE_SUFFIX).into());
+        let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        folders.extend(env::var_os("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("bin")));
+        if name.components().count() > 1 {
+            folders = vec![PathBuf::new()];
+        }
+        let found = folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file());
+        found.and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| {
+            let message = match chosen {
+                Some(path) => format!("cannot find `{}`, which {} names", path.display(), self.variable),
+                None => format!("cannot find `{}` on the PATH (or through {})", self.name, self.variable),
+            };
+            Diagnostic::new(message).help((self.install_help)())
+        })
+    }
+
+    pub fn identify(&self) -> Option<Compiler> {
+        let path = self.locate().ok()?;
+        let limit = Duration::from_secs(limits::SECONDS.into());
+        let run = self.run(Command::new(&path).arg(self.version_flag), &mut |elapsed| elapsed > limit).ok()?;
+        Some(Compiler { path: Some(path), version: run.messages })
+    }
+
+    /// Runs the command until it ends or `give_up`, which is told the time since the start, says so.
+    pub fn run(&self, command: &mut Command, give_up: &mut dyn FnMut(Duration) -> bool) -> Result<Run, Diagnostic> {
+        run(command, give_up).map_err(|error| Diagnostic::new(format!("cannot run `{}`: {error}", self.name)))
+    }
+
+    /// The error for a run that gave neither code nor an error that we know how to read.
+    pub fn failure(&self, run: &Run, path: &Path, limit: Duration) -> Diagnostic {
+        let Some(status) = run.status else { return too_slow(self.name, path, limit) };
+        let message = format!("`{}` failed on this shader ({status})\n{}", self.name, run.messages);
+        let error = Diagnostic::new(message.trim_end()).at(Location::in_file(path));
+        if run.was_cut_short() {
+            error.help("it crashed or ran out of memory; look for a huge expression or very deep nesting")
+        } else {
+            error
+        }
+    }
+}
+
+pub(crate) fn too_slow(compiler: &str, path: &Path, limit: Duration) -> Diagnostic {
+    Diagnostic::new(format!("`{compiler}` did not finish this shader within the limit of {} s", limit.as_secs()))
+        .at(Location::in_file(path))
+        .help("look for macros or includes that expand without end, or raise the setting `time-limit`")
+}
+
+pub(crate) struct Run {
+    /// How it ended, unless it had to be stopped.
+    pub status: Option<ExitStatus>,
+    /// What it printed, on either stream.
+    pub messages: String,
+}
+
+impl Run {
+    /// Whether it was stopped or crashed, as against ending with or without errors.
+    pub fn was_cut_short(&self) -> bool {
+        !matches!(self.status.and_then(|status| status.code()), Some(0..=2 | 255))
+    }
+}
+
+fn run(command: &mut Command, give_up: &mut dyn FnMut(Duration) -> bool) -> io::Result<Run> {
+    let (mut reader, writer) = io::pipe()?;
+    let mut child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    // The pipe ends only once the command lets go of it too.
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let (sender, chunks) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        let mut buffer = [0; 4096];
+        while let Ok(len @ 1..) = reader.read(&mut buffer) {
+            if sender.send(buffer[..len].to_vec()).is_err() {
+                break;
+            }
+        }
+    })?;
+
+    let start = Instant::now();
+    let mut next_check = PATIENCE_STEP;
+    let mut output = Vec::new();
+    let status = loop {
+        match chunks.recv_timeout(PATIENCE_STEP) {
+            Ok(chunk) if output.len() < MESSAGE_BYTES => output.extend(chunk),
+            Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break Some(child.wait()?),
+        }
+        if start.elapsed() >= next_check {
+            next_check = start.elapsed() + PATIENCE_STEP;
+            if give_up(start.elapsed()) {
+                child.kill()?;
+                child.wait()?;
+                break None;
+            }
+        }
+    };
+    Ok(Run { status, messages: String::from_utf8_lossy(&output).into_owned() })
+}
+
+/// A new, private folder that is removed with this value.
+pub(crate) struct Scratch(pub PathBuf);
+
+impl Scratch {
+    pub fn new() -> Result<Self, Diagnostic> {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let name = format!("shaderx-{}-{}-{time:x}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let path = env::temp_dir().join(name);
+        let builder = &mut fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+        builder.create(&path).map_err(|error| scratch_error(&error))?;
+        Ok(Self(path))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+pub(crate) fn scratch_error(error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write temporary files in {}: {error}", env::temp_dir().display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::install_glslc;
+
+    #[test]
+    fn the_install_command_fits_the_system() {
+        assert!(install_glslc("linux", "ID=pop\nID_LIKE=\"ubuntu debian\"\n").contains("apt install glslc"));
+        assert!(install_glslc("linux", "NAME=\"Arch Linux\"\nID=arch\n").contains("pacman -S shaderc"));
+        assert!(install_glslc("macos", "").contains("brew install shaderc"));
+        assert!(install_glslc("windows", "").contains("winget install"));
+        assert!(install_glslc("linux", "").contains("Vulkan SDK"));
+    }
+}

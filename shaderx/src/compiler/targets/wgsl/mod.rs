@@ -1,0 +1,39 @@
+//! The WebGPU Shading Language.
+
+mod bindings;
+mod printer;
+mod verbatim;
+
+use super::Backend;
+use crate::compiler::Options;
+use crate::compiler::diagnostic::catch_panic;
+use crate::compiler::ir::Module;
+use crate::compiler::link::{Linked, Unit};
+use crate::compiler::model::Code;
+use crate::compiler::passes::{self, Context, Runner};
+use crate::compiler::text::names::Namer;
+
+pub(super) const BACKEND: Backend = Backend { bind, translate };
+
+fn bind(linked: &mut Linked, units: &[Unit], _: &Options) {
+    bindings::assign_elements(&mut linked.interface.resources);
+    let mut reflected = linked.interface.entry_points.iter_mut();
+    for Unit { module, facts, .. } in units {
+        let mut names = Namer::new(printer::vocabulary());
+        for (entry, reflected) in module.entry_points.iter().zip(&mut reflected) {
+            reflected.wgsl_name =
+                if facts.verbatim.is_some() { entry.name.to_string() } else { names.entry_point(module, entry) };
+        }
+    }
+}
+
+fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>, code: &mut Code) {
+    let sources = module.sources.clone();
+    code.wgsl = Some(catch_panic(sources.path(), || {
+        if let Some(text) = &context.facts.verbatim {
+            return verbatim::pass_on(Result::clone(text)?, &module, context);
+        }
+        runner.run(passes::PER_TARGET, &mut module, context)?;
+        printer::write(&module, context)
+    }));
+}
