@@ -69,7 +69,7 @@ impl Scan<'_> {
             match name.as_encoded_bytes() {
                 [b'.' | b'#' | b'~', ..] => {}
                 _ if name.to_str().is_none() && (is_folder || Shader::new(path.clone()).is_some()) => {
-                    let location = Location { path: entry.path(), line: None };
+                    let location = Location::in_file(&entry.path());
                     return Err(Diagnostic::new("the name is not valid UTF-8").at(location).help("rename it"));
                 }
                 _ if is_folder => self.folder(&path)?,

@@ -58,7 +58,7 @@ impl<'a> Prebuilt<'a> {
     pub fn look_up(&self, jobs: &[&Job]) -> Vec<Outcome<Binary>> {
         let stale = |job: &Job, cause: String| {
             let error = Diagnostic::new(format!("the committed copy of this shader is stale: {cause}"))
-                .at(Location { path: job.path.clone(), line: None })
+                .at(Location::in_file(&job.path))
                 .help(format!(
                     "refresh it with `{}`, and commit `{}`",
                     self.refresh_command(),

@@ -98,9 +98,9 @@ impl Renderer<'_> {
 
     fn place(&mut self, location: &Location, width: usize, (style, mark): (&str, &str), remark: &str) {
         let path = location.path.strip_prefix(self.root).unwrap_or(&location.path).to_owned();
-        let place = Location { path, line: location.line }.to_string();
+        let place = Location { path, ..*location }.to_string();
         let arrow = format!("{:width$}--> ", "");
-        let Some((number, source)) = location.line.zip(self.source_line(location)) else {
+        let Some((number, (source, indent))) = location.line.zip(self.source_line(location)) else {
             return self.line(&[
                 (BLUE, &arrow),
                 ("", &place),
@@ -112,15 +112,19 @@ impl Renderer<'_> {
         self.line(&[(BLUE, &arrow), ("", &place)]);
         self.line(&[(BLUE, margin.trim_end())]);
         self.line(&[(BLUE, &format!("{number:width$} | ")), ("", &source)]);
-        self.line(&[(BLUE, &margin), (style, format!("{} {remark}", mark.repeat(source.chars().count())).trim_end())]);
+        let (start, len) =
+            marked_part(&source, location.column.and_then(|column| (column as usize).checked_sub(indent + 1)));
+        self.line(&[(BLUE, &margin), (style, format!("{:start$}{} {remark}", "", mark.repeat(len)).trim_end())]);
     }
 
-    fn source_line(&mut self, location: &Location) -> Option<String> {
+    /// The line without the white space around it, and how many characters that takes off its start.
+    fn source_line(&mut self, location: &Location) -> Option<(String, usize)> {
         let read = || read_text(&location.path).unwrap_or_default().lines().map(str::to_owned).collect();
         let lines = self.files.entry(location.path.clone()).or_insert_with(read);
-        let line = lines.get(location.line?.checked_sub(1)? as usize)?.trim();
+        let line = lines.get(location.line?.checked_sub(1)? as usize)?;
+        let (indent, line) = (line.chars().take_while(|c| c.is_whitespace()).count(), line.trim());
         let cut = line.char_indices().nth(SNIPPET_CHARACTERS);
-        Some(cut.map_or_else(|| line.to_owned(), |(end, _)| format!("{} ...", &line[..end])))
+        Some((cut.map_or_else(|| line.to_owned(), |(end, _)| format!("{} ...", &line[..end])), indent))
     }
 
     /// Users' text must not steer the terminal, or start a line of its own.
@@ -134,5 +138,16 @@ impl Renderer<'_> {
             }
         }
         self.text.push('\n');
+    }
+}
+
+/// Where the marks under a line start, and how many there are: the word at `position`, or else the whole line.
+fn marked_part(line: &str, position: Option<usize>) -> (usize, usize) {
+    let len = line.chars().count();
+    match position.filter(|&start| start < len) {
+        Some(start) => {
+            (start, line.chars().skip(start).take_while(|&c| c.is_alphanumeric() || c == '_').count().max(1))
+        }
+        None => (0, len),
     }
 }

@@ -83,7 +83,7 @@ impl Variants {
                 let mistaken = named.iter().find(|(name, value)| is_mistaken(&words, name, value));
                 errors.extend(mistaken.map(|(name, value)| {
                     Diagnostic::new(format!("this does not tell which variant of `{name}` is being compiled"))
-                        .at(Location { path: file.path.clone(), line: Some(number) })
+                        .at(Location::at_line(&file.path, number))
                         .help(format!("write `#if {name} == {name}_{value}`"))
                 }));
             }

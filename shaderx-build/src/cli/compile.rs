@@ -116,8 +116,7 @@ impl Compiled {
         for mut error in errors {
             let mut places = error.location.iter().chain(error.related.iter().map(|(location, _)| location));
             if !places.any(|place| files.iter().any(|file| file.path == place.path)) {
-                let remark =
-                    |file: &Input| (Location { path: file.path.clone(), line: None }, "in this shader".to_owned());
+                let remark = |file: &Input| (Location::in_file(&file.path), "in this shader".to_owned());
                 error.related.extend(files.iter().map(remark));
             }
             self.errors.push(error);

@@ -48,7 +48,7 @@ pub fn programs(
 
 /// Each shader that one argument stands for, with its path under the output folder.
 fn find(argument: &Path, out_dir: &Path, settings: &Settings) -> Result<Vec<(Shader, PathBuf)>, Diagnostic> {
-    let error = |message: &str| Diagnostic::new(message).at(Location { path: argument.to_owned(), line: None });
+    let error = |message: &str| Diagnostic::new(message).at(Location::in_file(argument));
     let text =
         argument.to_str().ok_or_else(|| error("the name is not valid UTF-8"))?.replace(std::path::MAIN_SEPARATOR, "/");
     let text = text.trim_start_matches("./");
@@ -86,7 +86,7 @@ fn drop_collisions(programs: &mut Vec<Vec<Input>>, errors: &mut Vec<Diagnostic>)
             } else {
                 return true;
             };
-            let error = Diagnostic::new(problem).at(Location { path: input.path.clone(), line: None });
+            let error = Diagnostic::new(problem).at(Location::in_file(&input.path));
             errors.push(error.help("pass a folder that holds both, or compile them with different --out-dir"));
             false
         });

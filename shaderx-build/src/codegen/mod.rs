@@ -75,8 +75,8 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
     let stem = store::stem(input.path);
     let code = Code::collect(input.variants);
     let source = input.files.first().map_or(input.path, String::as_str);
-    let outline = program::outline(input, &code, &stem)
-        .map_err(|error| error.at(Location { path: source.into(), line: None }))?;
+    let outline =
+        program::outline(input, &code, &stem).map_err(|error| error.at(Location::in_file(source.as_ref())))?;
     let rust = outline.render(input.path);
 
     let store = Store::new(out_dir);

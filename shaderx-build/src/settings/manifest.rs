@@ -69,7 +69,7 @@ impl Manifest {
 
     fn at_offset(&self, error: Diagnostic, offset: Option<usize>) -> Diagnostic {
         let Some(before) = offset.and_then(|offset| self.text.get(..offset)) else { return error };
-        error.at(Location { path: self.path.clone(), line: Some(before.matches('\n').count() as u32 + 1) })
+        error.at(Location::at_line(&self.path, before.matches('\n').count() as u32 + 1))
     }
 }
 

@@ -11,17 +11,19 @@ pub struct Location {
     pub path: PathBuf,
     /// The line, from 1. SPIR-V without debug information has none.
     pub line: Option<u32>,
+    /// The character in that line, from 1. Only WGSL has one.
+    pub column: Option<u32>,
 }
 
 impl Location {
     /// A file as a whole.
     pub fn in_file(path: &Path) -> Self {
-        Self { path: path.to_owned(), line: None }
+        Self { path: path.to_owned(), line: None, column: None }
     }
 
     /// A line of a file, from 1.
     pub fn at_line(path: &Path, line: u32) -> Self {
-        Self { path: path.to_owned(), line: Some(line) }
+        Self { path: path.to_owned(), line: Some(line), column: None }
     }
 }
 
@@ -69,7 +71,10 @@ impl Diagnostic {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.path.display())?;
-        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+        for number in [self.line, self.column].into_iter().flatten() {
+            write!(f, ":{number}")?;
+        }
+        Ok(())
     }
 }
 

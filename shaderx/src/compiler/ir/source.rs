@@ -11,6 +11,8 @@ use crate::compiler::{Diagnostic, Location, Target};
 pub(crate) struct Line {
     pub file: u32,
     pub number: u32,
+    /// The character in that line, from 1, or 0 if it is unknown.
+    pub column: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -46,14 +48,19 @@ impl Sources {
     pub fn path(&self) -> &Path {
         &self.files[0].path
     }
+
+    pub fn location(&self, line: Line) -> Location {
+        Location {
+            path: self.files[line.file as usize].path.clone(),
+            line: line.is_known().then_some(line.number),
+            column: (line.column != 0).then_some(line.column),
+        }
+    }
 }
 
 impl Module {
     pub fn location(&self, line: Line) -> Location {
-        Location {
-            path: self.sources.files[line.file as usize].path.clone(),
-            line: line.is_known().then_some(line.number),
-        }
+        self.sources.location(line)
     }
 
     /// The line that declares a global or specialization constant, or else the first that uses it.

@@ -67,7 +67,7 @@ fn parse<'a>(unit: &Unit, text: &'a str) -> Option<(Location, &'a str)> {
         0 => None,
         _ => line,
     };
-    Some((Location { path: unit.path_of(file_name)?.to_owned(), line }, message.trim()))
+    Some((Location { path: unit.path_of(file_name)?.to_owned(), line, column: None }, message.trim()))
 }
 
 /// Names a character that only comments may hold, since a pasted one may not even be visible.

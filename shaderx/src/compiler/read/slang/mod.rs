@@ -125,7 +125,8 @@ impl<'a> Session<'a> {
     /// Reads both of Slang's forms: `file(line): error 1: message`, and `error[E1]: message` above
     /// ` --> file:line:column` and a snippet with a remark.
     fn errors(&self, messages: &str) -> Vec<Diagnostic> {
-        let location = |name: &str, line: &str| Location { path: self.users_path(name), line: line.parse().ok() };
+        let location =
+            |name: &str, line: &str| Location { path: self.users_path(name), line: line.parse().ok(), column: None };
         let mut errors: Vec<Diagnostic> = Vec::new();
         let mut in_error = false;
         for line in messages.lines() {

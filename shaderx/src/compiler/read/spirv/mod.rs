@@ -161,7 +161,7 @@ impl<'w> Parser<'w> {
 
     fn instruction(&mut self, op: Op, words: &'w [u32]) -> Result<()> {
         match (op, words) {
-            (Op::Line, &[file, number, ..]) => self.line = Line { file: self.file(file)?, number },
+            (Op::Line, &[file, number, ..]) => self.line = Line { file: self.file(file)?, number, column: 0 },
             (Op::NoLine, _) => self.line = Line::default(),
             (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[_, id, set, number, ref operands @ ..])
                 if self.imports.get(&set).is_some_and(|&import| import != Import::StandardFunctions) =>
@@ -208,7 +208,7 @@ impl<'w> Parser<'w> {
             }
             (DEBUG_LINE, &[source, line, ..]) => {
                 let number = self.module.index(self.declared(line)?).unwrap_or(0);
-                self.line = Line { file: self.file(source)?, number };
+                self.line = Line { file: self.file(source)?, number, column: 0 };
             }
             _ => {}
         }

@@ -18,7 +18,7 @@ fn first_mention(files: &[SourceFile], name: &str) -> Option<Line> {
     let name = name.rsplit('.').next()?;
     (0..).zip(files).find_map(|(file, source)| {
         let token = lexer::tokens(source.text.as_deref()?, Syntax::C).find(|token| token.text == name)?;
-        Some(Line { file, number: token.line })
+        Some(Line { file, number: token.line, column: 0 })
     })
 }
 

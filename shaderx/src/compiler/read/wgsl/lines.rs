@@ -22,7 +22,7 @@ impl Lines {
     }
 
     pub fn line_of(&self, span: Span) -> Line {
-        Line { file: 0, number: self.of_span(span).unwrap_or(0) }
+        Line { file: 0, number: self.of_span(span).unwrap_or(0), column: 0 }
     }
 
     pub fn of_span(&self, span: Span) -> Option<u32> {

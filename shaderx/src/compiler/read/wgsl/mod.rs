@@ -67,7 +67,7 @@ impl File<'_> {
     }
 
     fn at_span(&self, span: Span) -> Location {
-        Location { path: self.path.to_owned(), line: self.lines.of_span(span) }
+        Location { path: self.path.to_owned(), line: self.lines.of_span(span), column: None }
     }
 
     fn parse_error(&self, error: &ParseError, text: &str) -> Diagnostic {
