@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shaderx::compiler::model::{Wgsl, WgslFeature};
+use shaderx::compiler::{self, Module, Options, Target};
 
 use crate::{shader, tools};
 
@@ -19,6 +20,12 @@ pub fn check(wgsl: &Wgsl) -> Result<(), String> {
 /// The text for naga and native wgpu, which have subgroups but refuse the line that enables them.
 pub fn native_source(wgsl: &Wgsl) -> &str {
     wgsl.source.strip_prefix("enable subgroups;").unwrap_or(&wgsl.source)
+}
+
+/// The SPIR-V that shaderx makes of WGSL input, with WGSL's guarantees and before any target's passes.
+pub fn lowered(module: &Module) -> Option<Vec<u32>> {
+    let trace = compiler::trace(module, &Options::default(), Target::Msl).ok()?;
+    trace.into_iter().find(|(pass, _)| *pass == "dead-code").map(|(_, words)| words)
 }
 
 fn check_with_naga(wgsl: &Wgsl) -> Result<(), String> {

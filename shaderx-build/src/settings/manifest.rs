@@ -44,7 +44,7 @@ impl Manifest {
         let text =
             read_text(&path).map_err(|error| Diagnostic::new(format!("cannot read {}: {error}", path.display())))?;
         let manifest = Self { path, text };
-        let File { package } = parse(&manifest.text).map_err(|(error, offset)| manifest.at_offset(error, offset))?;
+        let File { package } = parse(&manifest.text).map_err(|(error, offset)| manifest.at_offset(*error, offset))?;
         Ok((manifest, package.name, package.metadata.shaderx))
     }
 
@@ -77,13 +77,13 @@ impl Manifest {
 impl Settings {
     /// Reads settings that are written as they would be under `[package.metadata.shaderx]`.
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
-        parse(text).map_err(|(error, _)| error)
+        parse(text).map_err(|(error, _)| *error)
     }
 }
 
 /// The value, or an error with its offset in the text.
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, (Diagnostic, Option<usize>)> {
-    toml::from_str(text).map_err(|error| (explain(error.message()), error.span().map(|span| span.start)))
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, (Box<Diagnostic>, Option<usize>)> {
+    toml::from_str(text).map_err(|error| (explain(error.message()).into(), error.span().map(|span| span.start)))
 }
 
 /// serde lists what it expected, in backquotes after the name that it did not know.

@@ -35,7 +35,7 @@ fn every_bad_shader_is_reported_at_once_with_a_snippet() {
         ],
     );
     let errors = project.build_errors();
-    assert_has(&errors, &["--> shaders/a.frag:5\n", "5 | void main() { color = ", "--> shaders/b.wgsl:2\n"]);
+    assert_has(&errors, &["--> shaders/a.frag:5\n", "5 | void main() { color = ", "--> shaders/b.wgsl:2:"]);
     assert_has(&errors, &["the file is empty\n --> shaders/c.comp", "geometry shaders", "shaders/e.frag"]);
 
     project.set("exclude = [\"shaders/a\", \"*.wgsl\", \"shaders/c.comp\", \"shaders/d\", \"shaders/e\"]");

@@ -20,6 +20,8 @@ pub(crate) struct Input {
 pub(crate) struct Facts {
     /// The source's rows are the IR's columns, as in HLSL and Slang.
     pub has_transposed_matrices: bool,
+    /// No access leaves its variable, and no arithmetic is undefined.
+    pub has_wgsl_guarantees: bool,
     pub registers: Registers,
     /// The descriptor sets that the source asks to have as Metal argument buffers.
     pub argument_buffers: Vec<u32>,

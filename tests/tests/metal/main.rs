@@ -6,6 +6,7 @@ mod beyond_webgpu;
 mod judge;
 mod target;
 mod wgsl_input;
+mod wgsl_lowering;
 mod wgsl_runs;
 
 use std::fs;

@@ -170,6 +170,26 @@ fn structs_keep_their_names_and_sizes() {
 }
 
 #[test]
+fn a_name_that_looks_like_another_compilers_is_kept() {
+    let program = read(
+        "struct Light { color: vec4f, position: vec4f }
+         struct Light_std140 { color: vec4f }
+         @group(0) @binding(0) var<uniform> big: Light;
+         @group(0) @binding(1) var<uniform> entryPointParam_small: Light_std140;
+         @fragment fn main() -> @location(0) vec4f { return big.position + entryPointParam_small.color; }",
+    );
+    let Type::Struct(small) = buffer_type(&program, 1) else { panic!("not a struct") };
+    assert_eq!((&*small.name, small.size), ("Light_std140", 16));
+    assert_eq!(program.interface.resources[1].name, "entryPointParam_small");
+}
+
+#[test]
+fn columns_count_characters() {
+    let location = error(&format!("// é\nfn f() {{ /* é */ let x = missing; }}\n{KERNEL}")).location.unwrap();
+    assert_eq!((location.line, location.column), (Some(2), Some(26)));
+}
+
+#[test]
 fn textures_and_samplers_are_as_declared() {
     let program = read(
         "@group(0) @binding(0) var ramp: texture_1d<f32>;
@@ -218,7 +238,7 @@ fn settings_that_would_change_the_text_are_refused() {
 }
 
 #[test]
-fn what_naga_writes_oddly_reaches_metal() {
+fn corner_cases_reach_metal() {
     let texts = [
         "@group(0) @binding(0) var image: texture_2d_array<f32>;
          @fragment fn f(@builtin(position) at: vec4f) -> @location(0) vec4f {
@@ -240,6 +260,6 @@ fn writable_storage_in_a_vertex_stage_is_for_metal_alone() {
         }";
     let program = crate::translate("writable.wgsl", text, &Options::default());
     let refusal = program.code[0].refusals().next().unwrap().to_string();
-    assert!(refusal.contains("writable.wgsl:3: writable storage in the vertex stage"), "{refusal}");
+    assert!(refusal.contains("writable.wgsl:3:20: writable storage in the vertex stage"), "{refusal}");
     checked_msl(&program);
 }

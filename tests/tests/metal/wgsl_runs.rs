@@ -14,7 +14,7 @@ use shaderx::compiler::{self, Module, Options, Target};
 use shaderx::layout::Scalar;
 use shaderx_tests::kernel::{Kernel, Output};
 use shaderx_tests::shader::{self, Shader};
-use shaderx_tests::spirv::Flavor;
+use shaderx_tests::spirv::{self, Flavor};
 use shaderx_tests::tools::parallel_map;
 use shaderx_tests::wgsl;
 
@@ -23,9 +23,9 @@ use crate::{bytes_of, cases, words_of};
 /// Also returns SPIR-V, from which the wgpu runner learns which buffers are written.
 fn translate(text: &str, path: &Path, options: &Options) -> (Program, Vec<u32>) {
     let module = Module::from_wgsl(text, path).unwrap_or_else(|errors| panic!("{}\n{text}", errors[0]));
-    let spirv = compiler::trace(&module, options, Target::Msl).map(|mut passes| passes.remove(0).1);
+    let spirv = wgsl::lowered(&module);
     let program = compiler::translate(&[module], options).unwrap_or_else(|errors| panic!("{}", errors[0]));
-    (program, spirv.unwrap_or_else(|error| panic!("{error}")))
+    (program, spirv.unwrap_or_default())
 }
 
 struct Run {
@@ -72,6 +72,7 @@ fn cases_keep_the_promises_of_wgsl() {
         let text = fs::read_to_string(&path).unwrap();
         for options in [Options::default(), Options { argument_buffers: [0].into(), ..Options::default() }] {
             let (program, spirv) = translate(&text, &path, &options);
+            spirv::validate(&spirv).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
             let code = shader::wgsl(&program.code[0]).unwrap();
             if !text.contains("// not validated, since ") {
                 wgsl::check(code).unwrap_or_else(|error| panic!("{}: {error}", path.display()));

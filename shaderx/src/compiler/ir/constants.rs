@@ -41,6 +41,12 @@ impl Module {
         id
     }
 
+    /// Makes the result of an instruction on constants a specialization constant.
+    pub fn derive_constant(&mut self, inst: Inst) {
+        self.spec_constants.push(inst.result());
+        self.redefine(inst.result(), Constant::Derived(inst.into()));
+    }
+
     /// Gives a specialization constant another definition.
     pub fn redefine(&mut self, id: Id, constant: Constant) {
         self.definitions[id as usize] = Definition::Constant(constant);

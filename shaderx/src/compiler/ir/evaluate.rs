@@ -26,6 +26,21 @@ impl Module {
         u32::try_from(value).ok().filter(|&len| len > 0 && scalar.is_integer())
     }
 
+    /// Whether a length is short arithmetic, which the printers can spell at module scope.
+    pub fn is_short_arithmetic(&self, len: Id) -> bool {
+        self.is_arithmetic_within(len, 8)
+    }
+
+    fn is_arithmetic_within(&self, len: Id, depth: u32) -> bool {
+        let Some(Constant::Derived(inst)) = self.as_constant(len) else { return self.shape(len).0.size() == 4 };
+        let is_arithmetic = matches!(inst.op, Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv);
+        match self.resolved_part(len) {
+            _ if depth == 0 => false,
+            Some(part) => self.is_arithmetic_within(part, depth - 1),
+            None => is_arithmetic && inst.args.iter().all(|&arg| self.is_arithmetic_within(arg, depth - 1)),
+        }
+    }
+
     /// The constant that a derived one picks out of a composite, as `gl_WorkGroupSize.x` does.
     pub fn resolved_part(&self, id: Id) -> Option<Id> {
         let Constant::Derived(pick) = self.as_constant(id)? else { return None };

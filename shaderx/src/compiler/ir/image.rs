@@ -36,6 +36,26 @@ pub(crate) struct ImageOp {
 }
 
 impl ImageOp {
+    /// An operation with none of the optional operands.
+    pub fn new(op: Op, image: Id, coordinate: Id) -> Self {
+        Self {
+            op,
+            image,
+            coordinate,
+            reference: None,
+            component: None,
+            texel: None,
+            bias: None,
+            lod: None,
+            gradients: None,
+            const_offset: None,
+            offset: None,
+            four_offsets: None,
+            sample: None,
+            min_lod: None,
+        }
+    }
+
     pub fn applies_to(op: Op) -> bool {
         (Op::ImageSampleImplicitLod as u32..=Op::ImageWrite as u32).contains(&(op as u32))
     }

@@ -13,6 +13,7 @@ mod evaluate;
 mod image;
 mod instruction;
 mod layout;
+mod queries;
 mod retype;
 mod source;
 mod structure;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compiler::input::{Facts, Input};
 use crate::compiler::ir::{
-    Constant, Id, ImageOp, Length, Module, Op, StorageClass, Type, float_bits, sign_extend, truncate,
+    Constant, Id, ImageOp, Length, Module, StorageClass, Type, float_bits, sign_extend, truncate,
 };
 use crate::compiler::model::{self, Interface, Override, Value};
 use crate::compiler::{Diagnostic, Options};
@@ -163,7 +163,7 @@ fn needs(module: &Module) -> (Vec<Id>, Vec<Id>) {
         let global = module.global(id);
         match length_of(module.ty(global.ty)) {
             // The one place where both targets take a length that is not known yet.
-            Some(len) if global.class == StorageClass::Workgroup && is_simple(module, len, 0) => {
+            Some(len) if global.class == StorageClass::Workgroup && module.is_short_arithmetic(len) => {
                 lengths.push(len);
                 fix_lengths(module.element(global.ty, 0));
             }
@@ -184,16 +184,6 @@ fn needs(module: &Module) -> (Vec<Id>, Vec<Id>) {
     let sizes = module.entry_points.iter().flat_map(|entry| entry.workgroup_size).flatten();
     now.extend(sizes.filter(|&len| override_id(module, len).is_none()));
     (now, lengths)
-}
-
-/// Whether a length is short arithmetic, which the writers can spell at module scope.
-fn is_simple(module: &Module, len: Id, depth: u32) -> bool {
-    let Some(Constant::Derived(inst)) = module.as_constant(len) else { return module.shape(len).0.size() == 4 };
-    let is_arithmetic = matches!(inst.op, Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv);
-    match module.resolved_part(len) {
-        Some(part) => depth < 8 && is_simple(module, part, depth + 1),
-        None => depth < 8 && is_arithmetic && inst.args.iter().all(|&arg| is_simple(module, arg, depth + 1)),
-    }
 }
 
 /// The ids of the specialization constants that these constants are made from.

@@ -2,10 +2,12 @@
 
 mod added_buffers;
 mod barriers;
+mod bounds;
 pub(crate) mod built_ins;
 mod calls;
 mod control_flow;
 mod dead_code;
+mod defined_arithmetic;
 mod empty_structs;
 mod flat_workgroups;
 mod handles;
@@ -95,6 +97,9 @@ pub(crate) const BEFORE_LINKING: &[Pass<Facts>] = &[
     ("calls", |module, _| calls::run(module)),
     // After `calls`, which leaves no texture or sampler in a parameter.
     ("handles", |module, _| handles::run(module)),
+    // After `calls`, so that each pointer leads to its buffer.
+    ("bounds", bounds::run),
+    ("defined-arithmetic", defined_arithmetic::run),
     // Before `locals`, which then removes the copies that were made to pass a pointer.
     ("parameters", |module, _| parameters::run(module)),
     ("locals", |module, _| locals::run(module)),

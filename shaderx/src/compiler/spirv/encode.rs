@@ -360,7 +360,7 @@ impl Encoder {
         self.declare(texel);
         let format = StorageFormat::ALL
             .iter()
-            .position(|&format| Some(format) == image.format)
+            .position(|&format| Some(format) == image.format && format != StorageFormat::Bgra8Unorm)
             .map_or(0, |index| index as u32 + 1);
         let sampled = if image.storage || image.dim == Dim::DimSubpassData { 2 } else { 1 };
         vec![

@@ -1,18 +1,17 @@
-//! What WGSL input knows beyond its SPIR-V.
+//! What WGSL input knows beyond its IR.
 
 use std::sync::Arc;
 
-use naga::{AddressSpace, ImageClass, StorageAccess, TypeInner};
+use naga::AddressSpace;
 
-use super::{File, constants, directives, overrides};
+use super::{File, constants, directives, lower};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::{Facts, OverrideFacts};
-use crate::compiler::ir::Global;
 use crate::compiler::model::{Wgsl, WgslFeature};
 
 /// `native` is the text without `enable subgroups`.
 pub(super) fn facts(module: &naga::Module, file: &File, native: &str, refusal: Option<Diagnostic>) -> Facts {
-    let File { text, items, .. } = *file;
+    let (text, items) = (&file.text.code[..], file.items);
     let has_immediates = module.global_variables.iter().any(|(_, it)| it.space == AddressSpace::Immediate);
     let extensions = directives::extensions(text, items).into_iter();
     let mut features: Vec<_> = extensions.filter_map(|(name, _)| directives::feature(name)).collect();
@@ -24,27 +23,16 @@ pub(super) fn facts(module: &naga::Module, file: &File, native: &str, refusal: O
         text.to_owned()
     };
     let describe = |((handle, it), id): ((_, &naga::Override), u32)| {
-        let line = file.lines.line_of(module.overrides.get_span(handle));
+        let line = file.text.line_of(module.overrides.get_span(handle));
         let has_literal_default = it.init.is_some_and(|value| constants::literal(module, value).is_some());
         Some(OverrideFacts { name: it.name.clone()?, id, line, has_explicit_id: it.id.is_some(), has_literal_default })
     };
     Facts {
         verbatim: Some(Arc::new(refusal.map_or(Ok(Wgsl { source, features }), Err))),
         has_immediates,
+        has_wgsl_guarantees: true,
         constants: constants::find(text, items, module),
-        overrides: module.overrides.iter().zip(overrides::ids(module)).filter_map(describe).collect(),
+        overrides: module.overrides.iter().zip(lower::override_ids(module)).filter_map(describe).collect(),
         ..Facts::default()
-    }
-}
-
-/// Makes a resource of type `ty` what the text declares.
-pub(super) fn describe_variable(module: &naga::Module, ty: naga::Handle<naga::Type>, global: &mut Global) {
-    match module.types[ty].inner {
-        TypeInner::BindingArray { base, .. } => describe_variable(module, base, global),
-        TypeInner::Sampler { comparison } => global.is_comparison = comparison,
-        TypeInner::Image { class: ImageClass::Storage { access, .. }, .. } => {
-            global.is_read_write = access.contains(StorageAccess::LOAD | StorageAccess::STORE);
-        }
-        ref inner => global.min_size = inner.try_size(module.to_ctx()),
     }
 }

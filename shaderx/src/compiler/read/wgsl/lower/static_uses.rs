@@ -1,0 +1,31 @@
+//! The variables that an entry point statically accesses.
+//!
+//! WGSL counts every mention of a variable in the entry point or in a function that it calls,
+//! even in code that never runs or whose result is dropped.
+
+use std::collections::BTreeSet;
+
+use naga::{Expression, Handle, Statement};
+
+use super::statements::visit;
+
+pub(super) fn of(module: &naga::Module, entry: &naga::Function) -> BTreeSet<Handle<naga::GlobalVariable>> {
+    let mut variables = BTreeSet::new();
+    let mut called = BTreeSet::new();
+    let mut waiting = vec![entry];
+    while let Some(function) = waiting.pop() {
+        for (_, expression) in function.expressions.iter() {
+            if let Expression::GlobalVariable(variable) = *expression {
+                variables.insert(variable);
+            }
+        }
+        visit(&function.body, &mut |statement, _| {
+            if let Statement::Call { function: callee, .. } = *statement
+                && called.insert(callee)
+            {
+                waiting.push(&module.functions[callee]);
+            }
+        });
+    }
+    variables
+}
