@@ -16,6 +16,7 @@
 //! # }
 //! ```
 
+use std::borrow::BorrowMut;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -37,8 +38,12 @@ const REST: Duration = Duration::from_millis(5);
 ///
 /// Settings are those of the build. Each new version's text stays in memory until the app ends,
 /// which is what lets it stand in for the compiled-in `&'static str`.
+///
+/// `P` is the type of the generated `PROGRAM`, and of each new version: a [`Program`], or an
+/// [`Unpaired`](crate::host::Unpaired) one.
 #[derive(Debug)]
-pub struct Watcher {
+pub struct Watcher<P = Program> {
+    compiled_in: P,
     updates: Receiver<Result<Program, HeldBack>>,
     /// Dropping it stops the thread.
     _alive: Sender<()>,
@@ -53,28 +58,34 @@ pub struct HeldBack {
     pub errors: Vec<Diagnostic>,
 }
 
-impl Watcher {
+impl<P: BorrowMut<Program> + Copy> Watcher<P> {
     /// Starts to watch. An edit made between the build and now counts too.
     ///
     /// # Errors
     /// If the program did not come from `include_shader!`, or no thread can be started.
-    pub fn new(program: Program) -> Result<Self, HeldBack> {
+    pub fn new(compiled_in: P) -> Result<Self, HeldBack> {
+        let program: Program = *compiled_in.borrow();
         let failed = |message: String| HeldBack { label: program.label, errors: vec![Diagnostic::new(message)] };
         let worker = Worker::new(program).ok_or_else(|| failed("it does not say how it was built".to_owned()))?;
         let ((sender, updates), (alive, stop)) = (mpsc::channel(), mpsc::channel());
         let thread = driver::compiler_thread().name("shaderx reload".to_owned());
         thread.spawn(move || worker.run(&sender, &stop)).map_err(|error| failed(error.to_string()))?;
-        Ok(Self { updates, _alive: alive })
+        Ok(Self { compiled_in, updates, _alive: alive })
     }
 
     /// The next new version of the program, or why an edit was held back. It never waits.
-    pub fn poll(&mut self) -> Option<Result<Program, HeldBack>> {
-        self.updates.try_recv().ok()
+    pub fn poll(&mut self) -> Option<Result<P, HeldBack>> {
+        self.wait(Duration::ZERO)
     }
 
     /// Like [`poll`](Self::poll), but waits up to `timeout` for an edit.
-    pub fn wait(&mut self, timeout: Duration) -> Option<Result<Program, HeldBack>> {
-        self.updates.recv_timeout(timeout).ok()
+    pub fn wait(&mut self, timeout: Duration) -> Option<Result<P, HeldBack>> {
+        let update = self.updates.recv_timeout(timeout).ok()?;
+        Some(update.map(|program| {
+            let mut reloaded = self.compiled_in;
+            *reloaded.borrow_mut() = program;
+            reloaded
+        }))
     }
 }
 

@@ -60,6 +60,7 @@ fn capabilities(feature: WgslFeature) -> Capabilities {
         WgslFeature::TextureFormatsTier1 | WgslFeature::TextureFormatsTier2 => {
             Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
         }
+        other => panic!("the judge does not know naga's capabilities for {other:?}"),
     }
 }
 

@@ -14,6 +14,9 @@ use super::{SettingArguments, Terminal, outcome};
 use crate::names::{self, Declared};
 use crate::{Report, files};
 
+/// Rises when a key of the reflection goes or changes its meaning, but not when one is added.
+const REFLECTION_VERSION: u32 = 1;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files and folders. Files with one stem in one folder are linked as a program
@@ -125,8 +128,9 @@ impl Compiled {
 
     fn write(&mut self, program: &Program, module: usize, file: &Input) -> Result<(), Diagnostic> {
         let code = &program.code[module];
-        let (wgsl, msl) = (code.wgsl.iter().flatten().next(), code.msl.iter().flatten().next());
+        let (wgsl, msl) = (code.built_wgsl(), code.built_msl());
         let reflection = Reflection {
+            version: REFLECTION_VERSION,
             module,
             wgsl_features: wgsl.map(|wgsl| &*wgsl.features),
             msl_version: msl.map(|msl| msl.version),
@@ -136,7 +140,8 @@ impl Compiled {
             serde_json::to_string_pretty(&reflection).map_err(|error| Diagnostic::new(error.to_string()))? + "\n";
         let texts =
             [("wgsl", wgsl.map(|wgsl| &wgsl.source)), ("metal", msl.map(|msl| &msl.source)), ("json", Some(&json))];
-        for (extension, text) in texts.into_iter().filter_map(|(extension, text)| Some((extension, text?))) {
+        for (extension, text) in texts {
+            let Some(text) = text else { continue };
             let path = file.output_with(extension);
             files::write(&path, text.as_bytes())?;
             self.outputs.push(path);
@@ -148,6 +153,7 @@ impl Compiled {
 /// The contents of a `.json` file.
 #[derive(Serialize)]
 struct Reflection<'a> {
+    version: u32,
     /// Which of the program's modules the file is.
     module: usize,
     wgsl_features: Option<&'a [WgslFeature]>,

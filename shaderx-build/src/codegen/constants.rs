@@ -3,25 +3,25 @@
 use shaderx::compiler::model::{Constant, Override, Value};
 use shaderx::layout::Scalar;
 
+use super::draft::Draft;
 use super::names::{Names, quoted};
-use super::outline::Outline;
 use super::types::scalar_type;
 
-pub fn add_constants(constants: &[Constant], names: &mut Names, outline: &mut Outline) {
-    for Constant { name, value } in constants {
+pub fn add_constants(constants: &[Constant], names: &mut Names, draft: &mut Draft) {
+    for Constant { name, value, .. } in constants {
         let (doc, name, ty) = (quoted(name), names.screaming(name), scalar_type(value.scalar));
-        outline.item(&format!("/// The shader's {doc}.\npub const {name}: {ty} = {};\n", literal(*value)));
+        draft.item(&format!("/// The shader's {doc}.\npub const {name}: {ty} = {};\n", literal(*value)));
     }
 }
 
 /// Adds `Overrides`, if there are any.
-pub fn add_overrides(overrides: &[Override], types: &mut Names, outline: &mut Outline) {
+pub fn add_overrides(overrides: &[Override], types: &mut Names, draft: &mut Draft) {
     if overrides.is_empty() {
         return;
     }
     let mut names = Names::default();
     let [mut fields, mut defaults, mut constants] = [const { String::new() }; 3];
-    for Override { name, id, scalar, default, wgsl_key, msl_macro, modules } in overrides {
+    for Override { name, id, scalar, default, wgsl_key, msl_macro, modules, .. } in overrides {
         let (doc, field, ty) = (quoted(name), names.snake(name), scalar_type(*scalar));
         let value = if let Some(default) = default {
             put!(fields, "    /// {doc}, with id {id}.\n    pub {field}: {ty},");
@@ -68,7 +68,7 @@ impl ::core::default::Default for {name} {{
 }}
 "
     );
-    outline.shared(&name, &[fields, defaults, constants].concat(), &[], &text);
+    draft.shared(&name, &[fields, defaults, constants].concat(), &[], &text);
 }
 
 fn literal(Value { scalar, bits }: Value) -> String {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use shaderx::compiler::model::{Access, Count, Dimension, Resource, ResourceKind, Role, SampleType};
 use shaderx::host::Stages;
 
+use super::draft::{Draft, VISIBILITY};
 use super::names::{Names, quoted};
-use super::outline::{Outline, VISIBILITY};
 use super::pipelines::Pipeline;
 use super::types::Contents;
 
@@ -31,12 +31,7 @@ struct Group {
 }
 
 /// Adds the sets of a pipeline. `contents` has an entry for each resource.
-pub fn add(
-    pipeline: &Pipeline,
-    resources: &[Resource],
-    contents: &[Option<Contents>],
-    outline: &mut Outline,
-) -> Groups {
+pub fn add(pipeline: &Pipeline, resources: &[Resource], contents: &[Option<Contents>], draft: &mut Draft) -> Groups {
     let mut sets: BTreeMap<u32, Group> = BTreeMap::new();
     let mut groups = Groups::default();
     for &(index, stages) in &pipeline.resources {
@@ -44,7 +39,7 @@ pub fn add(
         match (&resource.kind, contents) {
             (ResourceKind::Buffer { min_size, .. }, Some(contents)) if resource.wgsl_bindings.is_empty() => {
                 groups.immediate_size = min_size.next_multiple_of(4);
-                outline.item(&immediates(contents));
+                draft.item(&immediates(contents));
             }
             _ => sets.entry(resource.set).or_default().push(resource, contents, stages),
         }
@@ -52,7 +47,7 @@ pub fn add(
     for (set, group) in sets {
         let name = format!("set{set}");
         let key = format!("{name} {} {}", group.key, group.entries);
-        outline.shared(&name, &key, &group.visibility, &group.module(set));
+        draft.shared(&name, &key, &group.visibility, &group.module(set));
         groups.modules.push(name);
     }
     groups
@@ -143,6 +138,7 @@ pub fn describe(resource: &Resource) -> String {
         (_, ResourceKind::StorageTexture { .. }) => "The storage texture",
         (_, ResourceKind::Sampler(_)) => "The sampler",
         (_, ResourceKind::AccelerationStructure) => "The acceleration structure",
+        _ => "The resource",
     };
     format!("{kind}, {}", quoted(&resource.name))
 }
@@ -183,6 +179,6 @@ fn entry(kind: &ResourceKind) -> (&'static str, String) {
             )
         }
         ResourceKind::Sampler(kind) => ("sampler", format!("wgpu::SamplerBindingType::{kind:?}")),
-        ResourceKind::AccelerationStructure => unreachable!("an acceleration structure is in no pipeline"),
+        _ => unreachable!("a pipeline has only what wgpu can bind"),
     }
 }

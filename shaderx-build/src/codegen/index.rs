@@ -7,8 +7,8 @@ use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::Digest;
 
 use super::Written;
+use super::draft::Draft;
 use super::names::{Names, quoted};
-use super::outline::Outline;
 use super::store::{self, Store};
 
 /// Pairs of a path and a stem, each ending in a NUL. Of equal paths, the first counts.
@@ -63,35 +63,35 @@ impl<'a> Folder<'a> {
     }
 
     /// One module for each program and subfolder of the folder at `path`.
-    fn outline(&self, path: &str, store: &Store) -> Result<Outline, Diagnostic> {
+    fn draft(&self, path: &str, store: &Store) -> Result<Draft, Diagnostic> {
         // An only child shares nothing with others, so its own file serves.
         let only_child = self.programs.len() + self.folders.len() == 1;
-        let mut outline = Outline::default();
-        self.add_modules(path, store, only_child, &mut outline)?;
-        Ok(outline)
+        let mut draft = Draft::default();
+        self.add_modules(path, store, only_child, &mut draft)?;
+        Ok(draft)
     }
 
-    fn add_modules(&self, path: &str, store: &Store, by_name: bool, outline: &mut Outline) -> Result<(), Diagnostic> {
+    fn add_modules(&self, path: &str, store: &Store, by_name: bool, draft: &mut Draft) -> Result<(), Diagnostic> {
         let include = |stem: &str| format!("include!(\"{stem}{}\");\n", store::RUST);
         let mut names = Names::default();
         for (name, program) in &self.programs {
-            outline.open(&names.snake(name), &format!("The program {}.", quoted(&program.path)));
+            draft.open(&names.snake(name), &format!("The program {}.", quoted(&program.path)));
             if by_name {
-                outline.item(&include(&program.stem));
+                draft.item(&include(&program.stem));
             } else {
-                outline.append(&store.read(&program.stem, store::OUTLINE)?);
+                draft.append(&store.read(&program.stem, store::DRAFT)?);
             }
-            outline.close();
+            draft.close();
         }
         for (name, folder) in &self.folders {
             let path = format!("{path}{name}/");
-            outline.open(&names.snake(name), &format!("The folder {}.", quoted(&path)));
+            draft.open(&names.snake(name), &format!("The folder {}.", quoted(&path)));
             if by_name {
-                outline.item(&include(&store::stem(&path)));
+                draft.item(&include(&store::stem(&path)));
             } else {
-                folder.add_modules(&path, store, false, outline)?;
+                folder.add_modules(&path, store, false, draft)?;
             }
-            outline.close();
+            draft.close();
         }
         Ok(())
     }
@@ -115,7 +115,7 @@ impl Writer<'_> {
     fn folder(&mut self, folder: &Folder<'_>, path: &str) -> Result<Digest, Diagnostic> {
         let mut contents = String::new();
         for program in folder.programs.values() {
-            put!(contents, "{} {}", program.stem, program.outline);
+            put!(contents, "{} {}", program.stem, program.draft);
         }
         for (name, subfolder) in &folder.folders {
             put!(contents, "{}", self.folder(subfolder, &format!("{path}{name}/"))?);
@@ -125,7 +125,7 @@ impl Writer<'_> {
         let store = self.store;
         let receipt = || format!("{contents} {:?}", store.stamp(&stem, [store::RUST]));
         if self.old_receipts.get(&*stem) != Some(&&*receipt()) {
-            store.write(&stem, store::RUST, &folder.outline(path, store)?.render(path))?;
+            store.write(&stem, store::RUST, &folder.draft(path, store)?.render(path))?;
         }
         put!(self.receipts, "{stem} {}", receipt());
         self.list(path, &stem);

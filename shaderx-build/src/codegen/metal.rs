@@ -1,25 +1,32 @@
 //! The module `metal`: slots, argument buffers and what they need resident.
 
-use shaderx::compiler::model::{Access, ArgumentBuffer, Count, Interface, MslSlot, Resource, ResourceKind};
+use shaderx::compiler::Diagnostic;
+use shaderx::compiler::model::{Access, ArgumentBuffer, Count, Interface, MslSlot, Resource, ResourceKind, Role};
 
+use super::draft::{Draft, stages_expression};
 use super::groups::describe;
 use super::names::{Names, quoted};
-use super::outline::{Outline, stages_expression};
 use super::pipelines::stages_among;
 use super::structs::{Field, RustType, Scope, Struct};
 use super::vertex::VertexBuffer;
 
+/// Metal's limit for one function, vertex buffers included.
+const BUFFER_SLOTS: u32 = 31;
+
 /// `vertex_buffers` has the buffers of each entry point.
-pub fn add(interface: &Interface, vertex_buffers: &[Vec<VertexBuffer>], outline: &mut Outline) {
-    outline.open("metal", "Where Metal finds each resource. An array takes consecutive slots.");
+pub fn add(interface: &Interface, vertex_buffers: &[Vec<VertexBuffer>], draft: &mut Draft) -> Result<(), Diagnostic> {
+    let first_vertex_buffer_slot = first_vertex_buffer_slot(interface, vertex_buffers)?;
+    draft.open("metal", "Where Metal finds each resource. An array takes consecutive slots.");
     let mut slots = Slots::default();
     for resource in &interface.resources {
         let (kind, slot) = match resource.msl {
+            Some(MslSlot::Buffer(slot)) if slot >= first_vertex_buffer_slot => continue,
             Some(MslSlot::Buffer(slot)) => ("buffer", slot),
             Some(MslSlot::Texture(slot)) => ("texture", slot),
             Some(MslSlot::Sampler(slot)) => ("sampler", slot),
             Some(MslSlot::Color(slot)) => ("color", slot),
             Some(MslSlot::Argument(_)) | None => continue,
+            Some(other) => unreachable!("shaderx-build is released with shaderx, and knows {other:?}"),
         };
         slots.push(&resource.name, kind, slot, &describe(resource));
     }
@@ -32,21 +39,45 @@ pub fn add(interface: &Interface, vertex_buffers: &[Vec<VertexBuffer>], outline:
         );
     }
     for buffers in vertex_buffers {
-        for (buffer, slot) in buffers.iter().zip(interface.first_vertex_buffer_slot..) {
+        for (buffer, slot) in buffers.iter().zip(first_vertex_buffer_slot..) {
             slots.push(&buffer.label, "buffer", slot, &format!("The vertex buffer of {}", quoted(&buffer.ty)));
         }
     }
     if !slots.text.is_empty() {
-        outline.item(&slots.text);
+        draft.item(&slots.text);
     }
     if !interface.argument_buffers.is_empty() {
-        outline.item("use ::shaderx::host;\n");
+        draft.item("use ::shaderx::host;\n");
     }
     let mut scope = Scope::new(Names::default());
     for buffer in &interface.argument_buffers {
-        add_argument_buffer(interface, buffer, &mut scope, outline);
+        add_argument_buffer(interface, buffer, &mut scope, draft);
     }
-    outline.close();
+    draft.close();
+    Ok(())
+}
+
+/// Where the vertex buffers start. At Metal's limit they take the slot of a table of sizes that no code reads.
+fn first_vertex_buffer_slot(interface: &Interface, vertex_buffers: &[Vec<VertexBuffer>]) -> Result<u32, Diagnostic> {
+    let most = vertex_buffers.iter().map(Vec::len).max().unwrap_or(0) as u32;
+    let mut first = interface.first_vertex_buffer_slot;
+    if most == 0 || first + most <= BUFFER_SLOTS {
+        return Ok(first);
+    }
+    for resource in &interface.resources {
+        if let (Role::BufferSizes { .. }, Some(MslSlot::Buffer(slot))) = (&resource.role, resource.msl)
+            && resource.active_in.is_empty()
+        {
+            first = slot;
+        }
+    }
+    let needed = first + most;
+    if needed <= BUFFER_SLOTS {
+        return Ok(first);
+    }
+    let message =
+        format!("with its vertex buffers, the program needs {needed} buffer slots, and Metal has {BUFFER_SLOTS}");
+    Err(Diagnostic::new(message).help("make a descriptor set an argument buffer, with the setting `argument-buffers`"))
 }
 
 #[derive(Default)]
@@ -63,7 +94,7 @@ impl Slots {
     }
 }
 
-fn add_argument_buffer(interface: &Interface, buffer: &ArgumentBuffer, scope: &mut Scope, outline: &mut Outline) {
+fn add_argument_buffer(interface: &Interface, buffer: &ArgumentBuffer, scope: &mut Scope, draft: &mut Draft) {
     let ArgumentBuffer { set, size, .. } = *buffer;
     let mut members: Vec<(u32, &Resource)> = Vec::new();
     for resource in interface.resources.iter().filter(|resource| resource.set == set) {
@@ -84,8 +115,8 @@ fn add_argument_buffer(interface: &Interface, buffer: &ArgumentBuffer, scope: &m
     }
     let doc = format!("Descriptor set {set} as a Metal 3 argument buffer.");
     let item = Struct { name: &format!("Set{set}"), doc: &doc, size, fields: &fields, distinction: "arguments" };
-    scope.define(&item, outline, |_| String::new());
-    outline.item(&(resident + "];\n"));
+    scope.define(&item, draft, |_| String::new());
+    draft.item(&(resident + "];\n"));
 }
 
 fn handle(resource: &Resource) -> RustType {

@@ -14,21 +14,23 @@ macro_rules! put {
     }};
 }
 
-mod code;
 mod constants;
+mod draft;
+mod entry_points;
+mod families;
 mod groups;
 mod index;
 mod input;
 mod metal;
 mod names;
-mod outline;
+mod pairs;
 mod pipelines;
 mod program;
-mod stages;
 mod store;
 mod structs;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod types;
 mod variants;
 mod vertex;
@@ -39,10 +41,10 @@ use serde::{Deserialize, Serialize};
 use shaderx::compiler::driver::Digest;
 use shaderx::compiler::{Diagnostic, Location};
 
-use self::code::Code;
 pub use self::index::write_index;
 pub use self::input::{AttributeSettings, Define, ProgramInput};
 use self::store::Store;
+use self::texts::Texts;
 pub use self::variants::label as variant_label;
 
 /// What [`write_index`] needs to know about a program that was written, in this build or an earlier one.
@@ -57,7 +59,7 @@ pub struct Written {
     /// Changes when any of them does.
     stamp: Option<Digest>,
     /// Changes when the program's Rust does, which an edit to a function body leaves alone.
-    outline: Digest,
+    draft: Digest,
 }
 
 impl Written {
@@ -73,15 +75,14 @@ impl Written {
 /// If the settings do not fit the program, or a file cannot be written.
 pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written, Diagnostic> {
     let stem = store::stem(input.path);
-    let code = Code::collect(input.variants);
+    let texts = Texts::collect(input.variants);
     let source = input.files.first().map_or(input.path, String::as_str);
-    let outline =
-        program::outline(input, &code, &stem).map_err(|error| error.at(Location::in_file(source.as_ref())))?;
-    let rust = outline.render(input.path);
+    let draft = program::draft(input, &texts, &stem).map_err(|error| error.at(Location::in_file(source.as_ref())))?;
+    let rust = draft.render(input.path);
 
     let store = Store::new(out_dir);
-    let own = [(store::RUST.to_owned(), &*rust), (store::OUTLINE.to_owned(), outline.as_str())];
-    let files: Vec<_> = code.files().chain(own).collect();
+    let own = [(store::RUST.to_owned(), &*rust), (store::DRAFT.to_owned(), draft.as_str())];
+    let files: Vec<_> = texts.files().chain(own).collect();
     for (ending, text) in &files {
         store.write(&stem, ending, text)?;
     }
@@ -91,7 +92,7 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
         files: input.files.to_vec(),
         stamp: store.stamp(&stem, endings.iter().copied()),
         endings: endings.join(" "),
-        outline: Digest::of_bytes(outline.as_str().as_bytes()),
+        draft: Digest::of_bytes(draft.as_str().as_bytes()),
         stem,
     })
 }

@@ -14,45 +14,37 @@ pub struct Pipeline {
     pub resources: Vec<(usize, Stages)>,
 }
 
-pub fn stages_of(stage: Stage) -> Stages {
-    match stage {
-        Stage::Vertex => Stages::VERTEX,
-        Stage::Fragment => Stages::FRAGMENT,
-        Stage::Compute => Stages::COMPUTE,
-    }
-}
-
 /// The stages that these entry points are of.
 pub fn stages_among(interface: &Interface, entry_points: impl Iterator<Item = usize>) -> Stages {
-    entry_points.fold(Stages::NONE, |stages, index| stages | stages_of(interface.entry_points[index].stage))
+    entry_points.fold(Stages::NONE, |stages, index| stages | interface.entry_points[index].stage.into())
 }
 
 /// Drawing and computing get a layout each, since a pass may not bind what it draws from as storage.
 /// Entry points that use one binding in different ways are parted further.
 pub fn partition(interface: &Interface) -> Vec<Pipeline> {
-    let of_stage = |stage| -> Vec<usize> {
-        (0..interface.entry_points.len()).filter(|&index| interface.entry_points[index].stage == stage).collect()
-    };
-    let (vertex, fragment, compute) = (of_stage(Stage::Vertex), of_stage(Stage::Fragment), of_stage(Stage::Compute));
-    let alone = |entry_points: &[usize]| entry_points.iter().map(|&index| vec![index]).collect::<Vec<_>>();
-    let render = [&vertex[..], &fragment].concat();
-    let pairs = match (&vertex[..], &fragment[..]) {
-        ([], _) | (_, []) => alone(&render),
-        _ => vertex.iter().flat_map(|&first| fragment.iter().map(move |&second| vec![first, second])).collect(),
-    };
+    let render = [interface.entry_points_of(Stage::Vertex), interface.entry_points_of(Stage::Fragment)].concat();
+    let mut render_parts: Vec<Vec<usize>> =
+        interface.pairs.iter().map(|pair| vec![pair.vertex, pair.fragment]).collect();
+    for &entry in &render {
+        if !render_parts.iter().any(|part| part.contains(&entry)) {
+            render_parts.push(vec![entry]);
+        }
+    }
+    let compute = interface.entry_points_of(Stage::Compute);
+    let compute_parts = compute.iter().map(|&entry| vec![entry]).collect();
 
     let mut pipelines = Vec::new();
-    for (label, parts, all) in [("render", pairs, render), ("compute", alone(&compute), compute)] {
+    for (label, all, parts) in [("render", render, render_parts), ("compute", compute, compute_parts)] {
         if all.is_empty() {
             continue;
         }
-        let named_part = |part: Vec<usize>| {
+        if let Some(whole) = Pipeline::new(interface, label.to_owned(), all) {
+            pipelines.push(whole);
+            continue;
+        }
+        for part in parts {
             let names: Vec<&str> = part.iter().map(|&index| &*interface.entry_points[index].name).collect();
-            Pipeline::new(interface, names.join("_"), part)
-        };
-        match Pipeline::new(interface, label.to_owned(), all) {
-            Some(whole) => pipelines.push(whole),
-            None => pipelines.extend(parts.into_iter().filter_map(named_part)),
+            pipelines.extend(Pipeline::new(interface, names.join("_"), part));
         }
     }
     pipelines
@@ -89,15 +81,13 @@ impl Pipeline {
 
 /// WGSL is refused for using any of the others, so they are at most declared.
 fn is_bindable(resource: &Resource) -> bool {
-    let beyond_webgpu = matches!(
-        resource.kind,
-        ResourceKind::AccelerationStructure
-            | ResourceKind::Texture { dimension: Dimension::Buffer, .. }
-            | ResourceKind::StorageTexture { format: None, .. }
-            | ResourceKind::StorageTexture {
-                dimension: Dimension::Buffer | Dimension::Cube | Dimension::CubeArray,
-                ..
-            }
-    );
-    !beyond_webgpu && (!resource.wgsl_bindings.is_empty() || resource.role == Role::PushConstants)
+    let is_in_webgpu = match resource.kind {
+        ResourceKind::Buffer { .. } | ResourceKind::Sampler(_) => true,
+        ResourceKind::Texture { dimension, .. } => dimension != Dimension::Buffer,
+        ResourceKind::StorageTexture { dimension, format, .. } => {
+            format.is_some() && !matches!(dimension, Dimension::Buffer | Dimension::Cube | Dimension::CubeArray)
+        }
+        _ => false,
+    };
+    is_in_webgpu && (!resource.wgsl_bindings.is_empty() || resource.role == Role::PushConstants)
 }

@@ -11,7 +11,7 @@ use crate::files;
 /// The ending of the file that `include_shader!` includes.
 pub const RUST: &str = ".rs";
 /// The ending of the file that a folder's Rust is put together from.
-pub const OUTLINE: &str = ".outline";
+pub const DRAFT: &str = ".draft";
 
 pub struct Store(PathBuf);
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::draft::Draft;
 use super::names::Names;
-use super::outline::Outline;
 
 /// A Rust type with the bytes of a shader's.
 #[derive(Clone)]
@@ -65,11 +65,11 @@ impl Scope {
     }
 
     /// Adds the struct unless the module has it. `more` gives further items for it, from its name.
-    pub fn define(&mut self, item: &Struct<'_>, outline: &mut Outline, more: impl FnOnce(&str) -> String) -> RustType {
+    pub fn define(&mut self, item: &Struct<'_>, draft: &mut Draft, more: impl FnOnce(&str) -> String) -> RustType {
         let (key, align) = (item.key(), item.align());
         let text = self.defined.entry(key.clone()).or_insert_with(|| {
             let name = self.names.verbatim(item.name);
-            outline.shared(&name, &key, &[], &(item.definition(&name, align) + &more(&name)));
+            draft.shared(&name, &key, &[], &(item.definition(&name, align) + &more(&name)));
             name
         });
         RustType { text: text.clone(), key, size: item.size, align }

@@ -7,8 +7,8 @@ use shaderx::compiler::Diagnostic;
 use shaderx::compiler::model::{self, Member, Resource, ResourceKind, Type};
 use shaderx::layout::{Major, Scalar};
 
+use super::draft::Draft;
 use super::names::{Names, quoted};
-use super::outline::Outline;
 use super::structs::{Field, RustType, Scope, Struct};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
@@ -23,7 +23,7 @@ pub struct Contents {
 /// Adds structs to a module as they are needed.
 pub struct Types<'a> {
     pub scope: &'a mut Scope,
-    pub outline: &'a mut Outline,
+    pub draft: &'a mut Draft,
 }
 
 impl Types<'_> {
@@ -102,7 +102,7 @@ impl Types<'_> {
         let mut doc = format!("The shader's {}.", quoted(&source.name));
         let Some((min_size, (array, element, stride))) = min_size.zip(runtime_array(source)) else {
             let item = Struct { name: &name, doc: &doc, size, fields: &fields, distinction: "" };
-            return Ok(self.scope.define(&item, self.outline, |_| String::new()));
+            return Ok(self.scope.define(&item, self.draft, |_| String::new()));
         };
         let element = self.runtime_element(element, stride)?;
         doc += &format!(" The runtime-sized array {} follows it.", quoted(array));
@@ -110,7 +110,7 @@ impl Types<'_> {
         let item = Struct { name: &name, doc: &doc, size, fields: &fields, distinction: &distinction };
         let more =
             |name: &str| format!("host::runtime_sized!({name}, element {}, min_size {min_size});\n", element.text);
-        Ok(self.scope.define(&item, self.outline, more))
+        Ok(self.scope.define(&item, self.draft, more))
     }
 
     /// The fields for the members of the struct `owner`, which ends at `size`.
@@ -131,7 +131,7 @@ impl Types<'_> {
 
     fn alias(&mut self, resource: &str, suffix: &str, doc: &str, ty: &RustType) -> String {
         let name = self.scope.names.camel(&format!("{resource}_{suffix}"));
-        self.outline.item(&format!("/// {doc} {}.\npub type {name} = {};\n", quoted(resource), ty.text));
+        self.draft.item(&format!("/// {doc} {}.\npub type {name} = {};\n", quoted(resource), ty.text));
         name
     }
 }

@@ -1,69 +1,11 @@
 //! The typed selector of a program's variants.
 
-use shaderx::compiler::model::{Code as ModuleCode, Msl, Program, Stage, Wgsl};
-
-use super::code::Code;
+use super::draft::Draft;
 use super::names::{Names, quoted};
-use super::outline::Outline;
+use super::pairs::program_type;
 use super::program::Exports;
+use super::texts::Texts;
 use super::{Define, ProgramInput};
-
-/// Variants that differ only in their code and in what it uses, so that one set of items serves all.
-pub struct Family {
-    /// What they have in common, with every resource active that is so in any.
-    pub program: Program,
-    /// The first of them.
-    pub first: usize,
-}
-
-impl Family {
-    /// The families, and the family of each variant.
-    pub fn group(variants: &[Program]) -> (Vec<Self>, Vec<usize>) {
-        let mut families: Vec<Self> = Vec::new();
-        let mut family_of = Vec::new();
-        for (index, variant) in variants.iter().enumerate() {
-            let program = as_declared(variant);
-            family_of.push(families.iter().position(|family| family.program == program).unwrap_or_else(|| {
-                families.push(Self { program, first: index });
-                families.len() - 1
-            }));
-        }
-        for (variant, &family) in variants.iter().zip(&family_of) {
-            for (all, own) in families[family].program.interface.resources.iter_mut().zip(&variant.interface.resources)
-            {
-                all.active_in.extend(&own.active_in);
-                all.active_in.sort_unstable();
-                all.active_in.dedup();
-            }
-        }
-        (families, family_of)
-    }
-}
-
-/// The program without what generated items do not depend on.
-fn as_declared(program: &Program) -> Program {
-    let mut interface = program.interface.clone();
-    for resource in &mut interface.resources {
-        resource.active_in.clear();
-    }
-    for entry in &mut interface.entry_points {
-        entry.outputs.clear();
-        entry.inputs.retain_mut(|input| {
-            input.active = true;
-            entry.stage == Stage::Vertex
-        });
-    }
-    let without_text = |code: &ModuleCode| ModuleCode {
-        wgsl: code
-            .wgsl
-            .iter()
-            .flatten()
-            .next()
-            .map(|wgsl| Ok(Wgsl { source: String::new(), features: wgsl.features.clone() })),
-        msl: code.msl.iter().flatten().next().map(|msl| Ok(Msl { source: String::new(), version: msl.version })),
-    };
-    Program { interface, code: program.code.iter().map(without_text).collect() }
-}
 
 impl Define {
     fn count(&self) -> usize {
@@ -100,7 +42,7 @@ struct Selector {
 }
 
 impl Selector {
-    fn new(define: &Define, field: String, types: &mut Names, outline: &mut Outline) -> Self {
+    fn new(define: &Define, field: String, types: &mut Names, draft: &mut Draft) -> Self {
         let Some(values) = &define.values else {
             return Self { field, ty: "bool".to_owned(), values: vec!["false".to_owned(), "true".to_owned()] };
         };
@@ -118,7 +60,7 @@ impl Selector {
         let values = values.iter().enumerate().map(&mut add_value).collect();
         let doc = quoted(&define.name);
         let text = format!("/// The values of {doc}.\n{DERIVE}\npub enum {ty} {{\n{body}}}\n");
-        outline.shared(&ty, &format!("enum {doc} {body}"), &[], &text);
+        draft.shared(&ty, &format!("enum {doc} {body}"), &[], &text);
         Self { field, ty, values }
     }
 }
@@ -128,16 +70,16 @@ const DERIVE: &str = "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)
 /// Adds `Variant`. `prefixes` has the path to each variant's items.
 pub fn add_selector(
     input: &ProgramInput<'_>,
-    code: &Code<'_>,
+    texts: &Texts<'_>,
     exports: &Exports,
     prefixes: &[&str],
     types: &mut Names,
-    outline: &mut Outline,
+    draft: &mut Draft,
 ) {
     let name = types.verbatim("Variant");
     let mut fields = Names::default();
     let selectors: Vec<_> =
-        input.defines.iter().map(|define| Selector::new(define, fields.snake(&define.name), types, outline)).collect();
+        input.defines.iter().map(|define| Selector::new(define, fields.snake(&define.name), types, draft)).collect();
 
     let mut text = format!("/// Chooses among the variants that were compiled.\n{DERIVE}\npub struct {name} {{\n");
     for (define, Selector { field, ty, .. }) in input.defines.iter().zip(&selectors) {
@@ -145,8 +87,8 @@ pub fn add_selector(
     }
     put!(text, "}}\n\nimpl {name} {{");
     put_enumeration(&mut text, input.defines, &selectors, prefixes.len());
-    put_accessors(&mut text, input, code, exports, prefixes);
-    outline.item(&(text + "}\n"));
+    put_accessors(&mut text, input, texts, exports, prefixes);
+    draft.item(&(text + "}\n"));
 }
 
 /// `ALL` and `index`.
@@ -169,7 +111,7 @@ fn put_enumeration(text: &mut String, defines: &[Define], selectors: &[Selector]
 }
 
 /// A method for each pipeline and each entry point.
-fn put_accessors(text: &mut String, input: &ProgramInput<'_>, code: &Code<'_>, exports: &Exports, prefixes: &[&str]) {
+fn put_accessors(text: &mut String, input: &ProgramInput<'_>, texts: &Texts<'_>, exports: &Exports, prefixes: &[&str]) {
     let mut methods = Names::reserving(&["index"]);
     let mut put_table = |label: &str, constant: &str, ty: &str, row: &dyn Fn(usize, &str) -> String| {
         put!(
@@ -183,19 +125,23 @@ fn put_accessors(text: &mut String, input: &ProgramInput<'_>, code: &Code<'_>, e
         }
         put!(text, "        ];\n        TABLE[self.index()]\n    }}");
     };
-    let program = |variant, base: &str| {
-        format!("host::Program {{ variant: {variant}, modules: code::MODULES[{variant}], ..{base} }}")
-    };
-    if exports.pipelines.is_empty() {
-        put_table("program", "PROGRAM", "host::Program", &program);
-    }
-    for module in &exports.pipelines {
-        let label = format!("{}_program", module.trim_start_matches("r#"));
-        put_table(&label, &format!("{module}::PROGRAM"), "host::Program", &program);
+    for program in &exports.programs {
+        let (label, constant) = match &program.module {
+            None => ("program".to_owned(), "PROGRAM".to_owned()),
+            Some(module) => (format!("{}_program", module.trim_start_matches("r#")), format!("{module}::PROGRAM")),
+        };
+        put_table(&label, &constant, program_type(program.is_unpaired), &|variant, base| {
+            let start = format!("host::Program {{ variant: {variant}, modules: code::MODULES[{variant}]");
+            if program.is_unpaired {
+                format!("host::Unpaired::new({start}, ..{base}.program() }})")
+            } else {
+                format!("{start}, ..{base} }}")
+            }
+        });
     }
     for (constant, entry) in exports.stages.iter().zip(&input.variants[0].interface.entry_points) {
-        put_table(constant, constant, code.stage_type(entry.module), &|variant, base| {
-            let (wgsl, msl) = code.of_stage(variant, entry.module);
+        put_table(&constant.name, &constant.name, &constant.ty, &|variant, base| {
+            let (wgsl, msl) = texts.of_stage(variant, entry.module);
             format!("{base}.with_code({wgsl}, {msl})")
         });
     }

@@ -27,6 +27,8 @@ pub struct VertexBuffer {
 /// The attributes that one buffer holds.
 #[derive(Default)]
 struct Interleaved {
+    label: String,
+    per_instance: bool,
     members: Vec<Member>,
     /// The lines of `vertex_buffer!`.
     attributes: String,
@@ -43,26 +45,23 @@ pub fn define(
     types: &mut Types<'_>,
 ) -> Result<Vec<VertexBuffer>, Diagnostic> {
     let default = AttributeSettings::default();
-    let mut buffers: Vec<((bool, &str), Interleaved)> = Vec::new();
+    let mut buffers: Vec<Interleaved> = Vec::new();
     for attribute in &entry.inputs {
-        let settings = settings.get(&attribute.name).unwrap_or(&default);
-        let name = settings.buffer.as_deref().unwrap_or(if settings.per_instance { "Instance" } else { "Vertex" });
-        let index = buffers.iter().position(|((_, other), _)| *other == name).unwrap_or_else(|| {
-            buffers.push(((settings.per_instance, name), Interleaved::default()));
-            buffers.len() - 1
-        });
-        let ((per_instance, _), buffer) = &mut buffers[index];
-        if *per_instance != settings.per_instance {
+        let AttributeSettings { format, per_instance, buffer } = settings.get(&attribute.name).unwrap_or(&default);
+        let name = buffer.as_deref().unwrap_or(if *per_instance { "Instance" } else { "Vertex" });
+        let label = format!("{prefix}{name}");
+        let index = buffers.iter().position(|known| known.label == label).unwrap_or(buffers.len());
+        if index == buffers.len() {
+            buffers.push(Interleaved { label, per_instance: *per_instance, ..Interleaved::default() });
+        }
+        if buffers[index].per_instance != *per_instance {
             return Err(Diagnostic::new(format!("the vertex buffer `{name}` is both per vertex and per instance"))
                 .help("give all its attributes the same `per-instance`"));
         }
-        buffer.push(attribute, settings.format.as_deref())?;
+        buffers[index].push(attribute, format.as_deref())?;
     }
-    buffers.sort_by_key(|((per_instance, _), _)| *per_instance);
-    buffers
-        .iter()
-        .map(|((per_instance, name), buffer)| buffer.define(&format!("{prefix}{name}"), *per_instance, types))
-        .collect()
+    buffers.sort_by_key(|buffer| buffer.per_instance);
+    buffers.iter().map(|buffer| buffer.define(types)).collect()
 }
 
 impl Interleaved {
@@ -84,7 +83,7 @@ impl Interleaved {
             Type::Scalar(_) | Type::Vector { .. } => value,
             _ => Type::Array { element: Box::new(value), len: Some(locations), stride },
         };
-        self.members.push(Member { name: attribute.name.clone(), offset: self.size, ty });
+        self.members.push(Member::new(&attribute.name, self.size, ty));
         for location in attribute.location..attribute.location + locations {
             put!(self.attributes, "        location {location}: {format:?} at {},", self.size);
             self.size += stride;
@@ -92,15 +91,15 @@ impl Interleaved {
         Ok(())
     }
 
-    fn define(&self, label: &str, per_instance: bool, types: &mut Types<'_>) -> Result<VertexBuffer, Diagnostic> {
-        let Self { members, attributes, size } = self;
+    fn define(&self, types: &mut Types<'_>) -> Result<VertexBuffer, Diagnostic> {
+        let Self { label, per_instance, members, attributes, size } = self;
         let fields = types.fields(label, members, *size)?;
         let layout = format!("        stride: {size},\n        per_instance: {per_instance},\n{attributes}");
         // Shaders that pull vertices from a storage buffer often have a `Vertex` of their own.
         let name = if types.scope.names.is_taken(label) { format!("{label}Attributes") } else { label.to_owned() };
-        let doc = if per_instance { "The attributes of one instance." } else { "The attributes of one vertex." };
+        let doc = if *per_instance { "The attributes of one instance." } else { "The attributes of one vertex." };
         let item = Struct { name: &name, doc, size: *size, fields: &fields, distinction: &layout };
-        let ty = types.scope.define(&item, types.outline, |name| {
+        let ty = types.scope.define(&item, types.draft, |name| {
             format!(
                 "\nimpl {name} {{\n    /// Its stride, and the location, format and offset of each attribute.\n    \
                  pub const LAYOUT: host::VertexBuffer = host::vertex_buffer! {{\n{layout}    }};\n}}\n"

@@ -8,12 +8,14 @@ mod data;
 pub mod gpu;
 mod macros;
 pub mod metal;
+mod pairs;
 mod program;
 pub mod shape;
 mod vertex;
 
 pub use self::constant::{Constant, Value};
 pub use self::data::{F16, Mat2, Mat3, Mat4, Matrix, Padded, PaddedArray, Padding, RuntimeSized};
+pub use self::pairs::{DEPTH_ONLY, Fits, HalfPaired, Unpaired};
 pub use self::program::{EntryPoint, Module, NotBuilt, PipelineLayout, Program, Stage, Stages};
 pub use self::vertex::{VertexAttribute, VertexBuffer, VertexFormat};
 #[doc(hidden)]

@@ -56,9 +56,10 @@ pub struct NotBuilt;
 
 /// One entry point with its code: `VERTEX`, `FRAGMENT` or `COMPUTE` in a generated module.
 ///
-/// Code that was not built has the type [`NotBuilt`], so using it does not compile.
+/// Code that was not built has the type [`NotBuilt`], so using it does not compile. `CLASS` is 0,
+/// except in a program whose stages do not all fit each other: see [`Unpaired`](super::Unpaired).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stage<W = &'static str, M = &'static str> {
+pub struct Stage<W = &'static str, M = &'static str, const CLASS: usize = 0> {
     /// The WGSL of its module.
     pub wgsl: W,
     /// The Metal code of its module.
@@ -84,9 +85,18 @@ pub struct Stage<W = &'static str, M = &'static str> {
 /// A [`Stage`] apart from its code, which hot reload may replace.
 pub type EntryPoint = Stage<(), ()>;
 
-impl<W: Copy, M: Copy> Stage<W, M> {
+impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
     /// The same entry point with other code.
-    pub const fn with_code<W2, M2>(&self, wgsl: W2, msl: M2) -> Stage<W2, M2> {
+    pub const fn with_code<W2, M2>(&self, wgsl: W2, msl: M2) -> Stage<W2, M2, CLASS> {
+        self.recast(wgsl, msl)
+    }
+
+    /// The same entry point as a plain `Stage`, for code that takes any.
+    pub const fn without_class(&self) -> Stage<W, M> {
+        self.recast(self.wgsl, self.msl)
+    }
+
+    const fn recast<W2, M2, const CLASS2: usize>(&self, wgsl: W2, msl: M2) -> Stage<W2, M2, CLASS2> {
         Stage {
             wgsl,
             msl,
@@ -103,7 +113,7 @@ impl<W: Copy, M: Copy> Stage<W, M> {
 
     /// The entry point without its code.
     pub const fn entry_point(&self) -> EntryPoint {
-        self.with_code((), ())
+        self.recast((), ())
     }
 
     /// The same stage with the workgroup size that these constants give it.

@@ -228,6 +228,7 @@ fn binds_as(resource: &Resource, descriptor: DescriptorType) -> bool {
         ResourceKind::StorageTexture { .. } => descriptor == D::STORAGE_IMAGE,
         ResourceKind::Sampler(_) => descriptor == D::SAMPLER,
         ResourceKind::AccelerationStructure => descriptor == D::ACCELERATION_STRUCTURE_KHR,
+        _ => false,
     }
 }
 

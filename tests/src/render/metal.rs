@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use shaderx::compiler::model::{Program, ResourceKind, Role, Stage};
 
-use super::{Agreement, entry_points};
+use super::Agreement;
 use crate::gpu::{Content, Readback, Workload, vulkan};
 use crate::msl::{self, Dispatch};
 use crate::shader::{self, Shader};
@@ -13,7 +13,7 @@ use crate::shader::{self, Shader};
 /// its subgroups are of another size than the driver's.
 pub fn compare_metal(shaders: &[Shader], program: &Program) -> Option<Result<Agreement, String>> {
     let (interface, source) = (&program.interface, &shader::msl(&program.code[0]).ok()?.source);
-    let kernel = entry_points(interface, Stage::Compute).next()?;
+    let kernel = *interface.entry_points_of(Stage::Compute).first()?;
     let has_only_buffers = interface.resources.iter().all(|it| matches!(it.kind, ResourceKind::Buffer { .. }));
     (has_only_buffers && !source.contains("simd") && !source.contains("quad_"))
         .then(|| compare(shaders, program, kernel))

@@ -59,16 +59,10 @@ pub fn compare(shaders: &[Shader], program: &Program) -> Result<Agreement, Strin
     Ok(agreement)
 }
 
-/// The entry points of one stage, by index.
-fn entry_points(interface: &Interface, stage: Stage) -> impl Iterator<Item = usize> {
-    (0..interface.entry_points.len()).filter(move |&index| interface.entry_points[index].stage == stage)
-}
-
-/// Each compute entry point, and each vertex one with each fragment one.
+/// Each compute entry point, and each pair of a vertex and a fragment one that fit.
 pub fn pipelines(interface: &Interface) -> Vec<Vec<usize>> {
-    let with_fragments = |vertex| entry_points(interface, Stage::Fragment).map(move |fragment| vec![vertex, fragment]);
-    let draws = entry_points(interface, Stage::Vertex).flat_map(with_fragments);
-    entry_points(interface, Stage::Compute).map(|compute| vec![compute]).chain(draws).collect()
+    let dispatches = interface.entry_points_of(Stage::Compute).into_iter().map(|compute| vec![compute]);
+    dispatches.chain(interface.pairs.iter().map(|pair| vec![pair.vertex, pair.fragment])).collect()
 }
 
 fn other_constants(interface: &Interface) -> BTreeMap<u32, Value> {

@@ -6,7 +6,6 @@ use shaderx::compiler::Options;
 use shaderx::compiler::model::{Stage, Type, Varying};
 use shaderx::layout::Scalar;
 
-use super::entry_points;
 use crate::shader::{self, Shader};
 use crate::spirv::Flavor;
 
@@ -30,7 +29,7 @@ pub fn add_partners(programs: &mut [Vec<Shader>]) {
 
 fn partner(shaders: &[Shader]) -> Option<(&'static str, String)> {
     let interface = shader::translate(shaders, &Options { targets: [].into(), ..Options::default() }).ok()?.interface;
-    let first = |stage| entry_points(&interface, stage).next().map(|index| &interface.entry_points[index]);
+    let first = |stage| interface.entry_points_of(stage).first().map(|&index| &interface.entry_points[index]);
     match (first(Stage::Vertex), first(Stage::Fragment)) {
         (Some(vertex), None) => Some(("frag", reader(&vertex.outputs))),
         (None, Some(fragment)) => Some(("vert", writer(&fragment.inputs))),

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::process::Command;
 use std::sync::{LazyLock, Mutex};
 
+use rspirv::spirv::Op;
 use shaderx::compiler::{self, Module, Options};
 
 pub use self::compile::{Flavor, compile};
@@ -26,6 +27,17 @@ pub fn words(bytes: &[u8]) -> Vec<u32> {
 pub fn instructions(words: &[u32]) -> impl Iterator<Item = Range<usize>> {
     let at = |start: usize| words.get(start).map(|first| start..start + (*first as usize >> 16).max(1));
     std::iter::successors(at(HEADER_WORDS), move |previous| at(previous.end))
+}
+
+/// The module with other words in place of each instruction for which `replace` has some.
+pub fn replace_instructions(words: &[u32], mut replace: impl FnMut(Op, &[u32]) -> Option<Vec<u32>>) -> Vec<u32> {
+    let mut result = words[..HEADER_WORDS].to_vec();
+    for range in instructions(words) {
+        let instruction = &words[range];
+        let op = Op::from_u32(instruction[0] & 0xffff).unwrap_or(Op::Nop);
+        result.extend(replace(op, instruction).as_deref().unwrap_or(instruction));
+    }
+    result
 }
 
 /// The module as assembly, or why it cannot be read.

@@ -7,7 +7,7 @@ use shaderx_tests::msl::{self, Dispatch};
 use crate::{bytes_of, words_of};
 
 fn file(version: (u8, u8), code: &str) -> Msl {
-    Msl { source: format!("#include <metal_stdlib>\nusing namespace metal;\n{code}\n"), version }
+    Msl::new(format!("#include <metal_stdlib>\nusing namespace metal;\n{code}\n"), version)
 }
 
 /// The kernel `k`, with `count` zeroed words in buffer 0.

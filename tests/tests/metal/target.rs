@@ -167,14 +167,16 @@ fn a_texture_in_an_argument_buffer_sees_its_own_writes() {
 }
 
 #[test]
-fn only_a_shader_that_asks_for_a_length_has_a_table_of_sizes() {
-    let has_table = |value: &str| {
+fn only_a_shader_that_asks_for_a_length_reads_the_table_of_sizes() {
+    let reads_table = |value: &str| {
         let code =
             format!("layout(binding = 0) buffer Data {{ uint words[]; }}; void main() {{ words[0] = {value}; }}");
         let resources = glsl("sizes.comp", &code, &Options::default()).interface.resources;
-        resources.iter().any(|resource| matches!(resource.role, Role::BufferSizes { .. }))
+        resources
+            .iter()
+            .any(|resource| matches!(resource.role, Role::BufferSizes { .. }) && !resource.active_in.is_empty())
     };
-    assert_eq!([has_table("words[1]"), has_table("words.length()")], [false, true]);
+    assert_eq!([reads_table("words[1]"), reads_table("words.length()")], [false, true]);
 }
 
 #[test]

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Language, Outline, Recipe};
+use super::fingerprint::Fingerprint;
+use super::{Job, Language, Recipe};
 use crate::compiler::Diagnostic;
-use crate::compiler::model::{Program, WgslFeature};
+use crate::compiler::model::{Pair, Program, WgslFeature};
 
 /// Where a package's files are on this machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -46,12 +47,14 @@ pub struct Blueprint {
     /// The defines of each variant, and the index of its contract.
     variants: Vec<(BTreeMap<String, String>, usize)>,
     contracts: Vec<Contract>,
+    /// The pairs that the app can choose: those that fit in every variant.
+    pairs: Vec<Pair>,
 }
 
 /// What an app was built to provide.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Contract {
-    outline: Outline,
+    fingerprint: Fingerprint,
     wgsl_features: BTreeSet<WgslFeature>,
     msl_versions: Vec<(u8, u8)>,
 }
@@ -61,7 +64,7 @@ impl Contract {
         let wgsl = program.code.iter().flat_map(|code| code.wgsl.iter().flatten());
         let msl = program.code.iter().flat_map(|code| code.msl.iter().flatten());
         Self {
-            outline: program.interface.outline(),
+            fingerprint: Fingerprint::of(&program.interface),
             wgsl_features: wgsl.flat_map(|wgsl| wgsl.features.iter().copied()).collect(),
             msl_versions: msl.map(|msl| msl.version).collect(),
         }
@@ -72,7 +75,10 @@ impl Blueprint {
     /// `recipe` has paths from the package root. Each variant is its defines and what they gave.
     pub fn new<'a>(recipe: Recipe, built: impl IntoIterator<Item = (BTreeMap<String, String>, &'a Program)>) -> Self {
         let (mut variants, mut contracts) = (Vec::new(), Vec::new());
+        let mut pairs: Option<Vec<Pair>> = None;
         for (defines, program) in built {
+            let own = &program.interface.pairs;
+            pairs.get_or_insert_with(|| own.clone()).retain(|pair| own.contains(pair));
             let contract = Contract::of(program);
             let index = contracts.iter().position(|known| *known == contract).unwrap_or_else(|| {
                 contracts.push(contract);
@@ -80,7 +86,7 @@ impl Blueprint {
             });
             variants.push((defines, index));
         }
-        Self { recipe, variants, contracts }
+        Self { recipe, variants, contracts, pairs: pairs.unwrap_or_default() }
     }
 
     /// How to compile one variant, if there is such a one.
@@ -95,8 +101,12 @@ impl Blueprint {
     pub fn check(&self, variant: usize, program: &Program) -> Result<(), Diagnostic> {
         let new = Contract::of(program);
         let old = self.variants.get(variant).and_then(|&(_, index)| self.contracts.get(index)).unwrap_or(&new);
-        let message = if let Some(part) = old.outline.first_difference(&new.outline) {
+        let message = if let Some(part) = old.fingerprint.first_difference(&new.fingerprint) {
             format!("{part} has changed, and the app's compiled-in types would be wrong")
+        } else if let Some(pair) = self.pairs.iter().find(|pair| !program.interface.pairs.contains(pair)) {
+            let [vertex, fragment] =
+                [pair.vertex, pair.fragment].map(|index| &program.interface.entry_points[index].name);
+            format!("`{fragment}` no longer fits `{vertex}`, and the app may have paired them")
         } else if let Some(feature) = new.wgsl_features.difference(&old.wgsl_features).next() {
             format!("the shader now needs the WebGPU feature {feature:?}, which the app did not ask for")
         } else if new.msl_versions.iter().zip(&old.msl_versions).any(|(new, old)| new > old) {

@@ -2,13 +2,12 @@
 //! fingerprints and threads. It changes between releases without notice.
 
 mod blueprint;
-mod outline;
+mod fingerprint;
 mod recipe;
 
 use std::path::Path;
 
 pub use self::blueprint::{Blueprint, Places};
-pub use self::outline::Outline;
 pub use self::recipe::{Loaded, Recipe};
 use super::Module;
 pub use super::read::lexer::{Directive, Syntax, directives};

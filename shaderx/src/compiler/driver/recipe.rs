@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::fingerprint::Fingerprint;
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
 use crate::compiler::model::{Code, Program};
 use crate::compiler::read::job::{TARGET_MACROS, asks_for_target};
@@ -138,22 +139,13 @@ impl Loaded<'_> {
 
 /// One program with the code of both targets. What either target uses counts as used.
 fn merge_targets(mut program: Program, other: Program) -> Result<Program, Diagnostic> {
-    if let Some(part) = program.interface.outline().first_difference(&other.interface.outline()) {
+    if let Some(part) = Fingerprint::of(&program.interface).first_difference(&Fingerprint::of(&other.interface)) {
         return Err(Diagnostic::new(format!("{part} is not the same for WGSL and for Metal")).help(format!(
             "one set of Rust types serves both targets, so keep declarations out of `#ifdef {TARGET_MACROS}...`"
         )));
     }
-    for (resource, other) in program.interface.resources.iter_mut().zip(other.interface.resources) {
-        resource.active_in.extend(other.active_in);
-        resource.active_in.sort_unstable();
-        resource.active_in.dedup();
-    }
-    for (entry_point, other) in program.interface.entry_points.iter_mut().zip(other.interface.entry_points) {
-        let varyings = entry_point.inputs.iter_mut().chain(&mut entry_point.outputs);
-        varyings
-            .zip(other.inputs.iter().chain(&other.outputs))
-            .for_each(|(varying, other)| varying.active |= other.active);
-    }
+    program.interface.add_uses(&other.interface);
+    program.interface.pairs.retain(|pair| other.interface.pairs.contains(pair));
     for (code, other) in program.code.iter_mut().zip(other.code) {
         code.wgsl = code.wgsl.take().or(other.wgsl);
         code.msl = code.msl.take().or(other.msl);

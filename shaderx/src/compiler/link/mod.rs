@@ -1,18 +1,24 @@
 //! Joins the modules of a program into one interface, and makes their stages fit.
+//!
+//! | File | Decides |
+//! |---|---|
+//! | `constants` | which specialization constants the host can set |
+//! | `pairs` | which vertex stage fits which fragment stage |
+//! | `locations` | where each varying passes between them |
+//! | `resources` | what the host binds, and where |
 
-mod bindings;
 mod constants;
-mod merge;
+mod locations;
+mod pairs;
 mod resources;
-mod stages;
 
-pub(crate) use self::bindings::{SAMPLER_SHIFT, Taken};
 pub(crate) use self::constants::settle_constants;
+pub(crate) use self::resources::{SAMPLER_SHIFT, Taken};
 use super::input::Facts;
-use super::ir::{EntryPoint, Module};
+use super::ir::{EntryPoint, Module, ValueId};
 use super::model::{self, Interface, Stage};
-use super::reflect::{Declaration, Ports, Usage};
-use super::{Diagnostic, Options};
+use super::reflect::{Declaration, Ports, StageInterface, Usage};
+use super::{Diagnostic, Location, Options};
 
 /// A module that is ready to be linked.
 pub(crate) struct Unit {
@@ -22,13 +28,17 @@ pub(crate) struct Unit {
 }
 
 /// One of the program's entry points.
-struct Entry {
+struct Entry<'u> {
+    /// The index of its unit.
     unit: usize,
-    point: EntryPoint,
+    module: &'u Module,
+    facts: &'u Facts,
+    point: &'u EntryPoint,
     usage: Usage,
+    io: StageInterface,
 }
 
-/// What the passes and writers need to know of the whole program.
+/// What the passes and printers need to know of the whole program.
 pub(crate) struct Linked {
     pub interface: Interface,
     /// The locations of each entry point in `interface`.
@@ -39,50 +49,73 @@ pub(crate) struct Linked {
 
 /// Links the units, and tells each of their resource variables which resource it is.
 pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Options) -> Result<Linked, Vec<Diagnostic>> {
-    let mut entries = Vec::new();
-    for (unit, Unit { module, .. }) in units.iter().enumerate() {
-        let producers = module.producers();
-        let entry =
-            |point: &EntryPoint| Entry { unit, point: point.clone(), usage: Usage::of(module, &producers, point) };
-        entries.extend(module.entry_points.iter().map(entry));
-    }
-    let pair = pair(&entries);
-    let (stages, resources) =
-        match (stages::link(units, &entries, pair), resources::link(units, &entries, pair, options)) {
-            (Ok(stages), Ok(resources)) => (stages, resources),
-            (stages, resources) => return Err(stages.err().into_iter().chain(resources.err()).flatten().collect()),
-        };
-    let attachments = resources.iter().map(|linked| linked.input_attachment).collect::<Vec<_>>();
-    interface.resources = resources.into_iter().map(|linked| linked.resource).collect();
-    let mut ports = Vec::new();
-    for (index, unit) in units.iter().enumerate() {
-        let own = entries.iter().zip(&stages).filter(|(entry, _)| entry.unit == index);
-        for (entry, stage) in own {
-            let size = entry.point.workgroup_size;
-            interface.entry_points.push(model::EntryPoint {
-                name: entry.point.name.to_string(),
-                // Each target names it when it binds.
-                wgsl_name: String::new(),
-                msl_name: String::new(),
-                stage: entry.point.stage,
-                module: index,
-                workgroup_size: size.map(|size| size.map(|len| unit.module.default_length(len).unwrap_or(1))),
-                workgroup_size_overrides: size
-                    .map_or([None; 3], |size| size.map(|len| constants::override_id(&unit.module, len))),
-                inputs: stage.inputs.clone(),
-                outputs: stage.outputs.clone(),
-            });
-            ports.push(stage.ports.clone());
+    let entries = entries(units).map_err(|error| vec![error])?;
+    let (resources, conflicts) = resources::link(units, &entries, options)?;
+    interface.pairs = pairs::fitting(&entries, &conflicts)?;
+    let ports = locations::assign(&entries, &interface.pairs).map_err(|error| vec![error])?;
+    interface.entry_points = entries.iter().zip(&ports).map(|(entry, ports)| entry.reflect(ports)).collect();
+
+    let mut attachments = Vec::new();
+    for (index, linked) in resources.into_iter().enumerate() {
+        for (unit, variable) in linked.variables {
+            units[unit].module.edit_global(variable, |global| global.resource = Some(index));
         }
+        attachments.push(linked.input_attachment);
+        interface.resources.push(linked.resource);
     }
     Ok(Linked { interface, ports, attachments })
 }
 
-/// The vertex and fragment entry points, if there is just one way to make a pipeline of them.
-fn pair(entries: &[Entry]) -> Option<(usize, usize)> {
-    let only = |stage: Stage| {
-        let mut found = (0..entries.len()).filter(|&index| entries[index].point.stage == stage);
-        found.next().filter(|_| found.next().is_none())
-    };
-    only(Stage::Vertex).zip(only(Stage::Fragment))
+fn entries(units: &[Unit]) -> Result<Vec<Entry<'_>>, Diagnostic> {
+    let mut entries = Vec::new();
+    for (unit, Unit { module, facts, .. }) in units.iter().enumerate() {
+        let producers = module.producers();
+        for point in &module.entry_points {
+            let usage = Usage::of(module, &producers, point);
+            let io = StageInterface::of(module, point, &usage)?;
+            entries.push(Entry { unit, module, facts, point, usage, io });
+        }
+    }
+    Ok(entries)
+}
+
+/// The indices of the entry points of one stage.
+fn of_stage(entries: &[Entry<'_>], stage: Stage) -> Vec<usize> {
+    (0..entries.len()).filter(|&index| entries[index].point.stage == stage).collect()
+}
+
+impl Entry<'_> {
+    /// Whether a target gets the user's own text, whose interface linking cannot change.
+    fn is_verbatim(&self) -> bool {
+        self.facts.verbatim.is_some()
+    }
+
+    fn location(&self) -> Location {
+        let function = self.module.functions.iter().find(|function| function.id == self.point.function);
+        self.module.location(function.map(|function| function.line()).unwrap_or_default())
+    }
+
+    fn location_of(&self, variable: ValueId) -> Location {
+        self.module.location(self.module.declaration_line(variable))
+    }
+
+    fn reflect(&self, ports: &Ports) -> model::EntryPoint {
+        let (inputs, outputs) = self.io.varyings(self.module, self.facts, self.point.stage, ports);
+        let size = self.point.workgroup_size;
+        model::EntryPoint {
+            name: self.point.name.to_string(),
+            // Each target names it when it binds.
+            wgsl_name: String::new(),
+            msl_name: String::new(),
+            stage: self.point.stage,
+            module: self.unit,
+            workgroup_size: size.map(|size| size.map(|len| self.module.default_length(len).unwrap_or(1))),
+            workgroup_size_overrides: match size {
+                Some(size) => size.map(|len| constants::override_id(self.module, len)),
+                None => [None; 3],
+            },
+            inputs,
+            outputs,
+        }
+    }
 }

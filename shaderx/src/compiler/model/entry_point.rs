@@ -1,10 +1,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Type;
+use crate::host::Stages;
 
 /// A stage of a pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Stage {
     /// Runs for each vertex.
     Vertex,
@@ -14,8 +16,41 @@ pub enum Stage {
     Compute,
 }
 
+impl Stage {
+    /// Its name in messages and in the reflection's JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex",
+            Self::Fragment => "fragment",
+            Self::Compute => "compute",
+        }
+    }
+}
+
+impl From<Stage> for Stages {
+    fn from(stage: Stage) -> Self {
+        match stage {
+            Stage::Vertex => Self::VERTEX,
+            Stage::Fragment => Self::FRAGMENT,
+            Stage::Compute => Self::COMPUTE,
+        }
+    }
+}
+
+/// Two entry points that make a render pipeline: the fragment stage reads only what the vertex
+/// stage writes, and they have no two resources at one binding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The vertex stage, as an index into [`Interface::entry_points`](super::Interface::entry_points).
+    pub vertex: usize,
+    /// The fragment stage, likewise.
+    pub fragment: usize,
+}
+
 /// A function that a pipeline can start in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct EntryPoint {
     /// Its name in the source.
     pub name: String,
@@ -39,6 +74,7 @@ pub struct EntryPoint {
 
 /// An input or output. Blocks and structs are listed member by member.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Varying {
     /// Its name in the source.
     pub name: String,

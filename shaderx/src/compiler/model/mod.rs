@@ -1,9 +1,9 @@
 //! The interface of a program: all that a host must know to use its code.
 
 mod entry_point;
+mod queries;
 mod resource;
 mod types;
-mod visibility;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,7 @@ use crate::layout::Scalar;
 
 /// Modules that were linked and translated together.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Program {
     /// What the host sees.
     pub interface: Interface,
@@ -24,9 +25,13 @@ pub struct Program {
 
 /// The reflection of a program. It follows from the declarations, whatever the targets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Interface {
     /// The entry points of all modules, in order.
     pub entry_points: Vec<EntryPoint>,
+    /// The vertex and fragment entry points that make a pipeline together, in order. If there is
+    /// a vertex entry point, each fragment entry point is in some pair.
+    pub pairs: Vec<Pair>,
     /// Declared resources in (set, binding) order, each split sampler after its texture, and
     /// then the added buffers. Two share a binding only if no pipeline uses both.
     pub resources: Vec<Resource>,
@@ -42,6 +47,7 @@ pub struct Interface {
 
 /// One module's code, with all of its entry points. A target that was not asked for is `None`.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Code {
     /// The WGSL, or why there is none.
     pub wgsl: Option<Result<Wgsl, Diagnostic>>,
@@ -55,10 +61,21 @@ impl Code {
         let wgsl = self.wgsl.iter().filter_map(|result| result.as_ref().err());
         wgsl.chain(self.msl.iter().filter_map(|result| result.as_ref().err()))
     }
+
+    /// The WGSL, if it was asked for and not refused.
+    pub fn built_wgsl(&self) -> Option<&Wgsl> {
+        self.wgsl.as_ref()?.as_ref().ok()
+    }
+
+    /// The Metal code, if it was asked for and not refused.
+    pub fn built_msl(&self) -> Option<&Msl> {
+        self.msl.as_ref()?.as_ref().ok()
+    }
 }
 
 /// WGSL source text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Wgsl {
     /// The text.
     pub source: String,
@@ -66,9 +83,17 @@ pub struct Wgsl {
     pub features: Vec<WgslFeature>,
 }
 
+impl Wgsl {
+    /// Text that needs these features.
+    pub fn new(source: impl Into<String>, features: Vec<WgslFeature>) -> Self {
+        Self { source: source.into(), features }
+    }
+}
+
 /// An optional feature of WebGPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum WgslFeature {
     /// `f16` values.
     ShaderF16,
@@ -88,13 +113,38 @@ pub enum WgslFeature {
     TextureFormatsTier2,
 }
 
+impl WgslFeature {
+    /// Its name among `wgpu::Features`. wgpu has no format tiers: what a storage format needs there
+    /// follows from its binding.
+    #[doc(hidden)]
+    pub const fn wgpu_name(self) -> Option<&'static str> {
+        match self {
+            Self::ShaderF16 => Some("SHADER_F16"),
+            Self::ClipDistances => Some("CLIP_DISTANCES"),
+            Self::DualSourceBlending => Some("DUAL_SOURCE_BLENDING"),
+            Self::Subgroups => Some("SUBGROUP"),
+            Self::PrimitiveIndex => Some("PRIMITIVE_INDEX"),
+            Self::Immediates => Some("IMMEDIATES"),
+            Self::TextureFormatsTier1 | Self::TextureFormatsTier2 => None,
+        }
+    }
+}
+
 /// Metal source text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Msl {
     /// The text.
     pub source: String,
     /// The lowest language version that compiles it, as major and minor.
     pub version: (u8, u8),
+}
+
+impl Msl {
+    /// Text that needs this language version.
+    pub fn new(source: impl Into<String>, version: (u8, u8)) -> Self {
+        Self { source: source.into(), version }
+    }
 }
 
 /// A scalar value.
@@ -108,6 +158,7 @@ pub struct Value {
 
 /// A constant that the host can set when it creates a pipeline.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Override {
     /// Its name in the source.
     pub name: String,
@@ -127,6 +178,7 @@ pub struct Override {
 
 /// A constant whose value is final.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Constant {
     /// Its name in the source.
     pub name: String,

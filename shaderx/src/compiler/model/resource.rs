@@ -5,12 +5,13 @@ use crate::layout::Scalar;
 
 /// A buffer, texture or sampler that the host binds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Resource {
     /// The variable's name, or the block's if the variable has none.
     pub name: String,
     /// Its descriptor set, which is its WGSL group.
     pub set: u32,
-    /// Its binding in WGSL. This is the declared one, unless shaderx added the resource.
+    /// Its binding in WGSL. This is the declared one, unless shaderx added or numbered the resource.
     pub binding: u32,
     /// Why it exists.
     pub role: Role,
@@ -21,18 +22,20 @@ pub struct Resource {
     /// The WGSL binding of each element. Empty if WGSL binds nothing for it: immediates, buffer
     /// sizes and unsized arrays.
     pub wgsl_bindings: Vec<u32>,
-    /// Where Metal finds it. Draw parameters have no slot, since Metal has them built in.
+    /// Where Metal finds it. Draw parameters have no slot, since Metal has them built in, and
+    /// inactive buffer sizes have none if all slots are taken.
     pub msl: Option<MslSlot>,
     /// The entry points whose module declares it, as indices into
     /// [`Interface::entry_points`](super::Interface::entry_points).
     pub declared_in: Vec<usize>,
-    /// The entry points that use it. If there are none, it is inactive and not in the code.
+    /// The entry points that use it, as their language counts uses. If there are none, it is inactive.
     pub active_in: Vec<usize>,
 }
 
 /// Why a resource exists.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Role {
     /// The source declares it. The texture of a combined image sampler counts as declared.
     Declared,
@@ -42,8 +45,9 @@ pub enum Role {
     PushConstants,
     /// A uniform buffer that tells WGSL the draw's base vertex and base instance.
     DrawParameters,
-    /// A buffer that tells Metal the byte size of each buffer whose length the shader needs.
-    /// It has one `u32` member for each, an array for an array of buffers.
+    /// A buffer that tells Metal the byte size of each buffer that ends in a runtime-sized array.
+    /// It has one `u32` member for each, an array for an array of buffers. It is active only
+    /// where the code asks for a length.
     BufferSizes {
         /// The buffer behind each member, as an index into the list of resources.
         buffers: Vec<usize>,
@@ -65,6 +69,7 @@ pub enum Count {
 /// What a resource is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ResourceKind {
     /// A uniform or storage buffer.
     Buffer {
@@ -176,6 +181,7 @@ pub enum SamplerKind {
 /// Where a Metal function finds a resource. An array takes consecutive places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum MslSlot {
     /// `[[buffer(n)]]`.
     Buffer(u32),
@@ -192,6 +198,7 @@ pub enum MslSlot {
 
 /// A descriptor set as one Metal buffer. Its members are the set's resources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct ArgumentBuffer {
     /// The set.
     pub set: u32,
@@ -205,6 +212,7 @@ macro_rules! storage_formats {
     ($($variant:ident $name:literal)*) => {
         /// The texel format of a storage texture. Variants are named as wgpu's are.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
         pub enum StorageFormat {
             $(#[doc = concat!("`", $name, "`.")] #[serde(rename = $name)] $variant,)*
         }

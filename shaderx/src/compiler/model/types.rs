@@ -45,6 +45,7 @@ pub enum Type {
 
 /// A struct or block that has at least one member.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
 pub struct Struct {
     /// Its name in the source.
     pub name: String,
@@ -56,6 +57,7 @@ pub struct Struct {
 
 /// A member of a struct.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
 pub struct Member {
     /// Its name in the source.
     pub name: String,
@@ -64,6 +66,13 @@ pub struct Member {
     /// Its type.
     #[serde(rename = "type")]
     pub ty: Type,
+}
+
+impl Member {
+    /// A member at this offset.
+    pub fn new(name: impl Into<String>, offset: u32, ty: Type) -> Self {
+        Self { name: name.into(), offset, ty }
+    }
 }
 
 impl Type {

@@ -17,6 +17,8 @@ pub(crate) struct Declaration {
     pub name: String,
     /// The set and binding. Push constants have none.
     pub place: Option<(u32, u32)>,
+    /// The user did not write that binding.
+    pub has_implicit_binding: bool,
     pub kind: ResourceKind,
     pub count: Count,
     /// It is a texture that comes with its sampler.
@@ -77,6 +79,7 @@ fn declaration(module: &Module, facts: &Facts, variable: Id) -> Result<Declarati
         variable,
         name,
         place,
+        has_implicit_binding: global.has_implicit_binding,
         kind,
         count: count(module, global.ty).ok_or_else(too_long)?,
         is_combined: matches!(module.ty(inner), Type::SampledImage(_)),

@@ -11,7 +11,7 @@ use crate::shaders::metal::arguments::{self, COMPUTE, metal};
 use crate::shaders::packed;
 
 fn code() -> Msl {
-    Msl { source: COMPUTE.msl.to_owned(), version: COMPUTE.msl_version }
+    Msl::new(COMPUTE.msl, COMPUTE.msl_version)
 }
 
 fn slot(slot: usize) -> Option<u32> {
@@ -64,7 +64,7 @@ fn an_acceleration_structure_has_a_buffer_slot_or_an_id() {
     use crate::shaders::metal::rays::{COMPUTE, metal};
     assert_eq!([metal::ROOM_BUFFER, metal::HITS_BUFFER, metal::SET1_BUFFER], [0, 1, 2]);
     let table = metal::Set1 { props: [5, 6].map(host::metal::AccelerationStructureId) };
-    let layouts = msl::layouts(&Msl { source: COMPUTE.msl.to_owned(), version: COMPUTE.msl_version }).unwrap();
+    let layouts = msl::layouts(&Msl::new(COMPUTE.msl, COMPUTE.msl_version)).unwrap();
     assert_eq!(layouts["DescriptorSet1"].size as usize, bytes_of(&table).len());
     assert_eq!((metal::SET1_RESIDENT[0].count, metal::SET1_RESIDENT[0].usage), (Some(2), Usage::Read));
 }

@@ -78,6 +78,7 @@ impl Session {
             Stage::Vertex => vk::ShaderStageFlags::VERTEX,
             Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
             Stage::Compute => vk::ShaderStageFlags::COMPUTE,
+            other => panic!("the runner has no {} stage", other.name()),
         };
         Ok(vk::PipelineShaderStageCreateInfo::default().module(module).stage(stage))
     }

@@ -82,6 +82,7 @@ fn stages(stage: Stage) -> wgpu::ShaderStages {
         Stage::Vertex => wgpu::ShaderStages::VERTEX,
         Stage::Fragment => wgpu::ShaderStages::FRAGMENT,
         Stage::Compute => wgpu::ShaderStages::COMPUTE,
+        other => panic!("the runner has no {} stage", other.name()),
     }
 }
 
@@ -122,6 +123,6 @@ fn binding_type(resource: &Resource, content: &Content) -> wgpu::BindingType {
             SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
         }),
         (ResourceKind::StorageTexture { .. }, _) => panic!("`{}` must be given a texture", resource.name),
-        (ResourceKind::AccelerationStructure, _) => panic!("WebGPU cannot bind `{}`", resource.name),
+        _ => panic!("WebGPU cannot bind `{}`", resource.name),
     }
 }

@@ -1,5 +1,6 @@
 //! WGSL's bindings. It has no arrays of resources, so each element gets a binding of its own.
 
+use crate::compiler::Options;
 use crate::compiler::link::{SAMPLER_SHIFT, Taken};
 use crate::compiler::model::{Count, Resource, ResourceKind, Role};
 
@@ -9,20 +10,33 @@ const SAMPLER_ELEMENTS: u32 = 608;
 const ROW: u32 = 16;
 const ROWS: u32 = (SAMPLER_ELEMENTS - ELEMENTS) / ROW;
 
-/// Gives WGSL one binding for each element of an array. An array that does not fit gets none.
-pub(super) fn assign_elements(resources: &mut [Resource]) {
+pub(super) fn assign(resources: &mut [Resource], options: &Options) {
     let mut taken = Taken(resources.iter().map(|resource| (resource.set, resource.binding)).collect());
     for resource in resources {
-        let Count::Array(len) = resource.count else { continue };
-        let was_shifted = resource.binding >= SAMPLER_SHIFT && matches!(resource.kind, ResourceKind::Sampler(_));
-        let (start, row) = match resource.role {
-            _ if was_shifted => (SAMPLER_ELEMENTS, resource.binding - SAMPLER_SHIFT),
-            Role::Declared => (ELEMENTS, resource.binding),
-            _ => (ELEMENTS, ROWS),
+        let is_bound = match resource.role {
+            Role::Declared | Role::SplitSampler | Role::DrawParameters => true,
+            Role::PushConstants => !options.immediates,
+            Role::BufferSizes { .. } => false,
         };
-        let rest = (1..len)
-            .map(|index| taken.claim(resource.set, (row < ROWS && index < ROW).then(|| start + row * ROW + index)));
-        resource.wgsl_bindings =
-            std::iter::once(Some(resource.binding)).chain(rest).collect::<Option<_>>().unwrap_or_default();
+        resource.wgsl_bindings = match resource.count {
+            Count::One if is_bound => vec![resource.binding],
+            Count::Array(len) => element_bindings(resource, len, &mut taken).unwrap_or_default(),
+            Count::One | Count::Unsized => Vec::new(),
+        };
     }
+}
+
+/// `None` if the set has too few bindings left.
+fn element_bindings(array: &Resource, len: u32, taken: &mut Taken) -> Option<Vec<u32>> {
+    let (start, row) = if array.binding >= SAMPLER_SHIFT && matches!(array.kind, ResourceKind::Sampler(_)) {
+        (SAMPLER_ELEMENTS, Some(array.binding - SAMPLER_SHIFT))
+    } else {
+        (ELEMENTS, (array.role == Role::Declared).then_some(array.binding))
+    };
+    let mut bindings = vec![array.binding];
+    for index in 1..len {
+        let wanted = row.filter(|&row| row < ROWS && index < ROW).map(|row| start + row * ROW + index);
+        bindings.push(taken.claim(array.set, wanted)?);
+    }
+    Some(bindings)
 }

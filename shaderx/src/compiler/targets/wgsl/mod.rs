@@ -15,8 +15,8 @@ use crate::compiler::text::names::Namer;
 
 pub(super) const BACKEND: Backend = Backend { bind, translate };
 
-fn bind(linked: &mut Linked, units: &[Unit], _: &Options) {
-    bindings::assign_elements(&mut linked.interface.resources);
+fn bind(linked: &mut Linked, units: &[Unit], options: &Options) {
+    bindings::assign(&mut linked.interface.resources, options);
     let mut reflected = linked.interface.entry_points.iter_mut();
     for Unit { module, facts, .. } in units {
         let mut names = Namer::new(printer::vocabulary());

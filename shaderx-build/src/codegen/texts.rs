@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use shaderx::compiler::model::Program;
 
-use super::outline::Outline;
+use super::draft::Draft;
 
 /// The distinct texts of one target.
-struct Texts<'a> {
+struct TargetTexts<'a> {
     /// What the constants' names start with.
     prefix: &'static str,
     extension: &'static str,
     numbers: BTreeMap<&'a str, usize>,
 }
 
-impl<'a> Texts<'a> {
+impl<'a> TargetTexts<'a> {
     fn number(&mut self, text: &'a str) -> usize {
         let next = self.numbers.len();
         *self.numbers.entry(text).or_insert(next)
@@ -35,24 +35,26 @@ impl<'a> Texts<'a> {
     }
 }
 
-pub struct Code<'a> {
-    wgsl: Texts<'a>,
-    msl: Texts<'a>,
+pub struct Texts<'a> {
+    wgsl: TargetTexts<'a>,
+    msl: TargetTexts<'a>,
     /// For each variant and module, the numbers of its WGSL and its Metal code.
     variants: Vec<Vec<(Option<usize>, Option<usize>)>>,
 }
 
-impl<'a> Code<'a> {
+impl<'a> Texts<'a> {
     pub fn collect(variants: &'a [Program]) -> Self {
-        let mut wgsl = Texts { prefix: "WGSL", extension: "wgsl", numbers: BTreeMap::new() };
-        let mut msl = Texts { prefix: "MSL", extension: "metal", numbers: BTreeMap::new() };
+        let mut wgsl = TargetTexts { prefix: "WGSL", extension: "wgsl", numbers: BTreeMap::new() };
+        let mut msl = TargetTexts { prefix: "MSL", extension: "metal", numbers: BTreeMap::new() };
         let mut numbered = Vec::new();
         for variant in variants {
-            let modules = variant.code.iter().map(|code| {
-                let wgsl = code.wgsl.iter().flatten().next().map(|text| wgsl.number(&text.source));
-                (wgsl, code.msl.iter().flatten().next().map(|text| msl.number(&text.source)))
-            });
-            numbered.push(modules.collect());
+            let mut modules = Vec::new();
+            for code in &variant.code {
+                let wgsl_number = code.built_wgsl().map(|text| wgsl.number(&text.source));
+                let msl_number = code.built_msl().map(|text| msl.number(&text.source));
+                modules.push((wgsl_number, msl_number));
+            }
+            numbered.push(modules);
         }
         Self { wgsl, msl, variants: numbered }
     }
@@ -71,13 +73,18 @@ impl<'a> Code<'a> {
         targets.flat_map(|texts| texts.numbers.iter().map(|(&text, &number)| (texts.ending(number), text)))
     }
 
-    /// The type of a stage of this module.
-    pub fn stage_type(&self, module: usize) -> &'static str {
-        match self.variants[0][module] {
-            (Some(_), Some(_)) => "host::Stage",
-            (Some(_), None) => "host::Stage<&'static str, host::NotBuilt>",
-            (None, Some(_)) => "host::Stage<host::NotBuilt>",
-            (None, None) => "host::Stage<host::NotBuilt, host::NotBuilt>",
+    /// The type of a stage of this module and class.
+    pub fn stage_type(&self, module: usize, class: usize) -> String {
+        let (wgsl, msl) = self.variants[0][module];
+        let code_type = |number: Option<usize>| if number.is_some() { "&'static str" } else { "host::NotBuilt" };
+        if class != 0 {
+            format!("host::Stage<{}, {}, {class}>", code_type(wgsl), code_type(msl))
+        } else if msl.is_none() {
+            format!("host::Stage<{}, host::NotBuilt>", code_type(wgsl))
+        } else if wgsl.is_none() {
+            "host::Stage<host::NotBuilt>".to_owned()
+        } else {
+            "host::Stage".to_owned()
         }
     }
 
@@ -88,7 +95,7 @@ impl<'a> Code<'a> {
     }
 
     /// Adds the private module `code`: the texts, and `MODULES` with a row for each variant.
-    pub fn add_module(&self, stem: &str, reload: Option<&str>, outline: &mut Outline) {
+    pub fn add_module(&self, stem: &str, reload: Option<&str>, draft: &mut Draft) {
         let mut text = String::from("mod code {\n    use ::shaderx::host::Module;\n\n");
         for texts in [&self.wgsl, &self.msl] {
             for number in 0..texts.numbers.len() {
@@ -111,6 +118,6 @@ impl<'a> Code<'a> {
         }
         let reload = reload.map_or_else(|| "None".to_owned(), |recipe| format!("::shaderx::__reload!({recipe:?})"));
         put!(text, "    ];\n    pub const RELOAD: Option<&str> = {reload};\n}}");
-        outline.item(&text);
+        draft.item(&text);
     }
 }

@@ -1,7 +1,7 @@
-//! Generated modules before equal items are merged.
+//! A draft: generated modules before equal items are merged.
 //!
-//! An outline is one string, so that a folder's is its programs' joined, with nothing to parse. In
-//! [`Outline::render`], the first module with an item defines it and the others re-export it.
+//! A draft is one string, so that a folder's is its programs' joined, with nothing to parse. In
+//! [`Draft::render`], the first module with an item defines it and the others re-export it.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ const NEXT: char = '\x1f';
 pub const VISIBILITY: char = '\x1a';
 
 #[derive(Default)]
-pub struct Outline(String);
+pub struct Draft(String);
 
 enum Record<'a> {
     Item(&'a str),
@@ -26,7 +26,7 @@ enum Record<'a> {
     Close,
 }
 
-impl Outline {
+impl Draft {
     /// Adds an item, as whole lines.
     pub fn item(&mut self, text: &str) {
         self.record(&["I", text]);
@@ -47,7 +47,7 @@ impl Outline {
         self.record(&["C"]);
     }
 
-    /// Adds what [`as_str`](Self::as_str) gave for another outline.
+    /// Adds what [`as_str`](Self::as_str) gave for another draft.
     pub fn append(&mut self, other: &str) {
         self.0.push_str(other);
     }

@@ -1,0 +1,67 @@
+//! What a host depends on in a program, in a form that is cheap to keep and to compare.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Digest;
+use crate::compiler::model::{EntryPoint, Interface, Resource, Stage};
+
+/// A digest of each part of an interface, under words that name the part in a message.
+///
+/// It has what the generated Rust says of the interface, and not whether a declaration is used.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Fingerprint(BTreeMap<String, Digest>);
+
+impl Fingerprint {
+    pub fn of(interface: &Interface) -> Self {
+        let mut fingerprint = Self::default();
+        for resource in &interface.resources {
+            let part = format!("the layout or binding of `{}`", resource.name);
+            fingerprint.add(part, resource_digest(interface, resource));
+        }
+        for entry_point in &interface.entry_points {
+            let part = format!("the interface of the {} stage `{}`", entry_point.stage.name(), entry_point.name);
+            fingerprint.add(part, entry_point_digest(entry_point));
+        }
+        for item in &interface.overrides {
+            let digest = Digest::of(&(item.id, item.scalar, item.default, &item.wgsl_key, &item.msl_macro));
+            fingerprint.add(format!("the override `{}`", item.name), Digest::of(&(digest, numbers(&item.modules))));
+        }
+        fingerprint
+    }
+
+    /// The name of a part that only one of the two has, or that differs.
+    pub fn first_difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        self.0.keys().chain(other.0.keys()).find(|part| self.0.get(*part) != other.0.get(*part)).map(String::as_str)
+    }
+
+    /// Parts may share a name.
+    fn add(&mut self, part: String, digest: Digest) {
+        self.0.entry(part).and_modify(|earlier| *earlier = Digest::of(&(*earlier, digest))).or_insert(digest);
+    }
+}
+
+fn resource_digest(interface: &Interface, resource: &Resource) -> Digest {
+    // WebGPU lets a vertex stage see writable storage only if it must.
+    let in_vertex_stage = resource.active_in.iter().any(|&index| interface.entry_points[index].stage == Stage::Vertex);
+    let users = (numbers(&resource.declared_in), resource.kind.is_writable() && in_vertex_stage);
+    let place = (resource.set, resource.binding, &resource.wgsl_bindings, resource.msl);
+    Digest::of(&(place, format!("{:?}", resource.role), &resource.kind, resource.count, users))
+}
+
+fn entry_point_digest(entry_point: &EntryPoint) -> Digest {
+    // What passes from one stage to the next is no concern of the host's.
+    let varyings = match entry_point.stage {
+        Stage::Vertex => &entry_point.inputs,
+        Stage::Fragment | Stage::Compute => &entry_point.outputs,
+    };
+    let varyings: Vec<_> = varyings.iter().map(|it| (it.location, it.component, it.blend_source, &it.ty)).collect();
+    let names = (&entry_point.wgsl_name, &entry_point.msl_name, entry_point.module);
+    Digest::of(&(names, entry_point.workgroup_size, entry_point.workgroup_size_overrides, varyings))
+}
+
+/// Indices with the same width on every machine.
+fn numbers(indices: &[usize]) -> Vec<u32> {
+    indices.iter().map(|&index| index as u32).collect()
+}

@@ -1,0 +1,111 @@
+//! The resources and bindings that the source does not declare, and a target needs.
+
+use std::collections::BTreeSet;
+
+use super::bindings::{self, Taken};
+use super::{LinkedResource, Linker};
+use crate::compiler::ir::BuiltIn;
+use crate::compiler::model::{Count, Member, Resource, ResourceKind, Role, SampleType, SamplerKind, Struct, Type};
+use crate::layout::Scalar;
+
+impl Linker<'_> {
+    /// Puts the sampler of each combined image sampler after its texture.
+    pub(super) fn add_split_samplers(&mut self, taken: &mut Taken) {
+        for texture in std::mem::take(&mut self.resources) {
+            let sampler = texture.is_combined.then(|| self.split_sampler(&texture, taken));
+            self.resources.push(texture);
+            self.resources.extend(sampler);
+        }
+    }
+
+    fn split_sampler(&self, texture: &LinkedResource, taken: &mut Taken) -> LinkedResource {
+        let Resource { ref name, set, binding, ref kind, count, ref declared_in, .. } = texture.resource;
+        let binding = taken.claim(set, binding.checked_add(bindings::SAMPLER_SHIFT)).unwrap_or(u32::MAX);
+        let is_shadow = matches!(kind, ResourceKind::Texture { sample: SampleType::Depth, .. });
+        let kind = ResourceKind::Sampler(if is_shadow { SamplerKind::Comparison } else { SamplerKind::Filtering });
+        let mut sampler =
+            LinkedResource::new(format!("{name}_sampler"), (set, binding), Role::SplitSampler, kind, count);
+        sampler.resource.declared_in.clone_from(declared_in);
+        for &(unit, variable) in &texture.variables {
+            let module = &self.units[unit].module;
+            for &other in &module.globals {
+                if module.global(other).split_from == Some(variable) {
+                    sampler.variables.push((unit, other));
+                }
+            }
+        }
+        sampler
+    }
+
+    pub(super) fn bind_push_constants(&mut self, taken: &mut Taken) {
+        let mut claimed = None;
+        for linked in self.resources.iter_mut().filter(|linked| linked.resource.role == Role::PushConstants) {
+            linked.resource.binding =
+                *claimed.get_or_insert_with(|| taken.claim(0, Some(bindings::PUSH_CONSTANTS)).unwrap_or(u32::MAX));
+        }
+    }
+
+    /// WGSL has no base vertex or instance built in.
+    pub(super) fn add_draw_parameters(&mut self, taken: &mut Taken) {
+        let mut users = Vec::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            let mut built_ins = entry.usage.0.keys().filter_map(|&variable| entry.module.global(variable).io.built_in);
+            if built_ins.any(|built_in| matches!(built_in, BuiltIn::BaseVertex | BuiltIn::BaseInstance)) {
+                users.push(index);
+            }
+        }
+        if users.is_empty() {
+            return;
+        }
+        let binding = taken.claim(0, Some(bindings::DRAW_PARAMETERS)).unwrap_or(u32::MAX);
+        let kind = block_of_words("DrawParameters", &[("base_vertex", Count::One), ("base_instance", Count::One)]);
+        let mut added =
+            LinkedResource::new("draw_parameters".to_owned(), (0, binding), Role::DrawParameters, kind, Count::One);
+        added.resource.declared_in.clone_from(&users);
+        added.resource.active_in = users;
+        self.resources.push(added);
+    }
+
+    /// Metal does not know a buffer's length. The table has every buffer that could be asked for
+    /// its own, so that adding or removing a `.length()` changes no slot and no Rust type.
+    pub(super) fn add_buffer_sizes(&mut self) {
+        let (mut buffers, mut members) = (Vec::new(), Vec::new());
+        let (mut declared_in, mut active_in) = (BTreeSet::new(), BTreeSet::new());
+        for (index, linked) in self.resources.iter().enumerate() {
+            let Resource { name, kind: ResourceKind::Buffer { ty, .. }, count, .. } = &linked.resource else {
+                continue;
+            };
+            if ty.runtime_stride().is_none() || *count == Count::Unsized {
+                continue;
+            }
+            buffers.push(index);
+            members.push((name.as_str(), *count));
+            declared_in.extend(&linked.resource.declared_in);
+            active_in.extend(self.uses(linked).into_iter().filter(|(_, used)| used.measured).map(|(entry, _)| entry));
+        }
+        if buffers.is_empty() {
+            return;
+        }
+        let (kind, role) = (block_of_words("BufferSizes", &members), Role::BufferSizes { buffers });
+        let mut added =
+            LinkedResource::new("buffer_sizes".to_owned(), (0, bindings::BUFFER_SIZES), role, kind, Count::One);
+        added.resource.declared_in = declared_in.into_iter().collect();
+        added.resource.active_in = active_in.into_iter().collect();
+        self.resources.push(added);
+    }
+}
+
+/// A uniform buffer with a `u32`, or an array of them, for each member.
+fn block_of_words(name: &str, members: &[(&str, Count)]) -> ResourceKind {
+    let mut block = Struct { name: name.to_owned(), size: 0, members: Vec::new() };
+    for &(name, count) in members {
+        let mut ty = Type::Scalar(Scalar::U32);
+        if let Count::Array(len) = count {
+            ty = Type::Array { element: Box::new(ty), len: Some(len), stride: 4 };
+        }
+        let member = Member::new(name, block.size, ty);
+        block.size += member.ty.size();
+        block.members.push(member);
+    }
+    ResourceKind::Buffer { storage: None, min_size: block.size, ty: Type::Struct(block), dynamic_offset: false }
+}

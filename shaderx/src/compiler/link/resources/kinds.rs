@@ -1,0 +1,96 @@
+//! Settles what only the settings and the uses in all stages can tell of a resource.
+
+use super::{LinkedResource, Linker};
+use crate::compiler::ResourceOptions;
+use crate::compiler::ir::ValueId;
+use crate::compiler::model::{Access, ResourceKind, SampleType, SamplerKind, Stage};
+
+impl Linker<'_> {
+    pub(super) fn refine_kinds(&mut self) {
+        // A sampler's kind follows from those of its textures.
+        for samplers in [false, true] {
+            for index in 0..self.resources.len() {
+                if matches!(self.resources[index].resource.kind, ResourceKind::Sampler(_)) == samplers {
+                    self.resources[index].resource.kind = self.refined_kind(&self.resources[index]);
+                }
+            }
+        }
+    }
+
+    fn refined_kind(&self, linked: &LinkedResource) -> ResourceKind {
+        let (settings, uses) = (self.settings(linked), self.uses(linked));
+        let is_read = uses.iter().any(|(_, used)| used.read);
+        let is_written = uses.iter().any(|(_, used)| used.written);
+        let is_compared = uses.iter().any(|(_, used)| used.compared);
+        // A layout must have what the user's own text declares.
+        let is_verbatim = self.is_verbatim(linked);
+
+        let mut kind = linked.resource.kind.clone();
+        match &mut kind {
+            ResourceKind::Buffer { storage, dynamic_offset, .. } => {
+                *dynamic_offset = settings.dynamic_offset;
+                let mut stages = linked.resource.declared_in.iter().map(|&entry| self.entries[entry].point.stage);
+                if is_written {
+                    *storage = Some(Access::ReadWrite);
+                } else if storage.is_some() && !is_verbatim && stages.any(|stage| stage == Stage::Vertex) {
+                    // WebGPU lets a vertex stage see read-only storage alone.
+                    *storage = Some(Access::Read);
+                }
+            }
+            ResourceKind::Texture { sample: SampleType::Sint | SampleType::Uint, .. } => {}
+            ResourceKind::Texture { sample, .. } => {
+                if is_compared || settings.depth && !is_verbatim {
+                    *sample = SampleType::Depth;
+                } else if *sample == SampleType::Float && (settings.unfilterable || settings.depth) {
+                    *sample = SampleType::UnfilterableFloat;
+                }
+            }
+            ResourceKind::StorageTexture { .. } if is_verbatim => {}
+            ResourceKind::StorageTexture { format, access, .. } => {
+                *format = format.or(settings.format);
+                *access = match (is_read, is_written) {
+                    (true, true) => Access::ReadWrite,
+                    (true, false) => Access::Read,
+                    (false, true) => Access::Write,
+                    (false, false) => *access,
+                };
+            }
+            ResourceKind::Sampler(SamplerKind::Comparison) if is_verbatim => {}
+            ResourceKind::Sampler(sampler) => {
+                if is_compared {
+                    *sampler = SamplerKind::Comparison;
+                } else if settings.unfilterable || self.samples_unfilterable(linked) {
+                    *sampler = SamplerKind::NonFiltering;
+                }
+            }
+            ResourceKind::AccelerationStructure => {}
+        }
+        kind
+    }
+
+    /// A split sampler has the settings of its texture.
+    fn settings(&self, linked: &LinkedResource) -> ResourceOptions {
+        for &(unit, variable) in &linked.variables {
+            let module = &self.units[unit].module;
+            let name = module.display_name(module.global(variable).split_from.unwrap_or(variable));
+            if let Some(&settings) = self.options.resources.get(name) {
+                return settings;
+            }
+        }
+        ResourceOptions::default()
+    }
+
+    /// WebGPU filters neither depth nor integers.
+    fn samples_unfilterable(&self, sampler: &LinkedResource) -> bool {
+        let is_unfilterable = |texture: (usize, ValueId)| {
+            let mut own = self.resources.iter().filter(|linked| linked.variables.contains(&texture));
+            own.any(|linked| !matches!(linked.resource.kind, ResourceKind::Texture { sample: SampleType::Float, .. }))
+        };
+        for (entry, used) in self.uses(sampler) {
+            if used.samples.iter().any(|&texture| is_unfilterable((self.entries[entry].unit, texture))) {
+                return true;
+            }
+        }
+        false
+    }
+}

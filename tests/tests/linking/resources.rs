@@ -1,0 +1,93 @@
+//! Which declarations are one resource, and where each is bound.
+
+use shaderx::compiler::model::{MslSlot, ResourceKind, Type};
+
+use crate::support::{Built, build, case, link_error, try_build};
+
+fn floats(values: &[f32]) -> Vec<u32> {
+    bytemuck::cast_slice(values).to_vec()
+}
+
+const ALTERNATIVES: &str = "
+    @group(0) @binding(0) var<storage> big: array<vec4f>;
+    @group(0) @binding(0) var<uniform> small: vec4f;
+    @vertex fn plain(@location(0) p: vec4f) -> @builtin(position) vec4f { return p; }
+    @vertex fn moved(@location(0) p: vec4f) -> @builtin(position) vec4f { _ = small; return p; }
+    @fragment fn from_uniform() -> @location(0) vec4f { return small; }";
+
+#[test]
+fn wgsl_variables_at_one_binding_stay_there_and_keep_their_users_apart() {
+    let text = format!("{ALTERNATIVES} @fragment fn from_storage() -> @location(0) vec4f {{ return big[0]; }}");
+    let mut built = build(&[("x.wgsl", &text)]);
+    assert_eq!((built.resource("big").binding, built.resource("small").binding), (0, 0));
+    assert_eq!(built.pair_names(), [["plain", "from_uniform"], ["plain", "from_storage"], ["moved", "from_uniform"]]);
+    built.buffers = vec![("big", floats(&[1.0; 4])), ("small", floats(&[2.0; 4]))];
+    built.assert_draws(0, [2.0; 4]);
+    built.assert_draws(2, [2.0; 4]);
+}
+
+#[test]
+fn a_wgsl_sampler_does_not_leave_its_textures_binding() {
+    let text = "@group(0) @binding(0) var t: texture_2d<f32>;
+        @group(0) @binding(0) var s: sampler;
+        @group(0) @binding(1) var other: texture_2d<f32>;
+        @fragment fn loads() -> @location(0) vec4f { return textureLoad(t, vec2(0), 0); }
+        @fragment fn samples() -> @location(0) vec4f { return textureSample(other, s, vec2f()); }";
+    assert_eq!(build(&[("x.wgsl", text)]).resource("s").binding, 0);
+}
+
+#[test]
+fn a_fragment_stage_that_needs_the_binding_of_the_only_vertex_stage_is_an_error() {
+    let text = "@group(0) @binding(0) var<uniform> a: vec4f;
+        @group(0) @binding(0) var<storage> b: vec4f;
+        @vertex fn vs() -> @builtin(position) vec4f { return a; }
+        @fragment fn good() -> @location(0) vec4f { return a; }
+        @fragment fn bad() -> @location(0) vec4f { return b; }";
+    let error = link_error(&[("x.wgsl", text)]);
+    assert_eq!(error.message, "set 0, binding 0 is declared in two ways, as `b` and as `a`");
+}
+
+#[test]
+fn slangs_rules_for_names_touch_no_other_language() {
+    let block = |built: &Built, name: &str| {
+        let ResourceKind::Buffer { ty: Type::Struct(block), .. } = &built.resource(name).kind else { panic!("{name}") };
+        block.clone()
+    };
+    let wgsl = build(&[("x.wgsl", &case("slang_like_name.wgsl"))]);
+    let (big, small) = (block(&wgsl, "big"), block(&wgsl, "small"));
+    assert_eq!([(&*big.name, big.size), (&*small.name, small.size)], [("Light", 64), ("Light_std140", 16)]);
+
+    let glsl = build(&[("x.comp", &case("slang_like_name.comp"))]);
+    assert_eq!([block(&glsl, "a").name, block(&glsl, "b").name], ["Field_scalar", "Field_vector"]);
+    assert!(matches!(&block(&glsl, "c").members[0].ty, Type::Struct(inner) if inner.name == "_Array_of"));
+}
+
+/// A vertex shader with so many runtime-sized buffers, which adds `term` to its position.
+fn with_buffers(count: u32, term: &str) -> String {
+    let buffers: String =
+        (0..count).map(|n| format!("layout(binding = {n}) readonly buffer B{n} {{ vec4 v[]; }} b{n};\n")).collect();
+    format!(
+        "#version 450\n{buffers}layout(location = 0) in vec4 p;\nvoid main() {{ gl_Position = p + b0.v[0] + {term}; }}"
+    )
+}
+
+#[test]
+fn asking_for_a_length_changes_only_what_is_active() {
+    let [mut with, mut without] =
+        ["float(b1.v.length())", "0.0"].map(|term| build(&[("x.vert", &with_buffers(2, term))]));
+    assert_eq!([&with, &without].map(|built| built.resource("buffer_sizes").active_in.len()), [1, 0]);
+    assert_eq!(without.resource("buffer_sizes").msl, Some(MslSlot::Buffer(2)));
+    for built in [&mut with, &mut without] {
+        for resource in &mut built.program.interface.resources {
+            resource.active_in.clear();
+        }
+    }
+    assert_eq!(with.program.interface, without.program.interface);
+}
+
+#[test]
+fn only_a_table_of_sizes_that_is_read_counts_against_metals_limit() {
+    let is_refused =
+        |term| try_build(&[("x.vert", &with_buffers(30, term))]).unwrap().program.code[0].built_msl().is_none();
+    assert_eq!([is_refused("0.0"), is_refused("float(b0.v.length())")], [false, true]);
+}
