@@ -71,7 +71,7 @@ impl ::core::default::Default for {name} {{
     draft.shared(&name, &[fields, defaults, constants].concat(), &[], &text);
 }
 
-fn literal(Value { scalar, bits }: Value) -> String {
+pub fn literal(Value { scalar, bits }: Value) -> String {
     let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
     let unused_bits = 64 - scalar.size() * 8;
     match scalar {

@@ -109,7 +109,8 @@ fn add_argument_buffer(interface: &Interface, buffer: &ArgumentBuffer, scope: &m
     let mut resident = format!("/// What `Set{set}` refers to, and an encoder must be told to use.\n");
     put!(resident, "pub const SET{set}_RESIDENT: &[host::metal::Resident] = &[");
     for (offset, resource) in members {
-        let field = Field { name: names.snake(&resource.name), doc: describe(resource), offset, ty: handle(resource) };
+        let (name, doc) = (names.snake(&resource.name), describe(resource));
+        let field = Field { name, doc, offset, ty: handle(resource), initial: None };
         put_resident(&mut resident, interface, resource, &field);
         fields.push(field);
     }

@@ -20,6 +20,7 @@ mod entry_points;
 mod families;
 mod groups;
 mod index;
+mod initial;
 mod input;
 mod metal;
 mod names;

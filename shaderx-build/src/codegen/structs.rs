@@ -38,6 +38,8 @@ pub struct Field {
     pub doc: String,
     pub offset: u32,
     pub ty: RustType,
+    /// An expression for what `Default` gives it, if that is not zero.
+    pub initial: Option<String>,
 }
 
 pub struct Struct<'a> {
@@ -80,7 +82,7 @@ impl Struct<'_> {
     fn key(&self) -> String {
         let mut key = format!("{:?} {} {}{{", self.name, self.size, self.distinction);
         for field in self.fields {
-            put!(key, "{} {} {}", field.name, field.offset, field.ty.key);
+            put!(key, "{} {} {} {:?}", field.name, field.offset, field.ty.key, field.initial);
         }
         key + "}"
     }
@@ -115,14 +117,25 @@ impl Struct<'_> {
         body.pad_to(self.size);
 
         let Body { mut text, offsets, .. } = body;
-        let (size, one_line) = (self.size, offsets.join(", "));
-        if one_line.len() <= 60 {
-            put!(text, "}}\n\nhost::plain_struct!({name}, size {size} {{ {one_line} }});");
-        } else {
-            put!(text, "}}\n\nhost::plain_struct!({name}, size {size} {{\n    {},\n}});", offsets.join(",\n    "));
+        let mut arguments = format!("{name}, size {} {}", self.size, braced(&offsets));
+        let mut initial = Vec::new();
+        for field in self.fields {
+            if let Some(value) = &field.initial {
+                initial.push(format!("{}: {value}", field.name));
+            }
         }
+        if !initial.is_empty() {
+            arguments += &format!(", default {}", braced(&initial));
+        }
+        put!(text, "}}\n\nhost::plain_struct!({arguments});");
         text
     }
+}
+
+/// A list in braces, on one line if it is short.
+fn braced(items: &[String]) -> String {
+    let one_line = items.join(", ");
+    if one_line.len() <= 60 { format!("{{ {one_line} }}") } else { format!("{{\n    {},\n}}", items.join(",\n    ")) }
 }
 
 struct Body {

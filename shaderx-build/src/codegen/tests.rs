@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, slice};
 
-use shaderx::compiler::model::Program;
+use shaderx::compiler::model::{Program, ResourceKind, Type};
 use shaderx::compiler::{self, Diagnostic, Options, driver};
 use tempfile::TempDir;
 
@@ -131,6 +131,29 @@ fn attribute_settings_must_fit() {
 }
 
 #[test]
+fn initial_values_reach_default() {
+    let package = Package::new();
+    let text = "struct Inner { gain: f32 }
+        struct Outer { tint: vec2i, unset: f32, inner: array<Inner, 2> }
+        @group(0) @binding(0) var<storage> outer: Outer;";
+    let mut program = package.translate(&format!("{text} @compute @workgroup_size(1) fn main() {{}}"));
+    let ResourceKind::Buffer { ty: Type::Struct(outer), .. } = &mut program.interface.resources[0].kind else {
+        panic!()
+    };
+    outer.members[0].initial = Some([7_i32, -1].map(i32::to_le_bytes).concat());
+    let Type::Array { element, .. } = &mut outer.members[2].ty else { panic!() };
+    let Type::Struct(inner) = &mut **element else { panic!() };
+    inner.members[0].initial = Some(2.5_f32.to_le_bytes().into());
+
+    let (variants, attributes) = (slice::from_ref(&program), &BTreeMap::new());
+    let input = ProgramInput { path: "a", files: &[], defines: &[], variants, attributes, reload: None };
+    let rust = fs::read_to_string(&package.index(&[write_program(package.out_dir(), &input).unwrap()])["a"]).unwrap();
+    for expected in ["default { gain: 2.5 }", "tint: [7, -1],", "(&[0, 0, 32, 64, 0, 0, 32, 64]),"] {
+        assert!(rust.contains(expected), "{expected}: {rust}");
+    }
+}
+
+#[test]
 fn vertex_buffers_count_against_metals_slots() {
     let with_uniforms = |count| {
         let declare = |binding| format!("@group(1) @binding({binding}) var<uniform> u{binding}: f32;");
@@ -139,4 +162,16 @@ fn vertex_buffers_count_against_metals_slots() {
     };
     with_uniforms(28).unwrap();
     assert!(with_uniforms(29).unwrap_err().to_string().contains("argument buffer"));
+}
+
+#[test]
+fn vertex_buffers_take_the_slot_of_an_unread_table_of_sizes_if_they_must() {
+    let uniforms: String =
+        (0..27).map(|binding| format!("@group(1) @binding({binding}) var<uniform> u{binding}: f32;")).collect();
+    let text = uniforms + "@group(2) @binding(0) var<storage> list: array<f32>;" + DRAW;
+    let apart = [("id", AttributeSettings { per_instance: true, ..Default::default() })];
+    let package = Package::new();
+    let rust = fs::read_to_string(&package.index(&[package.try_write("a", &text, &apart).unwrap()])["a"]).unwrap();
+    assert!(rust.contains("INSTANCE_BUFFER: usize = 30;") && !rust.contains("BUFFER_SIZES_BUFFER"), "{rust}");
+    assert!(package.try_write("a", &text.replace("camera.zoom", "f32(arrayLength(&list))"), &apart).is_err());
 }

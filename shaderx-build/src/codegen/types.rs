@@ -8,6 +8,7 @@ use shaderx::compiler::model::{self, Member, Resource, ResourceKind, Type};
 use shaderx::layout::{Major, Scalar};
 
 use super::draft::Draft;
+use super::initial;
 use super::names::{Names, quoted};
 use super::structs::{Field, RustType, Scope, Struct};
 
@@ -124,7 +125,8 @@ impl Types<'_> {
                 return Err(unmirrored(&format!("`{}` in `{owner}` overlaps what follows it", member.name)));
             }
             let doc = quoted(&format!("{}: {}", member.name, shader_type(&member.ty)));
-            Ok(Field { name: names.snake(&member.name), doc, offset: member.offset, ty })
+            let initial = initial::expression(member, ty.size);
+            Ok(Field { name: names.snake(&member.name), doc, offset: member.offset, ty, initial })
         };
         members.iter().zip(ends).map(field).collect()
     }

@@ -1,10 +1,15 @@
 //! The macros that generated code calls. They hold its `unsafe`, so users may forbid their own.
 
 /// Asserts a struct's size and offsets, and makes it `Pod`, `Default` and `ShaderLayout`.
+///
+/// The default is zero, but for the fields that are listed with another.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __plain_struct {
-    ($name:ident, size $size:literal { $($field:ident: $offset:literal),* $(,)? }) => {
+    (
+        $name:ident, size $size:literal { $($field:ident: $offset:literal),* $(,)? }
+        $(, default { $($initialized:ident: $initial:expr),* $(,)? })?
+    ) => {
         impl $crate::ShaderLayout for $name {
             const SHAPE: &'static $crate::host::shape::Shape = &$crate::host::shape::Shape::structure::<Self>(&const {
                 let value = ::core::mem::MaybeUninit::<Self>::uninit();
@@ -26,15 +31,18 @@ macro_rules! __plain_struct {
         unsafe impl $crate::bytemuck::Pod for $name {}
 
         impl $name {
-            /// All zeros, as `Default` gives, for use in constants.
+            /// All zeros, for use in constants.
             // SAFETY: the type is `Zeroable`.
             pub const ZERO: Self = unsafe { ::core::mem::zeroed() };
         }
 
         impl ::core::default::Default for $name {
             #[inline]
+            #[allow(unused_mut, clippy::let_and_return)]
             fn default() -> Self {
-                $crate::bytemuck::Zeroable::zeroed()
+                let mut value: Self = $crate::bytemuck::Zeroable::zeroed();
+                $($(value.$initialized = $initial;)*)?
+                value
             }
         }
     };

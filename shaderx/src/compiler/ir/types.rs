@@ -86,6 +86,8 @@ pub(crate) struct Member {
     pub major: Major,
     pub qualifier: Qualifier,
     pub io: Io,
+    /// The value that the source gives a uniform: its bytes in the buffer, from its offset to its last byte of data.
+    pub initial: Option<Arc<[u8]>>,
 }
 
 /// What a target must say of a stored scalar or vector, also through arrays, and SPIR-V cannot.
@@ -117,7 +119,7 @@ impl Struct {
 impl Member {
     pub fn new(name: Name, ty: Id) -> Self {
         let (major, qualifier, io) = (Major::Column, Qualifier::Plain, Io::default());
-        Self { name, ty, offset: None, matrix_stride: None, major, qualifier, io }
+        Self { name, ty, offset: None, matrix_stride: None, major, qualifier, io, initial: None }
     }
 }
 

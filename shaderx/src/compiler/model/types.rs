@@ -66,12 +66,16 @@ pub struct Member {
     /// Its type.
     #[serde(rename = "type")]
     pub ty: Type,
+    /// The bytes of the value that the source gives a uniform at its declaration, from its offset.
+    /// They may end before its padding does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initial: Option<Vec<u8>>,
 }
 
 impl Member {
     /// A member at this offset.
     pub fn new(name: impl Into<String>, offset: u32, ty: Type) -> Self {
-        Self { name: name.into(), offset, ty }
+        Self { name: name.into(), offset, ty, initial: None }
     }
 }
 

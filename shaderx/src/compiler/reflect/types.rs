@@ -125,7 +125,8 @@ impl Reader<'_> {
             if !is_placed(&ty, offset) || next.is_some() && ty.runtime_stride().is_some() {
                 return None;
             }
-            members.push(Member { name: member.name.to_string(), offset, ty });
+            let initial = member.initial.as_deref().map(<[u8]>::to_vec);
+            members.push(Member { name: member.name.to_string(), offset, ty, initial });
         }
         let last = members.last()?;
         let (end, is_unsized) = (last.offset.checked_add(last.ty.size())?, last.ty.runtime_stride().is_some());

@@ -91,3 +91,15 @@ fn awkward_names_bare_types_and_overrides() {
     dispatch(&gpu, &names::PROGRAM.load(&gpu.device).with_constants(&constants), |pass| group.set(pass));
     assert_eq!(gpu.read(&words).unwrap(), bytemuck::bytes_of(&[1u32, 2, 3, 4, 5, 6, 7, 8]));
 }
+
+#[test]
+fn a_field_may_have_another_default_than_zero() {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[repr(C)]
+    struct Globals {
+        gain: f32,
+        bias: f32,
+    }
+    shaderx::host::plain_struct!(Globals, size 8 { gain: 0, bias: 4 }, default { gain: 2.5 });
+    assert_eq!([Globals::default(), Globals::ZERO], [2.5, 0.0].map(|gain| Globals { gain, bias: 0.0 }));
+}
