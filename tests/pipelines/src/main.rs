@@ -1,18 +1,13 @@
-//! Compiles the Rust generated for a folder of shaders, and creates a wgpu pipeline from each program.
+//! Compiles the Rust generated for a folder of shaders, and creates every wgpu pipeline that it offers.
 //!
 //! `SHADERS=/absolute/folder cargo run -p shaderx-pipelines`. Without it, the graphics cases are taken.
 
 mod pipeline;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use shaderx::compiler::Options;
-use shaderx::host::Program;
-use shaderx_tests::render;
-use shaderx_tests::shader::{self, Shader};
-use shaderx_tests::spirv::Flavor;
+use self::pipeline::Pipeline;
 
 #[forbid(unsafe_code)]
 #[deny(warnings, clippy::pedantic)]
@@ -24,10 +19,12 @@ mod all {
 struct Case {
     files: &'static [&'static str],
     /// Why there is no WGSL, if there is none.
-    program: Result<Program, &'static str>,
+    pipelines: Result<Vec<Pipeline>, &'static str>,
 }
 
-const CASES: &[Case] = include!(concat!(env!("OUT_DIR"), "/cases.rs"));
+fn cases() -> Vec<Case> {
+    include!(concat!(env!("OUT_DIR"), "/cases.rs"))
+}
 
 #[derive(Default)]
 struct Tally {
@@ -36,33 +33,22 @@ struct Tally {
     failed: usize,
 }
 
-/// The SPIR-V of each case, which tells what a user would know: the colour targets, and a missing stage.
-fn shaders_with_partners() -> Vec<Vec<Shader>> {
-    let paths: Vec<_> = CASES.iter().flat_map(|case| case.files).map(PathBuf::from).collect();
-    let mut shaders = Shader::compile_all(&paths, Flavor::PLAIN).into_iter();
-    let mut cases: Vec<_> =
-        CASES.iter().map(|case| shaders.by_ref().take(case.files.len()).flatten().collect()).collect();
-    render::add_partners(&mut cases);
-    cases
-}
-
-/// Prints each exception, and counts pairs and lone shaders.
+/// Prints each exception, and counts pipelines.
 fn survey() -> BTreeMap<&'static str, Tally> {
     let mut devices = pipeline::Devices::default();
     let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
-    for (Case { files, program }, shaders) in CASES.iter().zip(shaders_with_partners()) {
-        let tally = tallies.entry(if files.len() == 1 { "lone shaders" } else { "pairs" }).or_default();
-        let create =
-            |program| pipeline::create(&mut devices, program, &shader::translate(&shaders, &Options::default())?);
-        match program.as_ref().map(create) {
-            Ok(Ok(())) => tally.created += 1,
-            Ok(Err(error)) => {
+    for Case { files, pipelines } in &cases() {
+        let tally = tallies.entry(if files.len() == 1 { "single files" } else { "pairs of files" }).or_default();
+        if let Err(reason) = pipelines {
+            tally.refused += 1;
+            println!("refused: {}: {reason}", files.join(" + "));
+        }
+        for pipeline in pipelines.iter().flatten() {
+            if let Err(error) = pipeline.create(&mut devices, files[0]) {
                 tally.failed += 1;
                 println!("failed: {}: {error}", files.join(" + "));
-            }
-            Err(reason) => {
-                tally.refused += 1;
-                println!("refused: {}: {reason}", files.join(" + "));
+            } else {
+                tally.created += 1;
             }
         }
     }

@@ -10,7 +10,8 @@ use shaderx::compiler::model::{Interface, Program, Stage, Value};
 use shaderx::layout::Scalar;
 
 pub use self::metal::compare_metal;
-pub use self::partner::add_partners;
+use self::partner::add_partners;
+pub use self::partner::vertex_partner;
 use crate::gpu::{Workload, vulkan, webgpu};
 use crate::shader::Shader;
 

@@ -32,16 +32,18 @@ fn partner(shaders: &[Shader]) -> Option<(&'static str, String)> {
     let first = |stage| interface.entry_points_of(stage).first().map(|&index| &interface.entry_points[index]);
     match (first(Stage::Vertex), first(Stage::Fragment)) {
         (Some(vertex), None) => Some(("frag", reader(&vertex.outputs))),
-        (None, Some(fragment)) => Some(("vert", writer(&fragment.inputs))),
+        (None, Some(fragment)) => Some(("vert", vertex_partner(&fragment.inputs))),
         _ => None,
     }
 }
 
 const HEADER: &str = "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
 
-/// Covers the target in perspective. `x` and `y` run a little past the edges of a texture, `z`
+/// A GLSL vertex shader that writes these fragment inputs.
+///
+/// It covers the target in perspective. `x` and `y` run a little past the edges of a texture, `z`
 /// past its layers and depths, and `w` stays well above zero.
-fn writer(inputs: &[Varying]) -> String {
+pub fn vertex_partner(inputs: &[Varying]) -> String {
     let mut body = String::new();
     for (salt, (place, scalar, len)) in vectors(inputs).into_iter().enumerate() {
         let value = match scalar {

@@ -2,11 +2,13 @@
 //!
 //! `shaderx_build::build()` stops at a refusal, where this must go on and count.
 
+mod choices;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs, slice};
 
-use shaderx::compiler::driver::{self, FileName, Job};
+use shaderx::compiler::driver::{self, FileName, Job, Language};
 use shaderx::compiler::model::{Program, Stage};
 use shaderx::compiler::{self, Diagnostic, Options, Target};
 use shaderx_build::codegen::{self, ProgramInput};
@@ -21,7 +23,7 @@ fn main() {
     find_programs(&folder, &mut programs);
     let jobs: Vec<_> = programs.values().flatten().map(Job::new).collect();
     let mut outcomes = driver::compile(&jobs).into_iter();
-    let (mut written, mut cases) = (Vec::new(), String::new());
+    let (mut written, mut interfaces) = (Vec::new(), Vec::new());
     for (index, files) in programs.values().enumerate() {
         let modules: Vec<_> = outcomes.by_ref().take(files.len()).map(|outcome| outcome.module).collect();
         let modules: Result<Vec<_>, _> = modules.into_iter().collect();
@@ -30,19 +32,26 @@ fn main() {
             let refusal = take_refusal(&mut program, Target::Wgsl);
             take_refusal(&mut program, Target::Msl);
             written.push(generate(&out_dir, &format!("all/p{index}"), &program)?);
-            refusal.map_or(Ok(()), Err)
+            refusal.map_or(Ok(program.interface), Err)
         });
-        let program = match generated {
-            Ok(()) => format!("Ok(all::p{index}::PROGRAM)"),
-            Err(error) => format!("Err({:?})", error.message),
-        };
-        cases += &format!("Case {{ files: &{files:?}, program: {program} }},\n");
+        interfaces.push(generated);
     }
     codegen::write_index(&out_dir, &written).unwrap();
-    fs::write(out_dir.join("cases.rs"), format!("&[\n{cases}]")).unwrap();
+
+    let mut cases = String::new();
+    for (index, (files, interface)) in programs.values().zip(interfaces).enumerate() {
+        let pipelines = match interface {
+            Ok(interface) => {
+                format!("Ok(vec![{}])", choices::pipelines(&out_dir, &format!("all/p{index}"), &interface))
+            }
+            Err(error) => format!("Err({:?})", error.message),
+        };
+        cases += &format!("Case {{ files: &{files:?}, pipelines: {pipelines} }},\n");
+    }
+    fs::write(out_dir.join("cases.rs"), format!("vec![\n{cases}]")).unwrap();
 }
 
-/// Groups vertex and fragment files by stem. Each compute file is a program of its own.
+/// Groups vertex and fragment files by stem. Any other file is a program of its own.
 fn find_programs(folder: &Path, programs: &mut BTreeMap<(PathBuf, bool), Vec<PathBuf>>) {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
@@ -52,6 +61,11 @@ fn find_programs(folder: &Path, programs: &mut BTreeMap<(PathBuf, bool), Vec<Pat
         } else if let Some(FileName { stem, stage: Some(Ok(stage)), language }) = FileName::of(&path) {
             let key = (folder.join(format!("{stem}.{language:?}")), stage == Stage::Compute);
             programs.entry(key).or_default().push(path.clone());
+        } else if let Some(FileName {
+            stage: None, language: Language::Wgsl | Language::Hlsl | Language::Slang, ..
+        }) = FileName::of(&path)
+        {
+            programs.insert((path.clone(), false), vec![path]);
         }
     }
 }
