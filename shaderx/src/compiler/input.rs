@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Diagnostic;
-use super::ir::{Line, Module};
 use super::model::{Constant, Wgsl};
+use crate::compiler::ir::{Line, Module};
 
 /// One shader file, read. Its source texts are in [`Module::sources`].
 #[derive(Clone, Debug)]

@@ -6,7 +6,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::model::StorageFormat;
-use crate::layout::Rule;
 
 /// A language that shaderx writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -21,12 +20,9 @@ pub enum Target {
 impl Target {
     pub(crate) const ALL: &[Self] = &[Self::Wgsl, Self::Msl];
 
-    /// The rule by which it lays out a type that says nothing else.
-    pub(crate) fn layout_rule(self) -> Rule {
-        match self {
-            Self::Wgsl => Rule::WgslStorage,
-            Self::Msl => Rule::Metal,
-        }
+    /// All their names, for an error about what none of them can do.
+    pub(crate) fn any() -> String {
+        Self::ALL.iter().map(Self::to_string).collect::<Vec<_>>().join(" or ")
     }
 }
 

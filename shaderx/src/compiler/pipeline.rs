@@ -26,15 +26,16 @@ pub(super) fn run(inputs: &[&Input], options: &Options, runner: &mut Runner<'_>)
         let mut code = Code { wgsl: None, msl: None };
         let copies = std::iter::repeat_n(module, options.targets.len());
         for (&target, module) in options.targets.iter().zip(copies) {
+            let backend = targets::backend(target);
             let context = Context {
-                target,
+                capabilities: &backend.capabilities,
                 options: &options,
                 interface: &interface,
                 facts: &facts,
                 module: index,
                 ports: own_ports,
             };
-            (targets::backend(target).translate)(module, &context, runner, &mut code);
+            (backend.translate)(module, &context, runner, &mut code);
         }
         codes.push(code);
     }

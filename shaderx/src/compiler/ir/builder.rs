@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{
-    Block, BuiltIn, Constant, Function, FunctionId, Id, Inst, Line, Math, Module, NONE, Op, StorageClass, Type, TypeId,
-    ValueId,
+    Block, BlockId, BuiltIn, Constant, Function, FunctionId, Inst, Line, Math, Module, Op, StorageClass, Table, Type,
+    TypeId, ValueId,
 };
 use crate::compiler::Diagnostic;
 use crate::layout::Scalar;
@@ -13,7 +13,7 @@ use crate::layout::Scalar;
 pub(crate) enum Rewrite {
     Keep,
     /// It goes, and this value takes the place of its result.
-    Replace(Id),
+    Replace(ValueId),
     Remove,
 }
 
@@ -23,8 +23,8 @@ pub(crate) struct Builder<'m> {
     /// The function so far.
     pub function: Function,
     pub line: Line,
-    /// For each value, its block and its index there, plus one.
-    positions: Vec<(u32, u32)>,
+    /// For each value so far, the block of its instruction and its index there.
+    positions: Table<Option<(u32, u32)>>,
 }
 
 impl Deref for Builder<'_> {
@@ -49,14 +49,14 @@ impl Module {
         &mut self,
         mut pass: impl FnMut(&mut Builder<'_>, &mut Inst) -> Result<Rewrite, Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let functions = std::mem::take(&mut self.functions);
-        let mut replacements = vec![NONE; self.bound()];
+        let mut functions = std::mem::take(&mut self.functions);
+        let Some(first) = functions.first() else { return Ok(()) };
+        let mut replacements = self.table(None);
         let mut any_replaced = false;
-        let mut rewritten = Vec::with_capacity(functions.len());
-        let mut builder = Builder::new(self, Function::empty(NONE, NONE));
-        for mut function in functions {
+        let mut builder = Builder::new(self, Function::empty(first.id, first.result));
+        for function in &mut functions {
             let blocks = std::mem::take(&mut function.blocks);
-            builder.function = function;
+            std::mem::swap(function, &mut builder.function);
             for block in blocks {
                 builder
                     .function
@@ -64,23 +64,23 @@ impl Module {
                     .push(Block { label: block.label, insts: Vec::with_capacity(block.insts.len()) });
                 for mut inst in block.insts {
                     if any_replaced {
-                        inst.replace_args(&replacements);
+                        replace_operands(&mut inst, &replacements);
                     }
                     builder.line = inst.line;
                     match pass(&mut builder, &mut inst)? {
                         Rewrite::Keep => builder.push(inst),
                         Rewrite::Remove => {}
                         Rewrite::Replace(value) => {
-                            builder.inherit_name(value, inst.id);
-                            replacements[inst.id as usize] = value;
+                            builder.inherit_name(value, inst.result());
+                            replacements[inst.result()] = Some(value);
                             any_replaced = true;
                         }
                     }
                 }
             }
-            rewritten.push(std::mem::replace(&mut builder.function, Function::empty(NONE, NONE)));
+            std::mem::swap(function, &mut builder.function);
         }
-        self.functions.append(&mut rewritten);
+        self.functions.append(&mut functions);
         Ok(())
     }
 
@@ -88,21 +88,21 @@ impl Module {
     pub fn add_function(
         &mut self,
         name: &str,
-        params: &[(&str, Id)],
-        result: Id,
-        body: impl FnOnce(&mut Builder<'_>, &[Id]) -> Id,
-    ) -> Id {
-        let id = self.new_id(NONE);
+        params: &[(&str, TypeId)],
+        result: TypeId,
+        body: impl FnOnce(&mut Builder<'_>, &[ValueId]) -> ValueId,
+    ) -> FunctionId {
+        let id = self.new_function();
         self.set_name(id, Some(name.into()));
         let mut function = Function::empty(id, result);
         for &(name, ty) in params {
-            let param = self.new_id(ty);
+            let param = self.new_value(ty);
             self.set_name(param, Some(name.into()));
             function.params.push(param);
         }
         let params = function.params.clone();
         let mut builder = Builder::new(self, function);
-        let start = builder.new_id(NONE);
+        let start = builder.new_block();
         builder.start_block(start);
         let value = body(&mut builder, &params);
         builder.statement(Op::ReturnValue, &[value]);
@@ -112,63 +112,59 @@ impl Module {
     }
 
     /// Names an unnamed value after another.
-    pub fn inherit_name(&mut self, value: Id, from: Id) {
+    pub fn inherit_name(&mut self, value: ValueId, from: ValueId) {
         if self.name(from).is_some() && self.is_local(value) && self.name(value).is_none() {
             self.set_name(value, self.name(from).cloned());
         }
     }
 }
 
-impl Function {
-    pub fn empty(id: Id, result: Id) -> Self {
-        Self { id, result, params: Vec::new(), variables: Vec::new(), blocks: Vec::new() }
-    }
-}
-
-impl Inst {
-    /// Replaces each operand that has an entry other than `NONE`.
-    pub fn replace_args(&mut self, replacements: &[Id]) {
-        for arg in &mut self.args {
-            if (*arg as usize) < replacements.len() && replacements[*arg as usize] != NONE {
-                *arg = replacements[*arg as usize];
-            }
+fn replace_operands(inst: &mut Inst, replacements: &Table<Option<ValueId>>) {
+    for arg in &mut inst.args {
+        if let Some(&Some(replacement)) = replacements.get(*arg) {
+            *arg = replacement;
         }
     }
 }
 
 impl<'m> Builder<'m> {
     pub fn new(module: &'m mut Module, function: Function) -> Self {
-        let positions = vec![(0, 0); module.bound()];
+        let positions = module.table(None);
         Self { module, function, line: Line::default(), positions }
     }
 
     pub fn push(&mut self, inst: Inst) {
-        let index = self.function.blocks.len() - 1;
-        let insts = &mut self.function.blocks[index].insts;
-        if inst.id != NONE {
-            if inst.id as usize >= self.positions.len() {
-                self.positions.resize(2 * inst.id as usize, (0, 0));
+        let block = self.function.blocks.len() - 1;
+        let insts = &mut self.function.blocks[block].insts;
+        if let Some(result) = inst.id {
+            if self.positions.get(result).is_none() {
+                self.positions.0.resize(2 * result.0 as usize, None);
             }
-            self.positions[inst.id as usize] = (index as u32, insts.len() as u32 + 1);
+            self.positions[result] = Some((block as u32, insts.len() as u32));
         }
         insts.push(inst);
     }
 
+    /// The block that is being filled.
+    pub fn current_block(&self) -> BlockId {
+        self.function.blocks[self.function.blocks.len() - 1].label
+    }
+
     /// The instruction of this function that made a value.
-    pub fn producer(&self, value: Id) -> Option<&Inst> {
-        let &(block, position) = self.positions.get(value as usize)?;
-        self.function.blocks.get(block as usize)?.insts.get(position.checked_sub(1)? as usize)
+    pub fn producer(&self, value: ValueId) -> Option<&Inst> {
+        let Some(&Some((block, index))) = self.positions.get(value) else { return None };
+        self.function.blocks.get(block as usize)?.insts.get(index as usize)
     }
 
     /// A pointer's variable and indices. Access chains must be flat.
-    pub fn path(&self, pointer: Id) -> (Id, &[Id]) {
+    pub fn path(&self, pointer: ValueId) -> (ValueId, &[ValueId]) {
         Inst::path(self.producer(pointer), pointer)
     }
 
     /// The variable that a pointer or handle comes from; for a sampled image, the image's.
-    pub fn root(&self, mut value: Id) -> Id {
-        while let Some(inst) = self.producer(value).filter(|inst| inst.leads_to_variable()) {
-            value = inst.args[0];
+    pub fn root(&self, mut value: ValueId) -> ValueId {
+        while let Some(source) = self.producer(value).and_then(Inst::source) {
+            value = source;
         }
         value
     }
@@ -178,82 +174,102 @@ impl<'m> Builder<'m> {
         matches!(&self.function.blocks[..], [only] if only.insts.is_empty())
     }
 
-    pub fn emit(&mut self, op: Op, ty: Id, args: Vec<Id>, literals: Vec<u32>) -> Id {
-        let id = if ty == NONE { NONE } else { self.new_id(ty) };
-        self.push(Inst { op, ty, id, args, literals, line: self.line });
+    pub fn emit(&mut self, op: Op, ty: TypeId, args: Vec<ValueId>, literals: Vec<u32>) -> ValueId {
+        let result = self.new_value(ty);
+        self.push(Inst { id: Some(result), ..Inst::operation(op, ty, args, literals, self.line) });
+        result
+    }
+
+    /// Emits `inst` again with other operands. Returns the copy's result, if it has one.
+    pub fn emit_copy(&mut self, inst: &Inst, args: Vec<ValueId>) -> Option<ValueId> {
+        let id = inst.id.map(|_| self.new_value(inst.ty));
+        self.push(Inst { id, args, line: self.line, ..inst.clone() });
         id
     }
 
-    pub fn op(&mut self, op: Op, ty: Id, args: &[Id]) -> Id {
+    pub fn op(&mut self, op: Op, ty: TypeId, args: &[ValueId]) -> ValueId {
         self.emit(op, ty, args.to_vec(), Vec::new())
     }
 
-    pub fn statement(&mut self, op: Op, args: &[Id]) {
-        self.op(op, NONE, args);
+    pub fn statement(&mut self, op: Op, args: &[ValueId]) {
+        self.push(Inst::statement(op, args, self.line));
     }
 
     /// A call. Its result has an id even if the function returns nothing.
     pub fn call(&mut self, callee: FunctionId, result: TypeId, arguments: &[ValueId]) -> ValueId {
-        self.op(Op::FunctionCall, result, &[&[callee], arguments].concat())
+        let id = self.new_value(result);
+        let call = Inst::operation(Op::FunctionCall, result, arguments.to_vec(), Vec::new(), self.line);
+        self.push(Inst { id: Some(id), callee: Some(callee), ..call });
+        id
     }
 
     /// An operation whose result has the type of its first operand.
-    pub fn binary(&mut self, op: Op, a: Id, b: Id) -> Id {
+    pub fn binary(&mut self, op: Op, a: ValueId, b: ValueId) -> ValueId {
         self.op(op, self.type_of(a), &[a, b])
     }
 
     /// An operation between a scalar or vector and an integer constant in each component.
-    pub fn binary_with(&mut self, op: Op, a: Id, bits: u64) -> Id {
+    pub fn binary_with(&mut self, op: Op, a: ValueId, bits: u64) -> ValueId {
         let ty = self.type_of(a);
         let b = self.splat(ty, bits);
         self.binary(op, a, b)
     }
 
-    pub fn compare(&mut self, op: Op, a: Id, b: Id) -> Id {
+    pub fn compare(&mut self, op: Op, a: ValueId, b: ValueId) -> ValueId {
         let ty = self.like(a, Scalar::Bool);
         self.op(op, ty, &[a, b])
     }
 
-    pub fn compare_with(&mut self, op: Op, a: Id, bits: u64) -> Id {
+    pub fn compare_with(&mut self, op: Op, a: ValueId, bits: u64) -> ValueId {
         let ty = self.type_of(a);
         let b = self.splat(ty, bits);
         self.compare(op, a, b)
     }
 
-    pub fn select(&mut self, condition: Id, accept: Id, reject: Id) -> Id {
+    pub fn select(&mut self, condition: ValueId, accept: ValueId, reject: ValueId) -> ValueId {
         self.op(Op::Select, self.type_of(accept), &[condition, accept, reject])
     }
 
     /// A standard function whose result has the type of its first operand.
-    pub fn math(&mut self, function: Math, args: &[Id]) -> Id {
-        self.emit(Op::ExtInst, self.type_of(args[0]), args.to_vec(), vec![function as u32])
+    pub fn math(&mut self, function: Math, args: &[ValueId]) -> ValueId {
+        self.math_as(function, self.type_of(args[0]), args)
+    }
+
+    /// A standard function whose result has another type.
+    pub fn math_as(&mut self, function: Math, ty: TypeId, args: &[ValueId]) -> ValueId {
+        self.emit(Op::ExtInst, ty, args.to_vec(), vec![function as u32])
+    }
+
+    /// The opposite of a boolean scalar or vector.
+    pub fn not(&mut self, value: ValueId) -> ValueId {
+        self.op(Op::LogicalNot, self.type_of(value), &[value])
     }
 
     /// The type with the length of `value` and other components.
-    pub fn like(&mut self, value: Id, scalar: Scalar) -> Id {
+    pub fn like(&mut self, value: ValueId, scalar: Scalar) -> TypeId {
         let len = self.shape(value).1;
         self.vector(scalar, len)
     }
 
     /// The same bits as another scalar type of the same size.
-    pub fn bitcast(&mut self, value: Id, scalar: Scalar) -> Id {
+    pub fn bitcast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
         if self.shape(value).0 == scalar {
             return value;
         }
         let ty = self.like(value, scalar);
         if let Some(components) = self.components(value) {
             let component = self.scalar(scalar);
-            let parts: Vec<Id> = components.into_iter().map(|bits| self.splat(component, bits)).collect();
+            let parts: Vec<ValueId> = components.into_iter().map(|bits| self.splat(component, bits)).collect();
             return self.construct(ty, &parts);
         }
-        match self.producer(value) {
-            Some(Inst { op: Op::Bitcast, args, .. }) if self.type_of(args[0]) == ty => args[0],
+        match self.producer(value).filter(|inst| inst.op == Op::Bitcast).map(Inst::operands) {
+            Some([original]) if self.type_of(original) == ty => original,
             _ => self.op(Op::Bitcast, ty, &[value]),
         }
     }
 
     /// The same number in a scalar type of the same kind, integer or float.
-    pub fn resize(&mut self, value: Id, scalar: Scalar) -> Id {
+    pub fn resize(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
         let from = self.shape(value).0;
         if from.size() == scalar.size() {
             return self.bitcast(value, scalar);
@@ -268,11 +284,8 @@ impl<'m> Builder<'m> {
     }
 
     /// A part of a composite. A scalar is its own only part.
-    pub fn extract(&mut self, composite: Id, index: u32) -> Id {
-        let ty = self.element(self.type_of(composite), index);
-        if ty == NONE {
-            return composite;
-        }
+    pub fn extract(&mut self, composite: ValueId, index: u32) -> ValueId {
+        let Some(ty) = self.part_type(self.type_of(composite), index) else { return composite };
         match self.as_constant(composite) {
             Some(Constant::Composite(parts)) => return parts[index as usize],
             Some(Constant::Zero) => return self.zero(ty),
@@ -289,7 +302,7 @@ impl<'m> Builder<'m> {
     }
 
     /// The components `first..first + len` of a vector.
-    pub fn slice(&mut self, vector: Id, first: u32, len: u32) -> Id {
+    pub fn slice(&mut self, vector: ValueId, first: u32, len: u32) -> ValueId {
         let (scalar, whole) = self.shape(vector);
         if len == whole {
             return vector;
@@ -301,11 +314,11 @@ impl<'m> Builder<'m> {
         self.emit(Op::VectorShuffle, ty, vec![vector, vector], (first..first + len).collect())
     }
 
-    pub fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {
+    pub fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> ValueId {
         if parts.len() == 1 && self.type_of(parts[0]) == ty {
             return parts[0];
         }
-        let is_plain = |&part: &Id| self.as_constant(part).is_some() && !self.is_specializable(part);
+        let is_plain = |&part: &ValueId| self.as_constant(part).is_some() && !self.is_specializable(part);
         if parts.iter().all(is_plain) && self.part_count(ty) == Some(parts.len() as u32) {
             return self.constant(ty, Constant::Composite(parts.into()));
         }
@@ -313,19 +326,19 @@ impl<'m> Builder<'m> {
     }
 
     /// One vector from scalars and vectors.
-    pub fn concatenate(&mut self, parts: &[Id]) -> Id {
+    pub fn concatenate(&mut self, parts: &[ValueId]) -> ValueId {
         let (scalar, len) = (self.shape(parts[0]).0, parts.iter().map(|&part| self.shape(part).1).sum());
         let ty = self.vector(scalar, len);
         self.construct(ty, parts)
     }
 
     /// A scalar in each of `len` components.
-    pub fn broadcast(&mut self, scalar: Id, len: u32) -> Id {
+    pub fn broadcast(&mut self, scalar: ValueId, len: u32) -> ValueId {
         self.concatenate(&vec![scalar; len as usize])
     }
 
     /// A scalar or vector widened to four components, with zeros and a final one.
-    pub fn widen(&mut self, value: Id) -> Id {
+    pub fn widen(&mut self, value: ValueId) -> ValueId {
         let (scalar, len) = self.shape(value);
         let ty = self.scalar(scalar);
         let one = if scalar.is_float() { self.float(ty, 1.0) } else { self.splat(ty, 1) };
@@ -333,15 +346,15 @@ impl<'m> Builder<'m> {
         self.concatenate(&[&fill[..1], &fill[len as usize..]].concat())
     }
 
-    pub fn variable(&mut self, ty: Id) -> Id {
+    pub fn variable(&mut self, ty: TypeId) -> ValueId {
         let pointer = self.pointer(StorageClass::Function, ty);
-        let id = self.new_id(pointer);
+        let id = self.new_value(pointer);
         self.function.variables.push(id);
         id
     }
 
     /// A flat access chain that goes on from `pointer`.
-    pub fn chain(&mut self, pointer: Id, indices: &[Id]) -> Id {
+    pub fn chain(&mut self, pointer: ValueId, indices: &[ValueId]) -> ValueId {
         let (Type::Pointer(class, base), false) = (self.kind(pointer), indices.is_empty()) else { return pointer };
         let pointee = indices.iter().fold(base, |ty, &index| self.indexed(ty, index));
         let (root, earlier) = self.path(pointer);
@@ -350,28 +363,28 @@ impl<'m> Builder<'m> {
         self.emit(Op::AccessChain, ty, args, Vec::new())
     }
 
-    pub fn chain_at(&mut self, pointer: Id, indices: &[u32]) -> Id {
-        let indices: Vec<Id> = indices.iter().map(|&index| self.uint(index)).collect();
+    pub fn chain_at(&mut self, pointer: ValueId, indices: &[u32]) -> ValueId {
+        let indices: Vec<ValueId> = indices.iter().map(|&index| self.uint(index)).collect();
         self.chain(pointer, &indices)
     }
 
-    pub fn load(&mut self, pointer: Id) -> Id {
+    pub fn load(&mut self, pointer: ValueId) -> ValueId {
         self.op(Op::Load, self.pointee(pointer), &[pointer])
     }
 
     /// Loads a built-in of `len` unsigned words.
-    pub fn read_built_in(&mut self, built_in: BuiltIn, len: u32) -> Id {
+    pub fn read_built_in(&mut self, built_in: BuiltIn, len: u32) -> ValueId {
         let ty = self.vector(Scalar::U32, len);
         let variable = self.add_built_in(built_in, ty);
         self.load(variable)
     }
 
-    pub fn store(&mut self, pointer: Id, value: Id) {
+    pub fn store(&mut self, pointer: ValueId, value: ValueId) {
         self.statement(Op::Store, &[pointer, value]);
     }
 
     /// A part of a value, by indices that need not be constant.
-    pub fn index_value(&mut self, mut value: Id, indices: &[Id]) -> Id {
+    pub fn index_value(&mut self, mut value: ValueId, indices: &[ValueId]) -> ValueId {
         for (position, &index) in indices.iter().enumerate() {
             value = match (self.index(index), self.kind(value)) {
                 (Some(index), _) => self.extract(value, index),

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Function, Id, Module, Op};
+use super::{Function, FunctionId, Module};
 
 impl Function {
-    pub fn callees(&self) -> Vec<Id> {
+    pub fn callees(&self) -> Vec<FunctionId> {
         let mut callees = Vec::new();
         self.visit(|inst| {
-            if matches!(inst.op, Op::FunctionCall) {
-                callees.push(inst.args[0]);
+            if let Some(callee) = inst.callee {
+                callees.push(callee);
             }
         });
         callees
@@ -18,7 +18,7 @@ impl Function {
 
 impl Module {
     /// The position of each function in `functions`.
-    pub fn function_positions(&self) -> FxHashMap<Id, usize> {
+    pub fn function_positions(&self) -> FxHashMap<FunctionId, usize> {
         self.functions.iter().enumerate().map(|(position, function)| (function.id, position)).collect()
     }
 
@@ -26,7 +26,7 @@ impl Module {
     ///
     /// # Errors
     /// With a function that calls itself, directly or not.
-    pub fn call_order(&self, roots: &[Id]) -> Result<Vec<usize>, usize> {
+    pub fn call_order(&self, roots: &[FunctionId]) -> Result<Vec<usize>, usize> {
         #[derive(Clone, Copy, PartialEq)]
         enum State {
             New,
@@ -59,7 +59,7 @@ impl Module {
     }
 
     /// The functions that an entry point's function reaches, each after its callees.
-    pub fn reachable(&self, root: Id) -> Vec<&Function> {
+    pub fn reachable(&self, root: FunctionId) -> Vec<&Function> {
         if self.entry_points.len() == 1 {
             return self.functions.iter().collect();
         }
@@ -71,7 +71,7 @@ impl Module {
     /// # Errors
     /// With a recursive function.
     pub fn sort_functions(&mut self) -> Result<(), usize> {
-        let roots: Vec<Id> = self.entry_points.iter().map(|entry| entry.function).collect();
+        let roots: Vec<FunctionId> = self.entry_points.iter().map(|entry| entry.function).collect();
         let order = self.call_order(&roots)?;
         let mut functions: Vec<Option<Function>> = self.functions.drain(..).map(Some).collect();
         self.functions = order.into_iter().filter_map(|position| functions[position].take()).collect();

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Definition, Id, Inst, Module, Type};
+use super::{Definition, Inst, Module, Type, TypeId, ValueId};
 use crate::layout::Scalar;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Constant {
     /// The bits of a scalar, zero-extended.
     Scalar(u64),
-    Composite(Arc<[Id]>),
+    Composite(Arc<[ValueId]>),
     /// A matrix, array or struct of zeros.
     Zero,
     /// A specialization constant.
@@ -18,25 +18,25 @@ pub(crate) enum Constant {
         default: u64,
     },
     /// Whether the host has set this specialization constant. A computed default in WGSL asks that.
-    IsSet(Id),
+    IsSet(ValueId),
     /// An operation on constants of which at least one can be specialized.
     Derived(Arc<Inst>),
 }
 
 impl Module {
-    pub fn constant(&mut self, ty: Id, constant: Constant) -> Id {
+    pub fn constant(&mut self, ty: TypeId, constant: Constant) -> ValueId {
         let key = (ty, constant);
         if let Some(&id) = self.constants.get(&key) {
             return id;
         }
-        let id = self.define(Definition::Constant(key.1.clone()), ty);
+        let id = ValueId(self.define(Definition::Constant(key.1.clone()), ty));
         self.constants.insert(key, id);
         id
     }
 
     /// Adds an `Override` or `Derived` constant. These are not shared, since each has its name.
-    pub fn add_spec_constant(&mut self, ty: Id, constant: Constant) -> Id {
-        let id = self.define(Definition::Constant(constant), ty);
+    pub fn add_spec_constant(&mut self, ty: TypeId, constant: Constant) -> ValueId {
+        let id = ValueId(self.define(Definition::Constant(constant), ty));
         self.spec_constants.push(id);
         id
     }
@@ -48,36 +48,36 @@ impl Module {
     }
 
     /// Gives a specialization constant another definition.
-    pub fn redefine(&mut self, id: Id, constant: Constant) {
-        self.definitions[id as usize] = Definition::Constant(constant);
+    pub fn redefine(&mut self, id: ValueId, constant: Constant) {
+        self.definitions[id] = Definition::Constant(constant);
     }
 
-    pub fn as_constant(&self, id: Id) -> Option<&Constant> {
-        match &self.definitions[id as usize] {
+    pub fn as_constant(&self, id: ValueId) -> Option<&Constant> {
+        match &self.definitions[id] {
             Definition::Constant(constant) => Some(constant),
             _ => None,
         }
     }
 
-    pub fn is_specializable(&self, id: Id) -> bool {
+    pub fn is_specializable(&self, id: ValueId) -> bool {
         matches!(self.as_constant(id), Some(Constant::Override { .. } | Constant::IsSet(_) | Constant::Derived(_)))
     }
 
     /// The bits of a scalar constant.
-    pub fn bits(&self, id: Id) -> Option<u64> {
-        match self.definitions[id as usize] {
+    pub fn bits(&self, id: ValueId) -> Option<u64> {
+        match self.definitions[id] {
             Definition::Constant(Constant::Scalar(bits)) => Some(bits),
             _ => None,
         }
     }
 
     /// A scalar constant as an index. A negative one is huge.
-    pub fn index(&self, id: Id) -> Option<u32> {
+    pub fn index(&self, id: ValueId) -> Option<u32> {
         self.bits(id).map(|bits| u32::try_from(bits).unwrap_or(u32::MAX))
     }
 
     /// The bits of each component of a scalar or vector constant.
-    pub fn components(&self, id: Id) -> Option<Vec<u64>> {
+    pub fn components(&self, id: ValueId) -> Option<Vec<u64>> {
         match self.as_constant(id)? {
             Constant::Scalar(bits) => Some(vec![*bits]),
             Constant::Composite(parts) => parts.iter().map(|&part| self.bits(part)).collect(),
@@ -85,7 +85,7 @@ impl Module {
         }
     }
 
-    pub fn is_zero(&self, id: Id) -> bool {
+    pub fn is_zero(&self, id: ValueId) -> bool {
         match self.as_constant(id) {
             Some(Constant::Scalar(0) | Constant::Zero) => true,
             Some(Constant::Composite(parts)) => parts.iter().all(|&part| self.is_zero(part)),
@@ -94,25 +94,25 @@ impl Module {
     }
 
     /// A scalar or vector constant with these bits in every component.
-    pub fn splat(&mut self, ty: Id, bits: u64) -> Id {
+    pub fn splat(&mut self, ty: TypeId, bits: u64) -> ValueId {
         let (scalar, len) = self.numeric(ty);
         let component = self.scalar(scalar);
         let component = self.constant(component, Constant::Scalar(truncate(bits, scalar)));
         if len == 1 { component } else { self.constant(ty, Constant::Composite(vec![component; len as usize].into())) }
     }
 
-    pub fn uint(&mut self, value: u32) -> Id {
+    pub fn uint(&mut self, value: u32) -> ValueId {
         let ty = self.scalar(Scalar::U32);
         self.constant(ty, Constant::Scalar(value.into()))
     }
 
     /// A scalar or vector constant of any float type.
-    pub fn float(&mut self, ty: Id, value: f64) -> Id {
+    pub fn float(&mut self, ty: TypeId, value: f64) -> ValueId {
         let bits = float_bits(self.numeric(ty).0, value);
         self.splat(ty, bits)
     }
 
-    pub fn zero(&mut self, ty: Id) -> Id {
+    pub fn zero(&mut self, ty: TypeId) -> ValueId {
         match self.ty(ty) {
             Type::Numeric(..) => self.splat(ty, 0),
             _ => self.constant(ty, Constant::Zero),

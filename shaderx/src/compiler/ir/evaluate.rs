@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Constant, Id, Inst, Module, Op, Type, sign_extend, truncate};
+use super::{Constant, Inst, Module, Op, Type, ValueId, View, sign_extend, truncate};
 
-type Known = FxHashMap<Id, Option<Vec<u64>>>;
+type Known = FxHashMap<ValueId, Option<Vec<u64>>>;
 
 impl Module {
     /// The default of an integer or boolean scalar, if it is defined.
-    pub fn default_value(&self, id: Id) -> Option<u64> {
+    pub fn default_value(&self, id: ValueId) -> Option<u64> {
         let mut known = Known::default();
         if matches!(self.as_constant(id)?, Constant::Derived(_)) {
             // In order, so that a long chain of constants costs no stack.
@@ -20,18 +20,18 @@ impl Module {
     }
 
     /// The default of a constant that sizes an array or a workgroup, if it is positive.
-    pub fn default_length(&self, id: Id) -> Option<u32> {
+    pub fn default_length(&self, id: ValueId) -> Option<u32> {
         let Type::Numeric(scalar, 1) = self.kind(id) else { return None };
         let value = sign_extend(self.default_value(id)?, scalar);
         u32::try_from(value).ok().filter(|&len| len > 0 && scalar.is_integer())
     }
 
     /// Whether a length is short arithmetic, which the printers can spell at module scope.
-    pub fn is_short_arithmetic(&self, len: Id) -> bool {
+    pub fn is_short_arithmetic(&self, len: ValueId) -> bool {
         self.is_arithmetic_within(len, 8)
     }
 
-    fn is_arithmetic_within(&self, len: Id, depth: u32) -> bool {
+    fn is_arithmetic_within(&self, len: ValueId, depth: u32) -> bool {
         let Some(Constant::Derived(inst)) = self.as_constant(len) else { return self.shape(len).0.size() == 4 };
         let is_arithmetic = matches!(inst.op, Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv);
         match self.resolved_part(len) {
@@ -42,17 +42,16 @@ impl Module {
     }
 
     /// The constant that a derived one picks out of a composite, as `gl_WorkGroupSize.x` does.
-    pub fn resolved_part(&self, id: Id) -> Option<Id> {
+    pub fn resolved_part(&self, id: ValueId) -> Option<ValueId> {
         let Constant::Derived(pick) = self.as_constant(id)? else { return None };
-        let Constant::Derived(whole) = self.as_constant(pick.args.first().copied()?)? else { return None };
-        let is_direct = (pick.op, whole.op) == (Op::CompositeExtract, Op::CompositeConstruct)
-            && pick.literals.len() == 1
-            && self.part_count(whole.ty) == Some(whole.args.len() as u32);
-        is_direct.then(|| whole.args[pick.literals[0] as usize])
+        let View::Extract { composite, path: &[index] } = pick.view() else { return None };
+        let Constant::Derived(whole) = self.as_constant(composite)? else { return None };
+        let View::Construct { parts } = whole.view() else { return None };
+        if self.part_count(whole.ty) == Some(parts.len() as u32) { Some(parts[index as usize]) } else { None }
     }
 
     /// A derived constant as a plain one, if nothing that it is made from can be specialized.
-    pub fn fold(&mut self, id: Id) -> Option<Constant> {
+    pub fn fold(&mut self, id: ValueId) -> Option<Constant> {
         if let Some(part) = self.resolved_part(id).filter(|&part| !self.is_specializable(part)) {
             return self.as_constant(part).cloned();
         }
@@ -72,19 +71,19 @@ impl Module {
     }
 
     /// The components of a scalar, vector or array of scalars.
-    fn evaluate(&self, id: Id, known: &Known) -> Option<Vec<u64>> {
+    fn evaluate(&self, id: ValueId, known: &Known) -> Option<Vec<u64>> {
         let inst = match self.as_constant(id)? {
             Constant::Override { default, .. } => return Some(vec![*default]),
             Constant::IsSet(_) => return Some(vec![0]),
             Constant::Derived(inst) => inst,
             _ => return self.components(id),
         };
-        let operand = |&arg: &Id| known.get(&arg).cloned().unwrap_or_else(|| self.components(arg));
+        let operand = |&arg: &ValueId| known.get(&arg).cloned().unwrap_or_else(|| self.components(arg));
         let operands: Vec<Vec<u64>> = inst.args.iter().map(operand).collect::<Option<_>>()?;
-        let is_flat = |&arg: &Id| matches!(self.kind(arg), Type::Numeric(..));
+        let is_flat = |&arg: &ValueId| matches!(self.kind(arg), Type::Numeric(..));
         match inst.op {
             Op::CompositeConstruct if inst.args.iter().all(is_flat) => Some(operands.concat()),
-            Op::CompositeExtract | Op::VectorShuffle if is_flat(&inst.args[0]) => {
+            Op::CompositeExtract | Op::VectorShuffle if inst.args.iter().all(is_flat) => {
                 let all = operands.concat();
                 inst.literals.iter().map(|&index| all.get(index as usize).copied()).collect()
             }
@@ -100,7 +99,8 @@ impl Module {
 
     fn apply(&self, inst: &Inst, operands: &[u64]) -> Option<u64> {
         let (a, b) = (operands[0], operands.get(1).copied().unwrap_or(0));
-        let scalar = self.shape(inst.args[0]).0;
+        let [first] = inst.operands();
+        let scalar = self.shape(first).0;
         let (signed_a, signed_b) = (sign_extend(a, scalar), sign_extend(b, scalar));
         Some(match inst.op {
             Op::UConvert | Op::Bitcast => a,

@@ -1,6 +1,6 @@
 //! The operands of image instructions, by name.
 
-use super::{Id, Inst, Op};
+use super::{Inst, Op, ValueId};
 
 const BIAS: u32 = 0x1;
 const LOD: u32 = 0x2;
@@ -20,24 +20,24 @@ const FLAGS: u32 = 0x7c00;
 pub(crate) struct ImageOp {
     pub op: Op,
     /// An image or a sampled image.
-    pub image: Id,
-    pub coordinate: Id,
-    pub reference: Option<Id>,
-    pub component: Option<Id>,
-    pub texel: Option<Id>,
-    pub bias: Option<Id>,
-    pub lod: Option<Id>,
-    pub gradients: Option<(Id, Id)>,
-    pub const_offset: Option<Id>,
-    pub offset: Option<Id>,
-    pub four_offsets: Option<Id>,
-    pub sample: Option<Id>,
-    pub min_lod: Option<Id>,
+    pub image: ValueId,
+    pub coordinate: ValueId,
+    pub reference: Option<ValueId>,
+    pub component: Option<ValueId>,
+    pub texel: Option<ValueId>,
+    pub bias: Option<ValueId>,
+    pub lod: Option<ValueId>,
+    pub gradients: Option<(ValueId, ValueId)>,
+    pub const_offset: Option<ValueId>,
+    pub offset: Option<ValueId>,
+    pub four_offsets: Option<ValueId>,
+    pub sample: Option<ValueId>,
+    pub min_lod: Option<ValueId>,
 }
 
 impl ImageOp {
     /// An operation with none of the optional operands.
-    pub fn new(op: Op, image: Id, coordinate: Id) -> Self {
+    pub fn new(op: Op, image: ValueId, coordinate: ValueId) -> Self {
         Self {
             op,
             image,
@@ -56,8 +56,15 @@ impl ImageOp {
         }
     }
 
+    #[rustfmt::skip]
     pub fn applies_to(op: Op) -> bool {
-        (Op::ImageSampleImplicitLod as u32..=Op::ImageWrite as u32).contains(&(op as u32))
+        use Op::*;
+        matches!(
+            op,
+            ImageSampleImplicitLod | ImageSampleExplicitLod | ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod
+                | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod | ImageSampleProjDrefImplicitLod
+                | ImageSampleProjDrefExplicitLod | ImageFetch | ImageGather | ImageDrefGather | ImageRead | ImageWrite
+        )
     }
 
     /// `None` if `inst` is something else, or its operands do not match its mask.
@@ -96,11 +103,12 @@ impl ImageOp {
         for scope in SCOPES {
             take(mask & scope != 0)?;
         }
-        (args.next().is_none() && mask & !(0x3ff | FLAGS) == 0).then_some(decoded)
+        let is_whole = args.next().is_none() && mask & !(0x3ff | FLAGS) == 0;
+        is_whole.then_some(decoded)
     }
 
     /// The id operands and the literal operands.
-    pub fn encode(&self) -> (Vec<Id>, Vec<u32>) {
+    pub fn encode(&self) -> (Vec<ValueId>, Vec<u32>) {
         let mut args = vec![self.image, self.coordinate];
         args.extend(self.reference.or(self.component).or(self.texel));
         let mut mask = 0;
@@ -131,7 +139,18 @@ impl ImageOp {
         matches!(self.op, Op::ImageGather | Op::ImageDrefGather)
     }
 
+    /// For a sample with a projective coordinate, the opcode of the same without.
+    pub fn without_projection(&self) -> Option<Op> {
+        match self.op {
+            Op::ImageSampleProjImplicitLod => Some(Op::ImageSampleImplicitLod),
+            Op::ImageSampleProjExplicitLod => Some(Op::ImageSampleExplicitLod),
+            Op::ImageSampleProjDrefImplicitLod => Some(Op::ImageSampleDrefImplicitLod),
+            Op::ImageSampleProjDrefExplicitLod => Some(Op::ImageSampleDrefExplicitLod),
+            _ => None,
+        }
+    }
+
     pub fn is_projective(&self) -> bool {
-        (Op::ImageSampleProjImplicitLod as u32..=Op::ImageSampleProjDrefExplicitLod as u32).contains(&(self.op as u32))
+        self.without_projection().is_some()
     }
 }

@@ -1,39 +1,48 @@
 //! Functions, blocks and instructions.
 
-use super::{Id, Line, Math, NONE, Op};
+use super::{BlockId, FunctionId, Line, Math, Op, TypeId, ValueId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
-    pub id: Id,
-    pub result: Id,
-    pub params: Vec<Id>,
+    pub id: FunctionId,
+    pub result: TypeId,
+    pub params: Vec<ValueId>,
     /// Local variables. An initializer is a store at the start of the first block.
-    pub variables: Vec<Id>,
+    pub variables: Vec<ValueId>,
     /// Each block comes after those that dominate it.
     pub blocks: Vec<Block>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
-    pub label: Id,
+    pub label: BlockId,
     /// Ends with a terminator, which a merge instruction may precede.
     pub insts: Vec<Inst>,
 }
 
-/// An instruction, with its id operands and its literal operands each in SPIR-V's order.
+/// An instruction. Each list of operands is in SPIR-V's order, and [`Inst::view`] gives them names.
 ///
 /// `OpExtInst` is always from GLSL.std.450, and has no operand for the set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Inst {
     pub op: Op,
-    pub ty: Id,
-    pub id: Id,
-    pub args: Vec<Id>,
+    /// The type of its result.
+    pub ty: TypeId,
+    /// Its result.
+    pub id: Option<ValueId>,
+    pub args: Vec<ValueId>,
     pub literals: Vec<u32>,
+    /// The blocks that a branch, a merge instruction or an `OpPhi` names.
+    pub blocks: Vec<BlockId>,
+    pub callee: Option<FunctionId>,
     pub line: Line,
 }
 
 impl Function {
+    pub fn empty(id: FunctionId, result: TypeId) -> Self {
+        Self { id, result, params: Vec::new(), variables: Vec::new(), blocks: Vec::new() }
+    }
+
     pub fn visit<'f>(&'f self, mut visit: impl FnMut(&'f Inst)) {
         for block in &self.blocks {
             for inst in &block.insts {
@@ -59,6 +68,11 @@ impl Block {
         matches!(inst.op, Op::SelectionMerge | Op::LoopMerge).then_some(inst)
     }
 
+    /// Where the construct that this block starts ends, if it starts one.
+    pub fn merge_block(&self) -> Option<BlockId> {
+        self.merge()?.blocks.first().copied()
+    }
+
     /// The instructions before the merge instruction and the terminator.
     pub fn body(&self) -> &[Inst] {
         &self.insts[..self.insts.len() - 1 - usize::from(self.merge().is_some())]
@@ -67,79 +81,60 @@ impl Block {
 
 impl Inst {
     /// An instruction without a result.
-    pub fn statement(op: Op, args: &[Id], line: Line) -> Self {
-        Self { op, ty: NONE, id: NONE, args: args.to_vec(), literals: Vec::new(), line }
+    pub fn statement(op: Op, args: &[ValueId], line: Line) -> Self {
+        Self::operation(op, TypeId::VOID, args.to_vec(), Vec::new(), line)
     }
 
+    /// An operation whose result has no id yet.
+    pub fn operation(op: Op, ty: TypeId, args: Vec<ValueId>, literals: Vec<u32>, line: Line) -> Self {
+        Self { op, ty, id: None, args, literals, blocks: Vec::new(), callee: None, line }
+    }
+
+    pub fn selection_merge(merge: BlockId, line: Line) -> Self {
+        Self { literals: vec![0], blocks: vec![merge], ..Self::statement(Op::SelectionMerge, &[], line) }
+    }
+
+    pub fn loop_merge(merge: BlockId, continuing: BlockId, line: Line) -> Self {
+        Self { literals: vec![0], blocks: vec![merge, continuing], ..Self::statement(Op::LoopMerge, &[], line) }
+    }
+
+    pub fn branch(target: BlockId, line: Line) -> Self {
+        Self { blocks: vec![target], ..Self::statement(Op::Branch, &[], line) }
+    }
+
+    pub fn branch_if(condition: ValueId, accept: BlockId, reject: BlockId, line: Line) -> Self {
+        Self { blocks: vec![accept, reject], ..Self::statement(Op::BranchConditional, &[condition], line) }
+    }
+
+    pub fn switch(selector: ValueId, default: BlockId, cases: &[(u32, BlockId)], line: Line) -> Self {
+        let mut switch = Self { blocks: vec![default], ..Self::statement(Op::Switch, &[selector], line) };
+        for &(value, target) in cases {
+            switch.literals.push(value);
+            switch.blocks.push(target);
+        }
+        switch
+    }
+
+    /// The value that it makes.
+    ///
+    /// # Panics
+    /// If it makes none.
+    pub fn result(&self) -> ValueId {
+        let Some(result) = self.id else { unreachable!("Op{:?} has no result", self.op) };
+        result
+    }
+
+    pub fn has_result(&self) -> bool {
+        self.id.is_some()
+    }
+
+    /// The standard function that it calls, if it calls one.
     pub fn math(&self) -> Option<Math> {
-        if matches!(self.op, Op::ExtInst) { Math::from_u32(self.literals[0]) } else { None }
+        if matches!(self.op, Op::ExtInst) { Math::from_u32(*self.literals.first()?) } else { None }
     }
 
-    /// The labels that a terminator can go to.
-    pub fn successors(&self) -> &[Id] {
-        match self.op {
-            Op::Branch => &self.args,
-            Op::BranchConditional | Op::Switch => &self.args[1..],
-            _ => &[],
-        }
-    }
-
-    pub fn is_terminator(&self) -> bool {
-        use Op::*;
-        matches!(self.op, Branch | BranchConditional | Switch | Return | ReturnValue | Kill | Unreachable)
-    }
-
-    pub fn is_atomic(&self) -> bool {
-        (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(self.op as u32))
-            || matches!(self.op, Op::AtomicFAddEXT)
-    }
-
-    /// Whether it changes what its first operand points to.
-    pub fn writes(&self) -> bool {
-        matches!(self.op, Op::Store | Op::ImageWrite) || self.is_atomic() && !matches!(self.op, Op::AtomicLoad)
-    }
-
-    pub fn is_subgroup(&self) -> bool {
-        (Op::GroupNonUniformElect as u32..=Op::GroupNonUniformQuadSwap as u32).contains(&(self.op as u32))
-    }
-
-    /// Whether it advances or reads the ray query that its first operand points to.
-    pub fn is_ray_query(&self) -> bool {
-        let opcode = self.op as u32;
-        opcode >= Op::RayQueryInitializeKHR as u32
-            && (opcode <= Op::RayQueryGetIntersectionTypeKHR as u32
-                || (Op::RayQueryGetRayTMinKHR as u32..=Op::RayQueryGetIntersectionWorldToObjectKHR as u32)
-                    .contains(&opcode))
-    }
-
-    /// Whether it compares neighbouring fragments.
-    pub fn takes_derivatives(&self) -> bool {
-        use Op::*;
-        (DPdx as u32..=FwidthCoarse as u32).contains(&(self.op as u32))
-            || matches!(
-                self.op,
-                ImageSampleImplicitLod
-                    | ImageSampleDrefImplicitLod
-                    | ImageSampleProjImplicitLod
-                    | ImageSampleProjDrefImplicitLod
-                    | ImageQueryLod
-            )
-    }
-
-    /// Whether it must stay even if nothing uses its result.
-    pub fn has_effect(&self) -> bool {
-        self.id == NONE || matches!(self.op, Op::FunctionCall | Op::RayQueryProceedKHR) || self.is_atomic()
-    }
-
-    /// Whether a pointer or handle that it makes comes from the variable behind its first operand.
-    pub(super) fn leads_to_variable(&self) -> bool {
-        matches!(self.op, Op::AccessChain | Op::Load | Op::SampledImage | Op::Image | Op::ImageTexelPointer)
-    }
-
-    pub(super) fn path(producer: Option<&Self>, pointer: Id) -> (Id, &[Id]) {
-        match producer {
-            Some(Self { op: Op::AccessChain, args, .. }) => (args[0], &args[1..]),
-            _ => (pointer, &[]),
-        }
+    /// The blocks that a terminator can go to.
+    pub fn successors(&self) -> &[BlockId] {
+        if self.is_terminator() { &self.blocks } else { &[] }
     }
 }

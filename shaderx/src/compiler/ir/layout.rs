@@ -1,11 +1,11 @@
 //! Where a target's own rules put a type.
 
-use super::{Id, Member, Module, Qualifier, Type};
+use super::{Member, Module, Qualifier, Type, TypeId};
 use crate::layout::{Layout, Major, Rule, round_up};
 
 impl Module {
     /// The layout of a type whose members have their offsets. A runtime-sized array counts as one element.
-    pub fn layout(&self, rule: Rule, ty: Id, qualifier: Qualifier) -> Layout {
+    pub fn layout(&self, rule: Rule, ty: TypeId, qualifier: Qualifier) -> Layout {
         match self.ty(ty) {
             Type::Numeric(scalar, len) if qualifier == Qualifier::Packed => rule.packed_vector(scalar, len),
             Type::Numeric(scalar, len) => rule.vector(scalar, len),

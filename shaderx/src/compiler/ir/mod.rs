@@ -1,18 +1,19 @@
-//! SPIR-V in a form that is easy to edit.
+//! The intermediate representation: SPIR-V in a form that is easy to edit.
 //!
 //! Types and constants are interned and never change, so equal ids mean equal types. Decorations
 //! live on what they decorate, and every instruction carries its source line.
-
-#![allow(dead_code, unused_imports)]
 
 mod branches;
 mod builder;
 mod calls;
 mod constants;
 mod evaluate;
+mod ids;
 mod image;
 mod instruction;
 mod layout;
+mod opcodes;
+mod producers;
 mod queries;
 mod retype;
 mod source;
@@ -28,40 +29,31 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::builder::{Builder, Rewrite};
 pub(crate) use self::constants::{Constant, float_bits, float_value, sign_extend, truncate};
+pub(crate) use self::ids::{BlockId, FunctionId, Id, Table, TypeId, ValueId};
 pub(crate) use self::image::ImageOp;
 pub(crate) use self::instruction::{Block, Function, Inst};
+pub(crate) use self::producers::Producers;
 pub(crate) use self::source::{Line, SourceFile, Sources};
 pub(crate) use self::structure::{Case, Node};
 pub(crate) use self::types::{Image, Length, Member, Qualifier, Struct, Type, Wrapper};
 pub(crate) use self::views::View;
 use super::model::Stage;
 
-/// Names a type, constant, variable, value, label or function.
-pub(crate) type Id = u32;
-pub(crate) type TypeId = u32;
-/// A constant, a variable, a parameter or an instruction's result.
-pub(crate) type ValueId = u32;
-pub(crate) type BlockId = u32;
-pub(crate) type FunctionId = u32;
-
-/// The id of nothing.
-pub(crate) const NONE: Id = 0;
-
 /// A name from the source.
 pub(crate) type Name = Arc<str>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Module {
-    definitions: Vec<Definition>,
-    value_types: Vec<Id>,
-    names: Vec<Option<Name>>,
+    definitions: Table<Definition>,
+    value_types: Table<TypeId>,
+    names: Table<Option<Name>>,
     types: types::Interner,
-    constants: FxHashMap<(Id, Constant), Id>,
+    constants: FxHashMap<(TypeId, Constant), ValueId>,
     /// Specialization constants, each after those that it is derived from.
-    pub spec_constants: Vec<Id>,
+    pub spec_constants: Vec<ValueId>,
     /// Those that the host must set, as it must a WGSL override without a default.
-    pub required_constants: Vec<Id>,
-    pub globals: Vec<Id>,
+    pub required_constants: Vec<ValueId>,
+    pub globals: Vec<ValueId>,
     pub functions: Vec<Function>,
     pub entry_points: Vec<EntryPoint>,
     pub sources: Arc<Sources>,
@@ -81,8 +73,8 @@ enum Definition {
 pub(crate) struct Global {
     pub class: StorageClass,
     /// The type that it holds.
-    pub ty: Id,
-    pub initializer: Option<Id>,
+    pub ty: TypeId,
+    pub initializer: Option<ValueId>,
     pub io: Io,
     pub set: u32,
     pub binding: Option<u32>,
@@ -98,7 +90,7 @@ pub(crate) struct Global {
     pub read_only: bool,
     pub qualifier: Qualifier,
     /// For the sampler of a combined image sampler, the texture.
-    pub split_from: Option<Id>,
+    pub split_from: Option<ValueId>,
     /// Once linked, its index in the program's resources.
     pub resource: Option<usize>,
     /// Which element of that resource it is, once an array is taken apart.
@@ -133,13 +125,13 @@ pub(crate) struct Interpolation {
 pub(crate) struct EntryPoint {
     pub name: Name,
     pub stage: Stage,
-    pub function: Id,
+    pub function: FunctionId,
     /// Its input and output variables.
-    pub interface: Vec<Id>,
+    pub interface: Vec<ValueId>,
     /// The globals that its language counts as used, whatever is left of their uses in the code.
     pub static_uses: Vec<ValueId>,
     /// Scalar constants, specialization constants among them.
-    pub workgroup_size: Option<[Id; 3]>,
+    pub workgroup_size: Option<[ValueId; 3]>,
     pub early_fragment_tests: bool,
     /// The sample mask that it reads has only the samples that passed the early tests.
     pub post_depth_coverage: bool,
@@ -163,7 +155,7 @@ pub(crate) enum DepthPromise {
 }
 
 impl Global {
-    pub fn new(class: StorageClass, ty: Id) -> Self {
+    pub fn new(class: StorageClass, ty: TypeId) -> Self {
         Self {
             class,
             ty,
@@ -207,9 +199,10 @@ impl Global {
 impl Module {
     pub fn new(sources: Sources) -> Self {
         Self {
-            definitions: vec![Definition::Local],
-            value_types: vec![NONE],
-            names: vec![None],
+            // SPIR-V has no id 0, and `TypeId::VOID` comes next.
+            definitions: Table(vec![Definition::Local, Definition::Type(Type::Void)]),
+            value_types: Table(vec![TypeId::VOID; 2]),
+            names: Table(vec![None; 2]),
             types: types::Interner::default(),
             constants: FxHashMap::default(),
             spec_constants: Vec::new(),
@@ -222,80 +215,85 @@ impl Module {
     }
 
     /// One more than the highest id.
-    pub fn bound(&self) -> usize {
-        self.definitions.len()
+    pub fn bound(&self) -> u32 {
+        self.definitions.0.len() as u32
     }
 
-    fn define(&mut self, definition: Definition, ty: Id) -> Id {
-        self.definitions.push(definition);
-        self.value_types.push(ty);
-        self.names.push(None);
-        self.definitions.len() as Id - 1
+    /// A table with `entry` for every id so far.
+    pub fn table<T: Clone>(&self, entry: T) -> Table<T> {
+        Table(vec![entry; self.definitions.0.len()])
     }
 
-    /// A new id for a value of type `ty`, or with `NONE` for a label or function.
-    pub fn new_id(&mut self, ty: Id) -> Id {
-        self.define(Definition::Local, ty)
+    fn define(&mut self, definition: Definition, ty: TypeId) -> u32 {
+        self.definitions.0.push(definition);
+        self.value_types.0.push(ty);
+        self.names.0.push(None);
+        self.bound() - 1
+    }
+
+    /// An id for a parameter, a local variable or an instruction's result.
+    pub fn new_value(&mut self, ty: TypeId) -> ValueId {
+        ValueId(self.define(Definition::Local, ty))
     }
 
     pub fn new_block(&mut self) -> BlockId {
-        self.new_id(NONE)
+        BlockId(self.define(Definition::Local, TypeId::VOID))
     }
 
     pub fn new_function(&mut self) -> FunctionId {
-        self.new_id(NONE)
+        FunctionId(self.define(Definition::Local, TypeId::VOID))
     }
 
-    pub fn type_of(&self, value: Id) -> Id {
-        self.value_types[value as usize]
+    pub fn type_of(&self, value: ValueId) -> TypeId {
+        self.value_types[value]
     }
 
-    pub fn set_type_of(&mut self, value: Id, ty: Id) {
-        self.value_types[value as usize] = ty;
+    pub fn set_type_of(&mut self, value: ValueId, ty: TypeId) {
+        self.value_types[value] = ty;
     }
 
-    pub fn name(&self, id: Id) -> Option<&Name> {
-        self.names[id as usize].as_ref()
+    pub fn name(&self, id: impl Id) -> Option<&Name> {
+        self.names[id].as_ref()
     }
 
-    pub fn set_name(&mut self, id: Id, name: Option<Name>) {
-        self.names[id as usize] = name;
+    pub fn set_name(&mut self, id: impl Id, name: Option<Name>) {
+        self.names[id] = name;
     }
 
-    pub fn is_local(&self, id: Id) -> bool {
-        matches!(self.definitions[id as usize], Definition::Local)
+    pub fn is_local(&self, id: ValueId) -> bool {
+        matches!(self.definitions[id], Definition::Local)
     }
 
-    pub fn as_global(&self, id: Id) -> Option<&Global> {
-        match &self.definitions[id as usize] {
+    pub fn as_global(&self, id: ValueId) -> Option<&Global> {
+        match &self.definitions[id] {
             Definition::Global(global) => Some(global),
             _ => None,
         }
     }
 
-    pub fn global(&self, id: Id) -> &Global {
+    pub fn global(&self, id: ValueId) -> &Global {
         self.as_global(id).expect("the id of a global")
     }
 
-    pub fn add_global(&mut self, name: Option<Name>, global: Global) -> Id {
+    pub fn add_global(&mut self, name: Option<Name>, global: Global) -> ValueId {
         let pointer = self.pointer(global.class, global.ty);
-        let id = self.define(Definition::Global(Box::new(global)), pointer);
+        let id = ValueId(self.define(Definition::Global(Box::new(global)), pointer));
         self.set_name(id, name);
         self.globals.push(id);
         id
     }
 
     /// Edits a global, and keeps its pointer type in step.
-    pub fn edit_global(&mut self, id: Id, edit: impl FnOnce(&mut Global)) {
-        if let Definition::Global(global) = &mut self.definitions[id as usize] {
+    pub fn edit_global(&mut self, id: ValueId, edit: impl FnOnce(&mut Global)) {
+        if let Definition::Global(global) = &mut self.definitions[id] {
             edit(global);
             let (class, ty) = (global.class, global.ty);
-            self.value_types[id as usize] = self.pointer(class, ty);
+            self.value_types[id] = self.pointer(class, ty);
         }
     }
 
     /// An input variable for a built-in. The interface pass joins it with any other for the same one.
-    pub fn add_built_in(&mut self, built_in: BuiltIn, ty: Id) -> Id {
+    pub fn add_built_in(&mut self, built_in: BuiltIn, ty: TypeId) -> ValueId {
         let io = Io { built_in: Some(built_in), ..Io::default() };
         self.add_global(None, Global { io, ..Global::new(StorageClass::Input, ty) })
     }
@@ -309,41 +307,20 @@ impl Module {
 
     /// The first instruction that `test` accepts.
     pub fn find(&self, mut test: impl FnMut(&Inst) -> bool) -> Option<&Inst> {
-        let mut found = None;
-        self.visit(|inst| {
-            if found.is_none() && test(inst) {
-                found = Some(inst);
+        for function in &self.functions {
+            for block in &function.blocks {
+                for inst in &block.insts {
+                    if test(inst) {
+                        return Some(inst);
+                    }
+                }
             }
-        });
-        found
-    }
-
-    /// A table from each value to the instruction that makes it.
-    pub fn producers(&self) -> Producers<'_> {
-        let mut table = vec![None; self.bound()];
-        self.visit(|inst| table[inst.id as usize] = Some(inst));
-        table[NONE as usize] = None;
-        Producers(table)
-    }
-}
-
-pub(crate) struct Producers<'m>(Vec<Option<&'m Inst>>);
-
-impl<'m> Producers<'m> {
-    pub fn get(&self, value: Id) -> Option<&'m Inst> {
-        self.0[value as usize]
-    }
-
-    /// A pointer's variable and indices. Access chains must be flat.
-    pub fn path(&self, pointer: Id) -> (Id, &'m [Id]) {
-        Inst::path(self.get(pointer), pointer)
-    }
-
-    /// The variable that a pointer or handle comes from; for a sampled image, the image's.
-    pub fn root(&self, mut value: Id) -> Id {
-        while let Some(inst) = self.get(value).filter(|inst| inst.leads_to_variable()) {
-            value = inst.args[0];
         }
-        value
+        None
+    }
+
+    /// The entry point that starts in `function`, if one does.
+    pub fn entry_point_of(&self, function: FunctionId) -> Option<&EntryPoint> {
+        self.entry_points.iter().find(|entry| entry.function == function)
     }
 }

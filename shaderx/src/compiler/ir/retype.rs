@@ -2,20 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Constant, Id, Module, NONE, Struct, Type};
+use super::{Constant, Inst, Module, Struct, Table, Type, TypeId, ValueId};
 
 impl Module {
     /// Gives every value the type that `map` makes of its own, and returns the new id of each type.
     ///
     /// `map` gets a type whose parts are mapped already. Struct members and constituents of
     /// constants whose type becomes `Void` are dropped.
-    pub fn retype(&mut self, mut map: impl FnMut(&mut Self, Id) -> Id) -> Vec<Id> {
-        let mut types: Vec<Id> = (0..self.bound() as Id).collect();
+    pub fn retype(&mut self, mut map: impl FnMut(&mut Self, TypeId) -> TypeId) -> Table<TypeId> {
+        let mut types = Table((0..self.bound()).map(TypeId).collect());
         let mut changed = false;
         for old in self.type_ids() {
             let rebuilt = self.with_parts(old, &types);
-            types[old as usize] = map(self, rebuilt);
-            changed |= types[old as usize] != old;
+            types[old] = map(self, rebuilt);
+            changed |= types[old] != old;
         }
         if changed {
             self.apply_types(&types);
@@ -23,8 +23,8 @@ impl Module {
         types
     }
 
-    fn with_parts(&mut self, ty: Id, types: &[Id]) -> Id {
-        let new = |part: Id| types[part as usize];
+    fn with_parts(&mut self, ty: TypeId, types: &Table<TypeId>) -> TypeId {
+        let new = |part: TypeId| types[part];
         match self.ty(ty) {
             Type::Array { element, len, stride } if new(element) != element => {
                 self.intern(Type::Array { element: new(element), len, stride })
@@ -33,7 +33,9 @@ impl Module {
             Type::SampledImage(image) => self.intern(Type::SampledImage(new(image))),
             Type::Struct(_) if self.members(ty).iter().any(|member| new(member.ty) != member.ty) => {
                 let mut structure = Struct::clone(self.structure(ty));
-                structure.members.iter_mut().for_each(|member| member.ty = new(member.ty));
+                for member in &mut structure.members {
+                    member.ty = new(member.ty);
+                }
                 structure.members.retain(|member| self.ty(member.ty) != Type::Void);
                 self.intern_struct(structure)
             }
@@ -41,12 +43,12 @@ impl Module {
         }
     }
 
-    fn apply_types(&mut self, types: &[Id]) {
+    fn apply_types(&mut self, types: &Table<TypeId>) {
         // Constants keep their ids, so two can now be equal, which does no harm.
         self.constants = FxHashMap::with_capacity_and_hasher(self.constants.len(), Default::default());
-        for id in 0..types.len() as Id {
+        for id in (0..types.0.len() as u32).map(ValueId) {
             let old = self.type_of(id);
-            let ty = types[old as usize];
+            let ty = types[old];
             self.set_type_of(id, ty);
             match self.as_constant(id).cloned() {
                 Some(Constant::Composite(parts)) if ty != old => {
@@ -54,22 +56,20 @@ impl Module {
                     self.redefine(id, Constant::Composite(kept));
                 }
                 Some(Constant::Derived(inst)) => {
-                    self.redefine(id, Constant::Derived(super::Inst { ty, ..(*inst).clone() }.into()))
+                    self.redefine(id, Constant::Derived(Inst { ty, ..(*inst).clone() }.into()))
                 }
                 Some(Constant::Override { .. } | Constant::IsSet(_)) | None => {}
                 Some(constant) => _ = self.constants.entry((ty, constant)).or_insert(id),
             }
         }
         for id in self.globals.clone() {
-            self.edit_global(id, |global| global.ty = types[global.ty as usize]);
+            self.edit_global(id, |global| global.ty = types[global.ty]);
         }
         for function in &mut self.functions {
-            function.result = types[function.result as usize];
+            function.result = types[function.result];
             for block in &mut function.blocks {
                 for inst in &mut block.insts {
-                    if inst.ty != NONE {
-                        inst.ty = types[inst.ty as usize];
-                    }
+                    inst.ty = types[inst.ty];
                 }
             }
         }

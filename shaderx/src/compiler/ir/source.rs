@@ -1,9 +1,10 @@
 //! Where a module came from, so that errors point at the user's line.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Id, Module};
+use super::{Module, ValueId};
 use crate::compiler::{Diagnostic, Location, Target};
 
 /// A line of one of the module's files. Line 0 is unknown.
@@ -64,7 +65,7 @@ impl Module {
     }
 
     /// The line that declares a global or specialization constant, or else the first that uses it.
-    pub fn declaration_line(&self, id: Id) -> Line {
+    pub fn declaration_line(&self, id: ValueId) -> Line {
         let global = self.as_global(id);
         let id = global.and_then(|global| global.split_from).unwrap_or(id);
         let by_name = || self.sources.find_declaration?(&self.sources.files, self.display_name(id));
@@ -78,12 +79,12 @@ impl Module {
     }
 
     /// A variable's name, or its block's if it has none.
-    pub fn display_name(&self, id: Id) -> &str {
-        let block = self.innermost(self.pointee(id));
-        match self.name(id) {
-            Some(name) => name,
-            None if !self.members(block).is_empty() => &self.structure(block).name,
-            None => "",
+    pub fn display_name(&self, id: ValueId) -> &str {
+        let block = self.pointee_of(id).map(|ty| self.innermost(ty));
+        match (self.name(id), block) {
+            (Some(name), _) => name,
+            (None, Some(block)) if !self.members(block).is_empty() => &self.structure(block).name,
+            (None, _) => "",
         }
     }
 
@@ -92,17 +93,17 @@ impl Module {
     }
 
     /// The error for a feature that one target does not get.
-    pub fn refuse(&self, line: Line, feature: &str, target: Target, help: &str) -> Diagnostic {
+    pub fn refuse(&self, line: Line, feature: &str, target: impl Display, help: &str) -> Diagnostic {
         self.error(line, format!("{feature} cannot be translated to {target}")).help(help)
     }
 
     /// The error for a feature that no target gets.
     pub fn refuse_everywhere(&self, line: Line, feature: &str, help: &str) -> Diagnostic {
-        self.error(line, format!("{feature} cannot be translated to WGSL or Metal")).help(help)
+        self.refuse(line, feature, Target::any(), help)
     }
 
     /// The error for input that breaks SPIR-V's rules.
-    pub fn invalid(&self, line: Line, what: impl std::fmt::Display) -> Diagnostic {
+    pub fn invalid(&self, line: Line, what: impl Display) -> Diagnostic {
         self.error(line, format!("the SPIR-V is not valid: {what}"))
             .help("compile the shader again, and check the result with `spirv-val`")
     }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Function, Id, Inst, Module, Op};
+use super::{BlockId, Function, Inst, Module, View};
 use crate::compiler::Diagnostic;
 
-/// Tint and naga take 127 levels of braces, and the writers add some of their own.
+/// The compilers of the targets take about 127 levels of braces, and the printers add some of their own.
 const MAX_NESTING: u32 = 100;
 
 /// A statement. Numbers are positions in the function's blocks.
@@ -91,17 +91,17 @@ impl Node {
 /// The labels that end the current list of statements.
 #[derive(Clone, Copy, Default)]
 struct Targets<'a> {
-    end: Option<Id>,
+    end: Option<BlockId>,
     /// The labels of the cases, directly inside one.
-    cases: &'a [Id],
-    switch_merge: Option<Id>,
-    loop_merge: Option<Id>,
-    loop_continue: Option<Id>,
+    cases: &'a [BlockId],
+    switch_merge: Option<BlockId>,
+    loop_merge: Option<BlockId>,
+    loop_continue: Option<BlockId>,
     depth: u32,
 }
 
 impl Targets<'_> {
-    fn jump(&self, label: Id) -> Option<Node> {
+    fn jump(&self, label: BlockId) -> Option<Node> {
         match Some(label) {
             label if label == self.end => None,
             label if label == self.switch_merge => Some(Node::BreakSwitch),
@@ -116,11 +116,11 @@ struct Walker<'m> {
     module: &'m Module,
     function: &'m Function,
     /// The blocks that have no place yet.
-    waiting: FxHashMap<Id, usize>,
+    waiting: FxHashMap<BlockId, usize>,
 }
 
 /// Statements, and the case that they fall through to.
-type Walked = Result<(Vec<Node>, Option<Id>), Diagnostic>;
+type Walked = Result<(Vec<Node>, Option<BlockId>), Diagnostic>;
 
 impl Module {
     /// Loop headers must hold nothing but their merge instruction and a branch.
@@ -140,57 +140,53 @@ impl Walker<'_> {
     }
 
     /// `is_start` says that `label` begins a case, and so is not fallen through to.
-    fn walk(&mut self, mut label: Id, targets: Targets<'_>, mut is_start: bool) -> Walked {
+    fn walk(&mut self, mut label: BlockId, targets: Targets<'_>, mut is_start: bool) -> Walked {
         let mut nodes = Vec::new();
         loop {
             if let Some(jump) = targets.jump(label) {
                 nodes.push(jump);
                 return Ok((nodes, None));
             }
-            if Some(label) == targets.end || !std::mem::take(&mut is_start) && targets.cases.contains(&label) {
-                return Ok((nodes, Some(label).filter(|&label| Some(label) != targets.end)));
+            if Some(label) == targets.end {
+                return Ok((nodes, None));
             }
+            if !is_start && targets.cases.contains(&label) {
+                return Ok((nodes, Some(label)));
+            }
+            is_start = false;
             let block = self.waiting.remove(&label).ok_or_else(|| self.unstructured())?;
-            let (merge, end) = (self.function.blocks[block].merge(), self.function.blocks[block].terminator());
+            let (merge, end) = (self.function.blocks[block].merge_block(), self.function.blocks[block].terminator());
             if targets.depth > MAX_NESTING {
                 let feature = format!("control flow nested more than {MAX_NESTING} deep");
-                return Err(self.module.refuse_everywhere(
-                    end.line,
-                    &feature,
-                    "move part of it to a function, or use `switch`",
-                ));
+                let help = "move part of it to a function, or use `switch`";
+                return Err(self.module.refuse_everywhere(end.line, &feature, help));
             }
             nodes.push(Node::Block(block));
-            label = match (merge, end.op) {
+            let inner = Targets { depth: targets.depth + 1, ..targets };
+            label = match (merge, end.view()) {
                 (Some(merge), _) => {
-                    nodes.push(self.construct(
-                        block,
-                        merge,
-                        end,
-                        Targets { depth: targets.depth + 1, cases: &[], ..targets },
-                    )?);
-                    merge.args[0]
+                    nodes.push(self.construct(block, Targets { cases: &[], ..inner })?);
+                    merge
                 }
-                (None, Op::Branch) => end.args[0],
-                (None, Op::BranchConditional) => match (targets.jump(end.args[1]), targets.jump(end.args[2])) {
-                    _ if end.args[1] == end.args[2] => end.args[1],
+                (None, View::Branch { target }) => target,
+                (None, View::BranchIf { accept, reject, .. }) if accept == reject => accept,
+                (None, View::BranchIf { accept, reject, .. }) => match (targets.jump(accept), targets.jump(reject)) {
                     (Some(jump), _) => {
                         nodes.push(Node::If { block, accept: vec![jump], reject: Vec::new() });
-                        end.args[2]
+                        reject
                     }
                     (_, Some(jump)) => {
                         nodes.push(Node::If { block, accept: Vec::new(), reject: vec![jump] });
-                        end.args[1]
+                        accept
                     }
                     (None, None) => {
-                        let inner = Targets { depth: targets.depth + 1, ..targets };
-                        let ((accept, first), (reject, second)) =
-                            (self.walk(end.args[1], inner, false)?, self.walk(end.args[2], inner, false)?);
+                        let (accept, case_after_accept) = self.walk(accept, inner, false)?;
+                        let (reject, case_after_reject) = self.walk(reject, inner, false)?;
                         nodes.push(Node::If { block, accept, reject });
-                        return Ok((nodes, first.or(second)));
+                        return Ok((nodes, case_after_accept.or(case_after_reject)));
                     }
                 },
-                _ => {
+                (None, _) => {
                     nodes.push(Node::Exit(block));
                     return Ok((nodes, None));
                 }
@@ -198,48 +194,56 @@ impl Walker<'_> {
         }
     }
 
-    fn construct(&mut self, block: usize, merge: &Inst, end: &Inst, inner: Targets<'_>) -> Result<Node, Diagnostic> {
-        let after = Some(merge.args[0]);
-        match (merge.op, end.op) {
-            (Op::LoopMerge, _) => {
-                let in_loop = Targets { loop_merge: after, depth: inner.depth, ..Targets::default() };
-                let mut body =
-                    self.walk(end.args[0], Targets { loop_continue: Some(merge.args[1]), ..in_loop }, false)?.0;
-                let header = Some(self.function.blocks[block].label);
-                let continuing = self.walk(merge.args[1], Targets { end: header, ..in_loop }, false)?.0;
+    /// The loop, switch or `if` that a block with a merge instruction starts.
+    fn construct(&mut self, block: usize, inner: Targets<'_>) -> Result<Node, Diagnostic> {
+        let header = &self.function.blocks[block];
+        match (header.merge().map(Inst::view), header.terminator().view()) {
+            (Some(View::LoopMerge { merge, continuing }), View::Branch { target }) => {
+                let in_loop = Targets { loop_merge: Some(merge), depth: inner.depth, ..Targets::default() };
+                let mut body = self.walk(target, Targets { loop_continue: Some(continuing), ..in_loop }, false)?.0;
+                let continuing = self.walk(continuing, Targets { end: Some(header.label), ..in_loop }, false)?.0;
                 drop_last(&mut body, |node| matches!(node, Node::Continue));
                 Ok(Node::Loop { block, body, continuing })
             }
-            (_, Op::Switch) => {
-                let chains = self.cases(end, Targets { end: None, switch_merge: after, ..inner })?;
-                Ok(Node::Switch { block, chains })
+            (Some(View::SelectionMerge { merge }), View::Switch { default, values, targets, .. }) => {
+                let in_switch = Targets { end: None, switch_merge: Some(merge), ..inner };
+                Ok(Node::Switch { block, chains: self.cases(default, values, targets, in_switch)? })
             }
-            _ => {
-                let arm = Targets { end: after, ..inner };
+            (Some(View::SelectionMerge { merge }), View::BranchIf { accept, reject, .. }) => {
+                let arm = Targets { end: Some(merge), ..inner };
                 Ok(Node::If {
                     block,
-                    accept: self.walk(end.args[1], arm, false)?.0,
-                    reject: self.walk(end.args[2], arm, false)?.0,
+                    accept: self.walk(accept, arm, false)?.0,
+                    reject: self.walk(reject, arm, false)?.0,
                 })
             }
+            _ => Err(self.unstructured()),
         }
     }
 
-    fn cases(&mut self, switch: &Inst, targets: Targets<'_>) -> Result<Vec<Vec<Case>>, Diagnostic> {
+    fn cases(
+        &mut self,
+        default: BlockId,
+        case_values: &[u32],
+        case_labels: &[BlockId],
+        targets: Targets<'_>,
+    ) -> Result<Vec<Vec<Case>>, Diagnostic> {
         let mut labels = Vec::new();
-        let mut values: FxHashMap<Id, Vec<u32>> = FxHashMap::default();
-        for (&label, value) in
-            switch.args[2..].iter().zip(switch.literals.iter().map(Some)).chain([(&switch.args[1], None)])
-        {
-            labels.extend((!values.contains_key(&label)).then_some(label));
-            values.entry(label).or_default().extend(value);
+        let mut values: FxHashMap<BlockId, Vec<u32>> = FxHashMap::default();
+        for (&label, &value) in case_labels.iter().zip(case_values) {
+            if !values.contains_key(&label) {
+                labels.push(label);
+            }
+            values.entry(label).or_default().push(value);
+        }
+        if !values.contains_key(&default) {
+            labels.push(default);
         }
         let mut cases = FxHashMap::default();
         let mut fallen_into = Vec::new();
         for &label in &labels {
             let (body, next) = self.walk(label, Targets { cases: &labels, ..targets }, true)?;
-            let case =
-                Case { values: values.remove(&label).unwrap_or_default(), is_default: label == switch.args[1], body };
+            let case = Case { values: values.remove(&label).unwrap_or_default(), is_default: label == default, body };
             cases.insert(label, (case, next));
             fallen_into.extend(next);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Definition, Dim, Id, Io, Module, NONE, Name, StorageClass};
+use super::{Definition, Dim, Inst, Io, Module, Name, StorageClass, TypeId, ValueId};
 use crate::compiler::model::StorageFormat;
 use crate::layout::{Major, Scalar};
 
@@ -19,16 +19,16 @@ pub(crate) enum Type {
         rows: u32,
     },
     Array {
-        element: Id,
+        element: TypeId,
         len: Length,
         stride: Option<u32>,
     },
     /// An index into the module's structs: see [`Module::members`].
     Struct(u32),
-    Pointer(StorageClass, Id),
+    Pointer(StorageClass, TypeId),
     Image(Image),
     Sampler,
-    SampledImage(Id),
+    SampledImage(TypeId),
     AccelerationStructure,
     RayQuery,
     /// A type that no target gets, with the name of its feature.
@@ -39,7 +39,7 @@ pub(crate) enum Type {
 pub(crate) enum Length {
     Fixed(u32),
     /// The value of a specialization constant.
-    Constant(Id),
+    Constant(ValueId),
     Runtime,
 }
 
@@ -79,7 +79,7 @@ pub(crate) enum Wrapper {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Member {
     pub name: Name,
-    pub ty: Id,
+    pub ty: TypeId,
     pub offset: Option<u32>,
     /// Applies to a matrix, also through arrays, as does `major`.
     pub matrix_stride: Option<u32>,
@@ -94,20 +94,20 @@ pub(crate) struct Member {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Qualifier {
     Plain,
-    /// Metal's `packed_float3` and the like.
+    /// A vector with the alignment of one component.
     Packed,
-    /// WGSL's `atomic<T>`.
+    /// It is accessed atomically, on a target whose types say so.
     Atomic,
-    /// Read with WGSL's `workgroupUniformLoad`.
+    /// A load waits for the workgroup, and gives all its invocations one value.
     Broadcast,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Interner {
-    numeric: [[Id; 4]; 12],
-    others: FxHashMap<Type, Id>,
+    numeric: [[Option<TypeId>; 4]; 12],
+    others: FxHashMap<Type, TypeId>,
     structs: Vec<Arc<Struct>>,
-    struct_ids: FxHashMap<Arc<Struct>, Id>,
+    struct_ids: FxHashMap<Arc<Struct>, TypeId>,
 }
 
 impl Struct {
@@ -117,7 +117,7 @@ impl Struct {
 }
 
 impl Member {
-    pub fn new(name: Name, ty: Id) -> Self {
+    pub fn new(name: Name, ty: TypeId) -> Self {
         let (major, qualifier, io) = (Major::Column, Qualifier::Plain, Io::default());
         Self { name, ty, offset: None, matrix_stride: None, major, qualifier, io, initial: None }
     }
@@ -140,23 +140,25 @@ impl Image {
 }
 
 impl Module {
-    pub fn intern(&mut self, ty: Type) -> Id {
-        if let Type::Numeric(scalar, len) = ty {
-            return self.vector(scalar, len);
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        match ty {
+            Type::Void => return TypeId::VOID,
+            Type::Numeric(scalar, len) => return self.vector(scalar, len),
+            _ => {}
         }
         if let Some(&id) = self.types.others.get(&ty) {
             return id;
         }
-        let id = self.define(Definition::Type(ty), NONE);
+        let id = self.define_type(ty);
         self.types.others.insert(ty, id);
         id
     }
 
-    pub fn intern_struct(&mut self, structure: Struct) -> Id {
+    pub fn intern_struct(&mut self, structure: Struct) -> TypeId {
         if let Some(&id) = self.types.struct_ids.get(&structure) {
             return id;
         }
-        let id = self.define(Definition::Type(Type::Struct(self.types.structs.len() as u32)), NONE);
+        let id = self.define_type(Type::Struct(self.types.structs.len() as u32));
         let structure = Arc::new(structure);
         self.types.structs.push(structure.clone());
         self.types.struct_ids.insert(structure, id);
@@ -164,50 +166,47 @@ impl Module {
     }
 
     /// A vector type, or a scalar type if `len` is 1.
-    pub fn vector(&mut self, scalar: Scalar, len: u32) -> Id {
+    pub fn vector(&mut self, scalar: Scalar, len: u32) -> TypeId {
         let (row, column) = (scalar as usize, len as usize - 1);
-        if self.types.numeric[row][column] == NONE {
-            self.types.numeric[row][column] = self.define(Definition::Type(Type::Numeric(scalar, len)), NONE);
-            // `element` finds a vector's scalar without changing the module.
-            self.scalar(scalar);
+        if let Some(known) = self.types.numeric[row][column] {
+            return known;
         }
-        self.types.numeric[row][column]
+        let id = self.define_type(Type::Numeric(scalar, len));
+        self.types.numeric[row][column] = Some(id);
+        // `part_type` finds a vector's scalar without changing the module.
+        self.scalar(scalar);
+        id
     }
 
-    pub fn scalar(&mut self, scalar: Scalar) -> Id {
+    fn define_type(&mut self, ty: Type) -> TypeId {
+        TypeId(self.define(Definition::Type(ty), TypeId::VOID))
+    }
+
+    pub fn scalar(&mut self, scalar: Scalar) -> TypeId {
         self.vector(scalar, 1)
     }
 
-    pub fn matrix(&mut self, scalar: Scalar, columns: u32, rows: u32) -> Id {
+    pub fn matrix(&mut self, scalar: Scalar, columns: u32, rows: u32) -> TypeId {
         self.vector(scalar, rows);
         self.intern(Type::Matrix { scalar, columns, rows })
     }
 
-    pub fn pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
+    pub fn pointer(&mut self, class: StorageClass, pointee: TypeId) -> TypeId {
         self.intern(Type::Pointer(class, pointee))
     }
 
-    pub fn as_type(&self, id: Id) -> Option<Type> {
-        match self.definitions[id as usize] {
-            Definition::Type(ty) => Some(ty),
-            _ => None,
-        }
-    }
-
-    /// The type with this id; `Void` for `NONE`.
-    pub fn ty(&self, id: Id) -> Type {
-        match self.definitions[id as usize] {
-            Definition::Type(ty) => ty,
-            _ => Type::Void,
-        }
+    /// The type with this id.
+    pub fn ty(&self, id: TypeId) -> Type {
+        let Definition::Type(ty) = self.definitions[id] else { unreachable!("{id:?} is of another module") };
+        ty
     }
 
     /// The type of a value.
-    pub fn kind(&self, value: Id) -> Type {
-        self.ty(self.value_types[value as usize])
+    pub fn kind(&self, value: ValueId) -> Type {
+        self.ty(self.value_types[value])
     }
 
-    pub fn structure(&self, ty: Id) -> &Arc<Struct> {
+    pub fn structure(&self, ty: TypeId) -> &Arc<Struct> {
         match self.ty(ty) {
             Type::Struct(index) => &self.types.structs[index as usize],
             other => unreachable!("{other:?} is not a struct"),
@@ -215,7 +214,7 @@ impl Module {
     }
 
     /// A struct's members; none for any other type.
-    pub fn members(&self, ty: Id) -> &[Member] {
+    pub fn members(&self, ty: TypeId) -> &[Member] {
         match self.ty(ty) {
             Type::Struct(index) => &self.types.structs[index as usize].members,
             _ => &[],
@@ -223,50 +222,62 @@ impl Module {
     }
 
     /// The component type and length of a scalar or vector value.
-    pub fn shape(&self, value: Id) -> (Scalar, u32) {
+    pub fn shape(&self, value: ValueId) -> (Scalar, u32) {
         self.numeric(self.type_of(value))
     }
 
     /// The component type and length of a scalar or vector type.
-    pub fn numeric(&self, ty: Id) -> (Scalar, u32) {
+    pub fn numeric(&self, ty: TypeId) -> (Scalar, u32) {
         match self.ty(ty) {
             Type::Numeric(scalar, len) => (scalar, len),
             other => unreachable!("{other:?} is not a scalar or vector"),
         }
     }
 
-    /// The type that a pointer value points to.
-    pub fn pointee(&self, pointer: Id) -> Id {
-        match self.kind(pointer) {
-            Type::Pointer(_, pointee) => pointee,
-            _ => NONE,
-        }
+    /// The type that a value points to, if it is a pointer.
+    pub fn pointee_of(&self, value: ValueId) -> Option<TypeId> {
+        if let Type::Pointer(_, pointee) = self.kind(value) { Some(pointee) } else { None }
     }
 
-    pub fn class_of(&self, pointer: Id) -> Option<StorageClass> {
+    /// The type that a pointer points to.
+    pub fn pointee(&self, pointer: ValueId) -> TypeId {
+        self.pointee_of(pointer).expect("a pointer")
+    }
+
+    pub fn class_of(&self, pointer: ValueId) -> Option<StorageClass> {
         match self.kind(pointer) {
             Type::Pointer(class, _) => Some(class),
             _ => None,
         }
     }
 
-    /// The type of a composite's part, or `NONE`. The index matters only for a struct.
-    pub fn element(&self, ty: Id, index: u32) -> Id {
+    /// Whether a pointer leads to memory that no other invocation sees.
+    pub fn is_private_memory(&self, pointer: ValueId) -> bool {
+        matches!(self.class_of(pointer), Some(StorageClass::Function | StorageClass::Private))
+    }
+
+    /// The type of a part, if `ty` is a composite that has it. The index matters only for a struct.
+    pub fn part_type(&self, ty: TypeId, index: u32) -> Option<TypeId> {
         match self.ty(ty) {
             Type::Numeric(scalar, 2..) => self.types.numeric[scalar as usize][0],
             Type::Matrix { scalar, rows, .. } => self.types.numeric[scalar as usize][rows as usize - 1],
-            Type::Array { element, .. } => element,
-            _ => self.members(ty).get(index as usize).map_or(NONE, |member| member.ty),
+            Type::Array { element, .. } => Some(element),
+            _ => Some(self.members(ty).get(index as usize)?.ty),
         }
     }
 
-    /// The type that an access chain's index leads to, or `NONE`.
-    pub fn indexed(&self, ty: Id, index: Id) -> Id {
+    /// The type of a composite's part.
+    pub fn element(&self, ty: TypeId, index: u32) -> TypeId {
+        self.part_type(ty, index).expect("a part of a composite")
+    }
+
+    /// The type that an access chain's index leads to.
+    pub fn indexed(&self, ty: TypeId, index: ValueId) -> TypeId {
         self.element(ty, self.index(index).unwrap_or(u32::MAX))
     }
 
     /// How many parts a composite has, with specialization constants at their defaults.
-    pub fn part_count(&self, ty: Id) -> Option<u32> {
+    pub fn part_count(&self, ty: TypeId) -> Option<u32> {
         match self.ty(ty) {
             Type::Numeric(_, len @ 2..) | Type::Matrix { columns: len, .. } => Some(len),
             Type::Array { len: Length::Fixed(len), .. } => Some(len),
@@ -277,7 +288,7 @@ impl Module {
     }
 
     /// The type inside any arrays.
-    pub fn innermost(&self, mut ty: Id) -> Id {
+    pub fn innermost(&self, mut ty: TypeId) -> TypeId {
         while let Type::Array { element, .. } = self.ty(ty) {
             ty = element;
         }
@@ -285,7 +296,7 @@ impl Module {
     }
 
     /// The image behind a value, pointer or array of images or sampled images.
-    pub fn image(&self, ty: Id) -> Option<Image> {
+    pub fn image(&self, ty: TypeId) -> Option<Image> {
         match self.ty(ty) {
             Type::Image(image) => Some(image),
             Type::SampledImage(inner) | Type::Pointer(_, inner) | Type::Array { element: inner, .. } => {
@@ -295,18 +306,23 @@ impl Module {
         }
     }
 
-    pub fn is_handle(&self, ty: Id) -> bool {
+    pub fn is_handle(&self, ty: TypeId) -> bool {
         use Type::{AccelerationStructure, Image, SampledImage, Sampler};
         matches!(self.ty(self.innermost(ty)), Image(_) | Sampler | SampledImage(_) | AccelerationStructure)
     }
 
+    /// Whether an instruction makes a pointer or handle.
+    pub fn makes_reference(&self, inst: &Inst) -> bool {
+        matches!(inst.id, Some(result) if self.is_reference(result))
+    }
+
     /// Whether a value is a pointer or handle, which the targets cannot keep in a variable.
-    pub fn is_reference(&self, value: Id) -> bool {
+    pub fn is_reference(&self, value: ValueId) -> bool {
         matches!(self.kind(value), Type::Pointer(..)) || self.is_handle(self.type_of(value))
     }
 
     /// The first result of `test` on a type or on any type inside it.
-    pub fn find_in_type<T>(&self, ty: Id, test: &mut impl FnMut(Type) -> Option<T>) -> Option<T> {
+    pub fn find_in_type<T>(&self, ty: TypeId, test: &mut impl FnMut(Type) -> Option<T>) -> Option<T> {
         test(self.ty(ty)).or_else(|| match self.ty(ty) {
             Type::Array { element: inner, .. } | Type::Pointer(_, inner) | Type::SampledImage(inner) => {
                 self.find_in_type(inner, test)
@@ -315,15 +331,20 @@ impl Module {
         })
     }
 
+    /// Whether `test` accepts a type or any type inside it.
+    pub fn contains_type(&self, ty: TypeId, test: impl Fn(Type) -> bool) -> bool {
+        self.find_in_type(ty, &mut |ty| test(ty).then_some(())).is_some()
+    }
+
     /// Whether a type holds no data: a struct of nothing, or only of such, or an array of them.
-    pub fn is_empty(&self, ty: Id) -> bool {
+    pub fn is_empty(&self, ty: TypeId) -> bool {
         let ty = self.innermost(ty);
         matches!(self.ty(ty), Type::Struct(_)) && self.members(ty).iter().all(|member| self.is_empty(member.ty))
     }
 
     /// Every type, each after its parts.
-    pub fn type_ids(&self) -> Vec<Id> {
-        let mut ids: Vec<Id> = self.types.numeric.as_flattened().iter().copied().filter(|&id| id != NONE).collect();
+    pub fn type_ids(&self) -> Vec<TypeId> {
+        let mut ids: Vec<TypeId> = self.types.numeric.as_flattened().iter().flatten().copied().collect();
         ids.extend(self.types.others.values().chain(self.types.struct_ids.values()));
         ids.sort_unstable();
         ids

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compiler::input::{Facts, Input};
 use crate::compiler::ir::{
-    Constant, Id, ImageOp, Length, Module, StorageClass, Type, float_bits, sign_extend, truncate,
+    Constant, ImageOp, Length, Module, StorageClass, Type, TypeId, ValueId, float_bits, sign_extend, truncate,
 };
 use crate::compiler::model::{self, Interface, Override, Value};
 use crate::compiler::{Diagnostic, Options};
 use crate::layout::Scalar;
 
-pub(super) fn override_id(module: &Module, constant: Id) -> Option<u32> {
+pub(super) fn override_id(module: &Module, constant: ValueId) -> Option<u32> {
     match module.as_constant(constant) {
         Some(Constant::Override { id, .. }) => Some(*id),
         _ => None,
@@ -81,7 +81,7 @@ fn settle_in_modules(modules: &mut [&mut Module], options: &Options) -> Result<I
                 let constant = model::Constant { name, value };
                 interface.constants.extend((!interface.constants.contains(&constant)).then_some(constant));
             } else if let Some(known) = interface.overrides.iter().position(|known| known.id == id) {
-                let (first_module, first): (&Module, Id) = first_declarations[known];
+                let (first_module, first): (&Module, ValueId) = first_declarations[known];
                 let known = &mut interface.overrides[known];
                 let without_sign = |scalar: Scalar| if scalar.is_integer() { scalar.to_integer(false) } else { scalar };
                 if without_sign(known.scalar) != without_sign(value.scalar) {
@@ -150,10 +150,10 @@ fn apply_settings(module: &mut Module, settings: &BTreeMap<u32, f64>) -> Result<
 }
 
 /// The constants whose values are needed at build time, and those that size workgroup arrays.
-fn needs(module: &Module) -> (Vec<Id>, Vec<Id>) {
+fn needs(module: &Module) -> (Vec<ValueId>, Vec<ValueId>) {
     let (mut now, mut lengths) = (Vec::new(), Vec::new());
     let length_of = |ty: Type| if let Type::Array { len: Length::Constant(len), .. } = ty { Some(len) } else { None };
-    let mut fix_lengths = |ty: Id| {
+    let mut fix_lengths = |ty: TypeId| {
         module.find_in_type::<()>(ty, &mut |ty| {
             now.extend(length_of(ty));
             None
@@ -187,7 +187,7 @@ fn needs(module: &Module) -> (Vec<Id>, Vec<Id>) {
 }
 
 /// The ids of the specialization constants that these constants are made from.
-fn inputs_of(module: &Module, mut constants: Vec<Id>) -> Vec<u32> {
+fn inputs_of(module: &Module, mut constants: Vec<ValueId>) -> Vec<u32> {
     let mut seen = BTreeSet::new();
     while let Some(constant) = constants.pop() {
         if let (true, Some(Constant::Derived(inst))) = (seen.insert(constant), module.as_constant(constant)) {

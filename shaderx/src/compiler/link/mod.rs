@@ -15,10 +15,10 @@ mod resources;
 pub(crate) use self::constants::settle_constants;
 pub(crate) use self::resources::{SAMPLER_SHIFT, Taken};
 use super::input::Facts;
-use super::ir::{EntryPoint, Module, ValueId};
 use super::model::{self, Interface, Stage};
 use super::reflect::{Declaration, Ports, StageInterface, Usage};
 use super::{Diagnostic, Location, Options};
+use crate::compiler::ir::{EntryPoint, Module, ValueId};
 
 /// A module that is ready to be linked.
 pub(crate) struct Unit {

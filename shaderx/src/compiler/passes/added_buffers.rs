@@ -1,33 +1,55 @@
-//! Reads from a small buffer what one target has built in and the other lacks.
+//! Reads from a small buffer, which the host fills, what a target does not have built in.
+//!
+//! ```text
+//! before: n = lights.items.length();
+//! after:  n = (buffer_sizes.lights - 16) / 32;
+//! ```
 
 use super::{Context, Result};
 use crate::compiler::ir::{
-    Builder, BuiltIn, Global, Id, Inst, Length, Member, Module, Op, Rewrite, StorageClass, Struct, Type,
+    Builder, BuiltIn, Global, Length, Member, Module, Op, Rewrite, StorageClass, Struct, Type, ValueId, View,
 };
 use crate::compiler::model::{self, Count, ResourceKind, Role};
 use crate::layout::Scalar;
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
-    let is_wanted = |role: &Role| {
-        if context.is_wgsl() { *role == Role::DrawParameters } else { matches!(role, Role::BufferSizes { .. }) }
-    };
-    let Some(index) = context.interface.resources.iter().position(|resource| is_wanted(&resource.role)) else {
-        return Ok(());
-    };
-    let resource = &context.interface.resources[index];
-    let ResourceKind::Buffer { ty: model::Type::Struct(block), .. } = &resource.kind else { return Ok(()) };
-    let buffer = declare(module, block, index);
+/// Reads the base vertex and the base instance from the buffer of draw parameters.
+pub(crate) fn read_draw_parameters(module: &mut Module, context: &Context<'_>) -> Result {
+    let Some((buffer, _)) = declare(module, context, |role| *role == Role::DrawParameters) else { return Ok(()) };
     module.rewrite(|b, inst| {
-        let value = match (&resource.role, inst.op) {
-            (Role::BufferSizes { buffers }, Op::ArrayLength) => array_length(b, context, inst, buffer, buffers),
-            (Role::DrawParameters, Op::Load) => base_index(b, inst, buffer),
-            _ => None,
+        let View::Load { pointer } = inst.view() else { return Ok(Rewrite::Keep) };
+        let member = match b.as_global(pointer).and_then(|global| global.io.built_in) {
+            Some(BuiltIn::BaseVertex) => 0,
+            Some(BuiltIn::BaseInstance) => 1,
+            _ => return Ok(Rewrite::Keep),
         };
-        Ok(value.map_or(Rewrite::Keep, |value| Rewrite::Replace(b.bitcast(value, b.shape(inst.id).0))))
+        let Type::Numeric(scalar @ (Scalar::I32 | Scalar::U32), 1) = b.ty(inst.ty) else { return Ok(Rewrite::Keep) };
+        let pointer = b.chain_at(buffer, &[member]);
+        let base = b.load(pointer);
+        Ok(Rewrite::Replace(b.bitcast(base, scalar)))
     })
 }
 
-fn declare(module: &mut Module, block: &model::Struct, resource: usize) -> Id {
+/// Computes the length of each runtime-sized array from the table of buffer sizes.
+pub(crate) fn read_buffer_sizes(module: &mut Module, context: &Context<'_>) -> Result {
+    let is_table = |role: &Role| matches!(role, Role::BufferSizes { .. });
+    let Some((table, Role::BufferSizes { buffers })) = declare(module, context, is_table) else { return Ok(()) };
+    module.rewrite(|b, inst| {
+        let View::ArrayLength { block, member } = inst.view() else { return Ok(Rewrite::Keep) };
+        Ok(match array_length(b, context, (block, member), table, buffers) {
+            Some(length) => Rewrite::Replace(b.bitcast(length, b.numeric(inst.ty).0)),
+            None => Rewrite::Keep,
+        })
+    })
+}
+
+/// Adds a variable for the program's buffer in this role, if it has one.
+fn declare<'a>(
+    module: &mut Module,
+    context: &Context<'a>,
+    is_wanted: fn(&Role) -> bool,
+) -> Option<(ValueId, &'a Role)> {
+    let (index, resource) = context.interface.resources.iter().enumerate().find(|(_, it)| is_wanted(&it.role))?;
+    let ResourceKind::Buffer { ty: model::Type::Struct(block), .. } = &resource.kind else { return None };
     let word = module.scalar(Scalar::U32);
     let member = |member: &model::Member| {
         let ty = match member.ty {
@@ -40,23 +62,22 @@ fn declare(module: &mut Module, block: &model::Struct, resource: usize) -> Id {
     };
     let members = block.members.iter().map(member).collect();
     let ty = module.intern_struct(Struct::new(block.name.as_str().into(), members));
-    module.add_global(None, Global { resource: Some(resource), ..Global::new(StorageClass::Uniform, ty) })
+    let global = Global { resource: Some(index), ..Global::new(StorageClass::Uniform, ty) };
+    Some((module.add_global(None, global), &resource.role))
 }
 
-fn base_index(b: &mut Builder<'_>, load: &Inst, buffer: Id) -> Option<Id> {
-    let built_in = b.as_global(load.args[0])?.io.built_in?;
-    let member = [BuiltIn::BaseVertex, BuiltIn::BaseInstance].iter().position(|&own| own == built_in)?;
-    matches!(b.ty(load.ty), Type::Numeric(Scalar::I32 | Scalar::U32, 1)).then_some(())?;
-    let pointer = b.chain_at(buffer, &[member as u32]);
-    Some(b.load(pointer))
-}
-
-fn array_length(b: &mut Builder<'_>, context: &Context<'_>, inst: &Inst, sizes: Id, buffers: &[usize]) -> Option<Id> {
-    let (variable, indices) = b.path(inst.args[0]);
+fn array_length(
+    b: &mut Builder<'_>,
+    context: &Context<'_>,
+    (block, array): (ValueId, u32),
+    sizes: ValueId,
+    buffers: &[usize],
+) -> Option<ValueId> {
+    let (variable, indices) = b.path(block);
     let (resource, indices) = (b.global(variable).resource?, indices.to_vec());
     let (element, members) = indices.split_at(usize::from(context.interface.resources[resource].count != Count::One));
     let (mut ty, mut start) = (b.innermost(b.pointee(variable)), 0);
-    for member in members.iter().filter_map(|&index| b.index(index)).chain([inst.literals[0]]) {
+    for member in members.iter().filter_map(|&index| b.index(index)).chain([array]) {
         let member = b.members(ty).get(member as usize)?;
         (ty, start) = (member.ty, start + member.offset?);
     }

@@ -1,29 +1,36 @@
 //! Copies a function for each set of resources and globals that it is called with.
 //!
-//! Afterwards a pointer parameter is always a whole local variable that no other parameter
-//! aliases, as WGSL demands, and every use of a resource leads back to its declaration.
+//! ```text
+//! before: fn tint(t: texture) { sample(t) }   tint(albedo); tint(detail);
+//! after:  fn tint() { sample(albedo) }   fn tint_1() { sample(detail) }   tint(); tint_1();
+//! ```
+//!
+//! Afterwards every use of a resource leads back to its declaration, and a pointer parameter is always
+//! a whole local variable that no other parameter aliases.
 
 use rustc_hash::FxHashMap;
 
 use super::{Result, pointers};
-use crate::compiler::ir::{Builder, Function, Id, Inst, Line, Module, NONE, Op, Rewrite, StorageClass};
+use crate::compiler::ir::{
+    Builder, Function, FunctionId, Inst, Line, Module, Op, Rewrite, StorageClass, TypeId, ValueId, View,
+};
 
 /// Copies multiply with each level of calls, so their total is bounded.
 const MAX_COPIED_INSTRUCTIONS: usize = 1 << 21;
 
 /// How a copy of a function gets one of the original's parameters.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Recipe {
+enum Source {
     /// From its own parameter at this position.
     Parameter(usize),
     /// It is a global or a constant.
-    Fixed(Id),
-    Computed(Op, Id, Vec<Recipe>),
+    Fixed(ValueId),
+    Computed(Op, TypeId, Vec<Source>),
 }
 
 struct Specializer {
-    originals: FxHashMap<Id, Function>,
-    copies: FxHashMap<(Id, Vec<Recipe>), Id>,
+    originals: FxHashMap<FunctionId, Function>,
+    copies: FxHashMap<(FunctionId, Vec<Source>), FunctionId>,
     /// Copies whose own calls have not been looked at.
     fresh: Vec<Function>,
     copied_instructions: usize,
@@ -43,9 +50,9 @@ pub(super) fn run(module: &mut Module) -> Result {
     module.functions = functions.into_iter().filter(is_callable).collect();
     let mut done = Vec::new();
     while !module.functions.is_empty() {
-        module.rewrite(|b, inst| match inst.op {
-            Op::AccessChain => Ok(pointers::flatten(b, inst)),
-            Op::FunctionCall => specializer.call(b, inst),
+        module.rewrite(|b, inst| match inst.view() {
+            View::AccessChain { .. } => Ok(pointers::flatten(b, inst)),
+            View::Call { callee, .. } => specializer.call(b, callee, inst),
             _ => Ok(Rewrite::Keep),
         })?;
         done.append(&mut module.functions);
@@ -55,50 +62,50 @@ pub(super) fn run(module: &mut Module) -> Result {
     module.sort_functions().map_err(|_| module.invalid(Line::default(), "it is recursive"))
 }
 
-fn is_local_pointer(module: &Module, value: Id) -> bool {
+fn is_local_pointer(module: &Module, value: ValueId) -> bool {
     module.class_of(value) == Some(StorageClass::Function)
 }
 
 fn needs_copies(module: &Module) -> bool {
     let producers = module.producers();
-    let is_plain = |args: &[Id], index: usize| {
+    let is_plain = |args: &[ValueId], index: usize| {
         let arg = args[index];
         !module.is_reference(arg)
             || is_local_pointer(module, arg) && producers.get(arg).is_none() && !args[..index].contains(&arg)
     };
     module
         .find(|inst| {
-            matches!(inst.op, Op::FunctionCall) && !(1..inst.args.len()).all(|index| is_plain(&inst.args, index))
+            matches!(inst.op, Op::FunctionCall) && !(0..inst.args.len()).all(|index| is_plain(&inst.args, index))
         })
         .is_some()
 }
 
 /// Adds what must be passed for `value` to `args`.
-fn recipe(b: &Builder<'_>, value: Id, is_operand: bool, args: &mut Vec<Id>) -> Recipe {
+fn source_of(b: &Builder<'_>, value: ValueId, is_operand: bool, args: &mut Vec<ValueId>) -> Source {
     if b.as_global(value).is_some() || is_operand && b.as_constant(value).is_some() {
-        return Recipe::Fixed(value);
+        return Source::Fixed(value);
     }
     if let (true, Some(inst)) = (b.is_reference(value), b.producer(value)) {
-        let operands = inst.args.iter().map(|&operand| recipe(b, operand, true, args)).collect();
-        return Recipe::Computed(inst.op, inst.ty, operands);
+        let operands = inst.args.iter().map(|&operand| source_of(b, operand, true, args)).collect();
+        return Source::Computed(inst.op, inst.ty, operands);
     }
     let known = args.iter().position(|&arg| arg == value && (is_operand || b.is_reference(value)));
-    Recipe::Parameter(known.unwrap_or_else(|| {
+    Source::Parameter(known.unwrap_or_else(|| {
         args.push(value);
         args.len() - 1
     }))
 }
 
 impl Specializer {
-    fn call(&mut self, b: &mut Builder<'_>, call: &mut Inst) -> Result<Rewrite> {
+    fn call(&mut self, b: &mut Builder<'_>, callee: FunctionId, call: &mut Inst) -> Result<Rewrite> {
         let mut args = Vec::new();
-        let recipes = call.args[1..].iter().map(|&arg| recipe(b, arg, false, &mut args)).collect::<Vec<_>>();
-        if recipes.iter().enumerate().all(|(position, recipe)| *recipe == Recipe::Parameter(position)) {
+        let sources = call.args.iter().map(|&arg| source_of(b, arg, false, &mut args)).collect::<Vec<_>>();
+        if sources.iter().enumerate().all(|(position, source)| *source == Source::Parameter(position)) {
             return Ok(Rewrite::Keep);
         }
-        let key = (call.args[0], recipes);
+        let key = (callee, sources);
         if !self.copies.contains_key(&key) {
-            let copy = copy(b, &self.originals[&key.0], &key.1, &args);
+            let copy = copy(b, &self.originals[&callee], &key.1, &args);
             self.copied_instructions += copy.blocks.iter().map(|block| block.insts.len()).sum::<usize>();
             if self.copied_instructions > MAX_COPIED_INSTRUCTIONS {
                 let feature = "calls that pass this many different resources";
@@ -107,45 +114,59 @@ impl Specializer {
             self.copies.insert(key.clone(), copy.id);
             self.fresh.push(copy);
         }
-        call.args = [vec![self.copies[&key]], args].concat();
+        (call.callee, call.args) = (Some(self.copies[&key]), args);
         Ok(Rewrite::Keep)
     }
 }
 
-fn copy(module: &mut Module, original: &Function, recipes: &[Recipe], args: &[Id]) -> Function {
+fn copy(module: &mut Module, original: &Function, sources: &[Source], args: &[ValueId]) -> Function {
     let mut copy = original.clone();
-    copy.params = args.iter().map(|&arg| module.new_id(module.type_of(arg))).collect();
+    copy.params = args.iter().map(|&arg| module.new_value(module.type_of(arg))).collect();
     let mut renamed = FxHashMap::default();
     let mut prologue = Vec::new();
-    for (&param, recipe) in original.params.iter().zip(recipes) {
-        let value = follow(module, recipe, &copy.params, original.line(), &mut prologue);
+    for (&param, source) in original.params.iter().zip(sources) {
+        let value = follow(module, source, &copy.params, original.line(), &mut prologue);
         module.inherit_name(value, param);
         renamed.insert(param, value);
     }
-    let blocks = copy
-        .blocks
-        .iter_mut()
-        .flat_map(|block| block.insts.iter_mut().map(|inst| &mut inst.id).chain([&mut block.label]));
-    for id in blocks.chain(&mut copy.variables).chain([&mut copy.id]).filter(|id| **id != NONE) {
-        let new = module.new_id(module.type_of(*id));
-        module.inherit_name(new, *id);
-        renamed.insert(std::mem::replace(id, new), new);
+    let mut labels = FxHashMap::default();
+    let mut renew = |module: &mut Module, value: &mut ValueId| {
+        let new = module.new_value(module.type_of(*value));
+        module.inherit_name(new, *value);
+        renamed.insert(std::mem::replace(value, new), new);
+    };
+    for block in &mut copy.blocks {
+        for result in block.insts.iter_mut().filter_map(|inst| inst.id.as_mut()) {
+            renew(module, result);
+        }
+        let label = module.new_block();
+        labels.insert(std::mem::replace(&mut block.label, label), label);
     }
-    for arg in copy.blocks.iter_mut().flat_map(|block| &mut block.insts).flat_map(|inst| &mut inst.args) {
-        *arg = *renamed.get(arg).unwrap_or(arg);
+    for variable in &mut copy.variables {
+        renew(module, variable);
+    }
+    copy.id = module.new_function();
+    module.set_name(copy.id, module.name(original.id).cloned());
+    for inst in copy.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+        for arg in &mut inst.args {
+            *arg = *renamed.get(arg).unwrap_or(arg);
+        }
+        for label in &mut inst.blocks {
+            *label = labels[label];
+        }
     }
     copy.blocks[0].insts.splice(0..0, prologue);
     copy
 }
 
-fn follow(module: &mut Module, recipe: &Recipe, params: &[Id], line: Line, insts: &mut Vec<Inst>) -> Id {
-    match *recipe {
-        Recipe::Parameter(position) => params[position],
-        Recipe::Fixed(id) => id,
-        Recipe::Computed(op, ty, ref operands) => {
+fn follow(module: &mut Module, source: &Source, params: &[ValueId], line: Line, insts: &mut Vec<Inst>) -> ValueId {
+    match *source {
+        Source::Parameter(position) => params[position],
+        Source::Fixed(id) => id,
+        Source::Computed(op, ty, ref operands) => {
             let args = operands.iter().map(|operand| follow(module, operand, params, line, insts)).collect();
-            let id = module.new_id(ty);
-            insts.push(Inst { op, ty, id, args, literals: Vec::new(), line });
+            let id = module.new_value(ty);
+            insts.push(Inst { id: Some(id), ..Inst::operation(op, ty, args, Vec::new(), line) });
             id
         }
     }

@@ -1,9 +1,15 @@
-//! Leaves blocks that a pass can split: reachable, without `OpPhi`, and with empty loop headers.
+//! Leaves blocks that a later pass can split: all are reachable, none has an `OpPhi`, and a loop's
+//! header holds nothing but its merge instruction.
+//!
+//! ```text
+//! before: merge: x = phi(a from left, b from right)
+//! after:  left: v = a;   right: v = b;   merge: x = v
+//! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
-use crate::compiler::ir::{Block, Function, Id, Inst, Module, NONE, Op, StorageClass};
+use crate::compiler::ir::{Block, BlockId, Function, Inst, Module, Op, StorageClass, ValueId, View};
 
 pub(super) fn run(module: &mut Module) -> Result {
     let mut functions = std::mem::take(&mut module.functions);
@@ -11,7 +17,7 @@ pub(super) fn run(module: &mut Module) -> Result {
         drop_unreachable(module, function)?;
         replace_phis(module, function)?;
         empty_loop_headers(module, function);
-        part_equal_arms(module, function);
+        separate_equal_arms(module, function);
         module.statements(function)?;
     }
     module.functions = functions;
@@ -19,7 +25,7 @@ pub(super) fn run(module: &mut Module) -> Result {
     module.sort_functions().map_err(|_| module.invalid(Default::default(), "it is recursive"))
 }
 
-fn positions(function: &Function) -> FxHashMap<Id, usize> {
+fn positions(function: &Function) -> FxHashMap<BlockId, usize> {
     function.blocks.iter().enumerate().map(|(position, block)| (block.label, position)).collect()
 }
 
@@ -35,27 +41,30 @@ fn drop_unreachable(module: &Module, function: &mut Function) -> Result {
         }
         let block = &function.blocks[position];
         stack.extend(block.terminator().successors().iter().map(|label| positions[label]));
-        if let Some(merge) = block.merge() {
-            stubs.entry(merge.args[0]).or_insert_with(|| Inst::statement(Op::Unreachable, &[], merge.line));
-            stubs.extend(
-                merge.args.get(1).map(|&target| (target, Inst::statement(Op::Branch, &[block.label], merge.line))),
-            );
+        if let (Some(header), Some(merge)) = (block.merge(), block.merge_block()) {
+            stubs.entry(merge).or_insert_with(|| Inst::statement(Op::Unreachable, &[], header.line));
+            if let View::LoopMerge { continuing, .. } = header.view() {
+                stubs.insert(continuing, Inst::branch(block.label, header.line));
+            }
         }
     }
     if !reached.contains(&false) {
         return Ok(());
     }
-    let mut gone = FxHashSet::default();
-    for (block, _) in function.blocks.iter_mut().zip(reached).filter(|(_, reached)| !reached) {
-        gone.extend(block.insts.iter().map(|inst| inst.id).chain([block.label]));
-        block.insts = stubs.remove(&block.label).into_iter().collect();
+    let (mut gone_values, mut gone_blocks) = (FxHashSet::default(), FxHashSet::default());
+    for (block, is_reached) in function.blocks.iter_mut().zip(reached) {
+        if !is_reached {
+            gone_values.extend(block.insts.iter().filter_map(|inst| inst.id));
+            gone_blocks.insert(block.label);
+            block.insts = Vec::from_iter(stubs.remove(&block.label));
+        }
     }
     function.blocks.retain(|block| !block.insts.is_empty());
     for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
         if inst.op == Op::Phi {
-            inst.args = inst.args.chunks(2).filter(|pair| !gone.contains(&pair[1])).flatten().copied().collect();
+            (inst.args, inst.blocks) = inst.incoming().filter(|(_, from)| !gone_blocks.contains(from)).unzip();
         }
-        if inst.args.iter().any(|&arg| module.type_of(arg) != NONE && gone.contains(&arg)) {
+        if inst.args.iter().any(|arg| gone_values.contains(arg)) {
             return Err(module.invalid(inst.line, "it uses a value from a block that is never reached"));
         }
     }
@@ -64,33 +73,33 @@ fn drop_unreachable(module: &Module, function: &mut Function) -> Result {
 
 /// Each predecessor stores to a variable, and the block loads it first, so no store clobbers a value in use.
 fn replace_phis(module: &mut Module, function: &mut Function) -> Result {
-    let mut stores: FxHashMap<Id, Vec<Inst>> = FxHashMap::default();
-    for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts).filter(|inst| matches!(inst.op, Op::Phi))
-    {
-        if module.is_reference(inst.id) {
-            return Err(super::pointers::chosen_at_run_time(module, inst.line));
+    let mut stores: FxHashMap<BlockId, Vec<Inst>> = FxHashMap::default();
+    for phi in function.blocks.iter_mut().flat_map(|block| &mut block.insts).filter(|inst| matches!(inst.op, Op::Phi)) {
+        if module.makes_reference(phi) {
+            return Err(super::pointers::chosen_at_run_time(module, phi.line));
         }
-        let pointer = module.pointer(StorageClass::Function, inst.ty);
-        let variable = module.new_id(pointer);
-        module.inherit_name(variable, inst.id);
-        module.set_name(inst.id, None);
+        let pointer = module.pointer(StorageClass::Function, phi.ty);
+        let variable = module.new_value(pointer);
+        module.inherit_name(variable, phi.result());
+        module.set_name(phi.result(), None);
         function.variables.push(variable);
-        for pair in inst.args.chunks(2) {
-            stores.entry(pair[1]).or_default().push(Inst::statement(Op::Store, &[variable, pair[0]], inst.line));
+        for (value, from) in phi.incoming() {
+            stores.entry(from).or_default().push(Inst::statement(Op::Store, &[variable, value], phi.line));
         }
-        (inst.op, inst.args) = (Op::Load, vec![variable]);
+        (phi.op, phi.args, phi.blocks) = (Op::Load, vec![variable], Vec::new());
     }
     if stores.is_empty() {
         return Ok(());
     }
-    let mut defined: FxHashSet<Id> = function.params.iter().copied().collect();
+    let mut defined: FxHashSet<ValueId> = function.params.iter().copied().collect();
     for block in &mut function.blocks {
-        defined.extend(block.insts.iter().map(|inst| inst.id));
+        defined.extend(block.insts.iter().filter_map(|inst| inst.id));
         let (end, stores) = (block.body().len(), stores.remove(&block.label).unwrap_or_default());
-        if let Some(early) =
-            stores.iter().find(|store| module.is_local(store.args[1]) && !defined.contains(&store.args[1]))
-        {
-            return Err(module.invalid(early.line, "OpPhi takes a value that its predecessor does not have"));
+        for store in &stores {
+            let [_variable, value] = store.operands();
+            if module.is_local(value) && !defined.contains(&value) {
+                return Err(module.invalid(store.line, "OpPhi takes a value that its predecessor does not have"));
+            }
         }
         block.insts.splice(end..end, stores);
     }
@@ -100,42 +109,42 @@ fn replace_phis(module: &mut Module, function: &mut Function) -> Result {
 fn empty_loop_headers(module: &mut Module, function: &mut Function) {
     for mut block in std::mem::take(&mut function.blocks) {
         let header = block.label;
-        let is_crowded = |merge: &&Inst| {
-            merge.op == Op::LoopMerge
-                && (block.insts.len() > 2 || block.terminator().op != Op::Branch || merge.args[1] == header)
+        let is_empty = block.insts.len() == 2 && block.terminator().op == Op::Branch;
+        let (merge, mut continuing) = match block.merge().map(Inst::view) {
+            Some(View::LoopMerge { merge, continuing }) if !is_empty || continuing == header => (merge, continuing),
+            _ => {
+                function.blocks.push(block);
+                continue;
+            }
         };
-        let Some(mut merge) = block.merge().filter(is_crowded).cloned() else {
-            function.blocks.push(block);
-            continue;
-        };
-        let line = merge.line;
-        block.insts.remove(block.insts.len() - 2);
-        block.label = module.new_id(NONE);
+        let line = block.insts.remove(block.insts.len() - 2).line;
+        block.label = module.new_block();
         // A loop of one block is its own continue target. Its terminator becomes that.
-        let continuing = (merge.args[1] == header).then(|| {
-            merge.args[1] = module.new_id(NONE);
-            let last = block.insts.len() - 1;
-            let end = std::mem::replace(&mut block.insts[last], Inst::statement(Op::Branch, &merge.args[1..], line));
-            Block { label: merge.args[1], insts: vec![end] }
-        });
-        function
-            .blocks
-            .push(Block { label: header, insts: vec![merge, Inst::statement(Op::Branch, &[block.label], line)] });
-        function.blocks.extend([block].into_iter().chain(continuing));
+        let mut new_continuing = None;
+        if continuing == header {
+            continuing = module.new_block();
+            new_continuing = Some(Block { label: continuing, insts: Vec::from_iter(block.insts.pop()) });
+            block.insts.push(Inst::branch(continuing, line));
+        }
+        let insts = vec![Inst::loop_merge(merge, continuing, line), Inst::branch(block.label, line)];
+        function.blocks.extend([Block { label: header, insts }, block]);
+        function.blocks.extend(new_continuing);
     }
 }
 
 /// An `if` whose arms are one block gets a second arm, which is never taken.
-fn part_equal_arms(module: &mut Module, function: &mut Function) {
+fn separate_equal_arms(module: &mut Module, function: &mut Function) {
     let mut added = Vec::new();
     for block in &mut function.blocks {
-        if let [.., merge, end] = &mut block.insts[..]
-            && matches!((merge.op, end.op), (Op::SelectionMerge, Op::BranchConditional))
-            && end.args[1] == end.args[2]
-            && end.args[1] != merge.args[0]
+        if let [.., header, end] = &mut block.insts[..]
+            && let (View::SelectionMerge { merge }, View::BranchIf { condition, accept, reject }) =
+                (header.view(), end.view())
+            && accept == reject
+            && accept != merge
         {
-            (end.args[0], end.args[2]) = (module.splat(module.type_of(end.args[0]), 1), module.new_id(NONE));
-            added.push(Block { label: end.args[2], insts: vec![Inst::statement(Op::Unreachable, &[], end.line)] });
+            let (always, never) = (module.splat(module.type_of(condition), 1), module.new_block());
+            *end = Inst::branch_if(always, accept, never, end.line);
+            added.push(Block { label: never, insts: vec![Inst::statement(Op::Unreachable, &[], end.line)] });
         }
     }
     function.blocks.append(&mut added);

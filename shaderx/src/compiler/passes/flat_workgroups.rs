@@ -1,19 +1,26 @@
-//! Lays a workgroup out along one axis if it asks for subgroup ids, which naga allows in no other.
+//! Lays a workgroup out along one axis if it asks for subgroup ids.
+//!
+//! ```text
+//! before: workgroup_size(8, 4)   id = local_invocation_id
+//! after:  workgroup_size(32)     id = (index % 8, index / 8 % 4, index / 32)
+//! ```
 //!
 //! The invocations keep their order, and the host dispatches the same workgroups.
 
 use rustc_hash::FxHashMap;
 
 use super::{Context, Result};
-use crate::compiler::ir::{Builder, BuiltIn, Constant, EntryPoint, Id, Inst, Line, Module, Op, Rewrite};
+use crate::compiler::ir::{
+    Builder, BuiltIn, Constant, EntryPoint, FunctionId, Inst, Line, Module, Op, Rewrite, ValueId, View,
+};
 use crate::compiler::reflect::Usage;
 use crate::layout::Scalar;
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
-    let is_subgroup_id = |module: &Module, id: Id| {
+pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+    let is_subgroup_id = |module: &Module, id: ValueId| {
         matches!(module.global(id).io.built_in, Some(BuiltIn::SubgroupId | BuiltIn::SubgroupLocalInvocationId))
     };
-    if !context.is_wgsl() || !module.globals.iter().any(|&id| is_subgroup_id(module, id)) {
+    if !module.globals.iter().any(|&id| is_subgroup_id(module, id)) {
         return Ok(());
     }
     let producers = module.producers();
@@ -23,15 +30,15 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     };
     let flattened: Vec<bool> = module.entry_points.iter().map(is_flattened).collect();
     // For each function, the declared size of each kernel that calls it, if that one is flattened.
-    let mut sizes: FxHashMap<Id, Vec<Option<[Id; 3]>>> = FxHashMap::default();
+    let mut sizes: FxHashMap<FunctionId, Vec<Option<[ValueId; 3]>>> = FxHashMap::default();
     for (entry, &is_flattened) in module.entry_points.iter().zip(&flattened) {
         for function in module.reachable(entry.function) {
             sizes.entry(function.id).or_default().push(entry.workgroup_size.filter(|_| is_flattened));
         }
     }
     module.rewrite(|b, inst| {
-        let (Op::Load, sizes) = (inst.op, &sizes[&b.function.id]) else { return Ok(Rewrite::Keep) };
-        let (variable, indices) = b.path(inst.args[0]);
+        let (View::Load { pointer }, sizes) = (inst.view(), &sizes[&b.function.id]) else { return Ok(Rewrite::Keep) };
+        let (variable, indices) = b.path(pointer);
         let (built_in, indices) = (b.as_global(variable).and_then(|global| global.io.built_in), indices.to_vec());
         let Some(built_in @ (BuiltIn::LocalInvocationId | BuiltIn::GlobalInvocationId)) = built_in else {
             return Ok(Rewrite::Keep);
@@ -55,7 +62,7 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     super::dead_code::run(module)
 }
 
-fn multiply(module: &mut Module, a: Id, b: Id) -> Id {
+fn multiply(module: &mut Module, a: ValueId, b: ValueId) -> ValueId {
     match (module.index(a), module.index(b)) {
         (Some(a), Some(b)) => module.uint(a.saturating_mul(b)),
         _ => {
@@ -66,7 +73,7 @@ fn multiply(module: &mut Module, a: Id, b: Id) -> Id {
     }
 }
 
-fn invocation_id(b: &mut Builder<'_>, built_in: BuiltIn, size: [Id; 3]) -> Id {
+fn invocation_id(b: &mut Builder<'_>, built_in: BuiltIn, size: [ValueId; 3]) -> ValueId {
     let size = size.map(|len| b.resize(len, Scalar::U32));
     let index = b.read_built_in(BuiltIn::LocalInvocationIndex, 1);
     let row = b.binary(Op::UDiv, index, size[0]);

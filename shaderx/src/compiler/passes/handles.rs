@@ -1,59 +1,77 @@
 //! Splits combined image samplers, and gives arrays of resources one dimension.
+//!
+//! ```text
+//! before: sampler2D maps[2][3];   texture(maps[i][j], uv)
+//! after:  texture2D maps[6]; sampler maps_sampler[6];
+//!         texture(sampler2D(maps[i * 3 + j], maps_sampler[i * 3 + j]), uv)
+//! ```
 
 use rustc_hash::FxHashMap;
 
 use super::{Result, pointers};
-use crate::compiler::ir::{Builder, Global, Id, Length, Module, Op, Rewrite, StorageClass, Type};
+use crate::compiler::ir::{
+    Builder, Global, Inst, Length, Module, Op, Rewrite, StorageClass, Type, TypeId, ValueId, View,
+};
 use crate::layout::Scalar;
 
 /// A variable that this pass changes.
 struct Change {
     /// The lengths of the dimensions that it had.
     dimensions: Vec<Option<u32>>,
-    sampler: Option<Id>,
+    sampler: Option<ValueId>,
 }
 
 pub(super) fn run(module: &mut Module) -> Result {
-    let resources: Vec<Id> = module.globals.iter().copied().filter(|&id| module.global(id).is_resource()).collect();
-    let changes: FxHashMap<Id, Change> =
+    let resources: Vec<ValueId> =
+        module.globals.iter().copied().filter(|&id| module.global(id).is_resource()).collect();
+    let changes: FxHashMap<ValueId, Change> =
         resources.into_iter().filter_map(|id| Some((id, change(module, id)?))).collect();
     if changes.is_empty() && !module.type_ids().into_iter().any(|ty| module.is_handle(ty)) {
         return Ok(());
     }
-    module.rewrite(|b, inst| {
-        Ok(match inst.op {
-            Op::AccessChain if changes.contains_key(&inst.args[0]) => {
-                let dimensions = &changes[&inst.args[0]].dimensions;
-                let Some((outer, inner)) = inst.args[1..].split_at_checked(dimensions.len()) else {
-                    return Ok(Rewrite::Remove);
-                };
-                let indices = [&[flat_index(b, outer, dimensions)], inner].concat();
-                Rewrite::Replace(b.chain(inst.args[0], &indices))
+    module.rewrite(|b, inst| match inst.view() {
+        View::AccessChain { base, indices } if changes.contains_key(&base) => {
+            let dimensions = &changes[&base].dimensions;
+            let Some((outer, inner)) = indices.split_at_checked(dimensions.len()) else { return Ok(Rewrite::Remove) };
+            let indices = [&[flat_index(b, outer, dimensions)], inner].concat();
+            Ok(Rewrite::Replace(b.chain(base, &indices)))
+        }
+        View::Load { pointer } if b.is_handle(inst.ty) || changes.contains_key(&pointer) => {
+            load_handle(b, pointer, inst.ty, &changes)
+        }
+        _ if matches!(inst.op, Op::Image) => {
+            let [sampled_image] = inst.operands();
+            match b.producer(sampled_image).map(Inst::view) {
+                Some(View::SampledImage { image, .. }) => Ok(Rewrite::Replace(image)),
+                _ => Ok(Rewrite::Keep),
             }
-            Op::Load if b.is_handle(inst.ty) || changes.contains_key(&inst.args[0]) => {
-                let (variable, indices) = b.path(inst.args[0]);
-                let is_declared =
-                    b.as_global(variable).is_some_and(|global| global.class == StorageClass::UniformConstant);
-                if !is_declared || matches!(b.ty(inst.ty), Type::Array { .. }) {
-                    return Err(pointers::chosen_at_run_time(b, inst.line));
-                }
-                let Some(sampler) = changes.get(&variable).and_then(|change| change.sampler) else {
-                    // A parameter may have said less of the texture than its variable does.
-                    let is_exact = b.pointee(inst.args[0]) == inst.ty;
-                    return Ok(if is_exact { Rewrite::Keep } else { Rewrite::Replace(b.load(inst.args[0])) });
-                };
-                let indices = indices.to_vec();
-                let sampler = b.chain(sampler, &indices);
-                let pair = [b.load(inst.args[0]), b.load(sampler)];
-                Rewrite::Replace(b.op(Op::SampledImage, inst.ty, &pair))
-            }
-            Op::Image => b.producer(inst.args[0]).map_or(Rewrite::Keep, |pair| Rewrite::Replace(pair.args[0])),
-            _ => Rewrite::Keep,
-        })
+        }
+        _ => Ok(Rewrite::Keep),
     })
 }
 
-fn change(module: &mut Module, variable: Id) -> Option<Change> {
+fn load_handle(
+    b: &mut Builder<'_>,
+    pointer: ValueId,
+    ty: TypeId,
+    changes: &FxHashMap<ValueId, Change>,
+) -> Result<Rewrite> {
+    let (variable, indices) = b.path(pointer);
+    let is_declared = b.as_global(variable).is_some_and(|global| global.class == StorageClass::UniformConstant);
+    if !is_declared || matches!(b.ty(ty), Type::Array { .. }) {
+        return Err(pointers::chosen_at_run_time(b, b.line));
+    }
+    let Some(sampler) = changes.get(&variable).and_then(|change| change.sampler) else {
+        // A parameter may have said less of the texture than its variable does.
+        return Ok(if b.pointee(pointer) == ty { Rewrite::Keep } else { Rewrite::Replace(b.load(pointer)) });
+    };
+    let indices = indices.to_vec();
+    let sampler = b.chain(sampler, &indices);
+    let pair = [b.load(pointer), b.load(sampler)];
+    Ok(Rewrite::Replace(b.op(Op::SampledImage, ty, &pair)))
+}
+
+fn change(module: &mut Module, variable: ValueId) -> Option<Change> {
     let mut inner = module.global(variable).ty;
     let mut dimensions = Vec::new();
     while let Type::Array { element, .. } = module.ty(inner) {
@@ -65,7 +83,7 @@ fn change(module: &mut Module, variable: Id) -> Option<Change> {
         return None;
     }
     let len = dimensions.iter().copied().product::<Option<u32>>().map_or(Length::Runtime, Length::Fixed);
-    let shaped = |module: &mut Module, element: Id| {
+    let shaped = |module: &mut Module, element: TypeId| {
         if dimensions.is_empty() { element } else { module.intern(Type::Array { element, len, stride: None }) }
     };
     let ty = shaped(module, image.unwrap_or(inner));
@@ -79,14 +97,17 @@ fn change(module: &mut Module, variable: Id) -> Option<Change> {
     Some(Change { dimensions, sampler })
 }
 
-fn flat_index(b: &mut Builder<'_>, indices: &[Id], dimensions: &[Option<u32>]) -> Id {
-    indices[1..].iter().zip(&dimensions[1..]).fold(indices[0], |outer, (&index, len)| {
+fn flat_index(b: &mut Builder<'_>, indices: &[ValueId], dimensions: &[Option<u32>]) -> ValueId {
+    let mut flat = indices[0];
+    for (&index, len) in indices.iter().zip(dimensions).skip(1) {
         let len = len.unwrap_or(1);
-        if let (Some(outer), Some(index)) = (b.index(outer), b.index(index)) {
-            return b.uint(outer.wrapping_mul(len).wrapping_add(index));
-        }
-        let (outer, index) = (b.resize(outer, Scalar::U32), b.resize(index, Scalar::U32));
-        let start = b.binary_with(Op::IMul, outer, len.into());
-        b.binary(Op::IAdd, start, index)
-    })
+        flat = if let (Some(outer), Some(index)) = (b.index(flat), b.index(index)) {
+            b.uint(outer.wrapping_mul(len).wrapping_add(index))
+        } else {
+            let (outer, index) = (b.resize(flat, Scalar::U32), b.resize(index, Scalar::U32));
+            let start = b.binary_with(Op::IMul, outer, len.into());
+            b.binary(Op::IAdd, start, index)
+        };
+    }
+    flat
 }

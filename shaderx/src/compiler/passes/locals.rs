@@ -1,18 +1,26 @@
 //! Removes needless copies: variables that only name a value, and whole loads made to get one part.
+//!
+//! ```text
+//! before: Light copy = scene.light;   x = copy.color;
+//! after:  x = scene.light.color;
+//! ```
+//!
+//! A constant array that is indexed becomes a table at module scope.
 
 use rustc_hash::FxHashMap;
 
 use super::Result;
 use crate::compiler::ir::{
-    Builder, Constant, Global, Id, Inst, Module, NONE, Op, Rewrite, StorageClass, Type, float_value,
+    BlockId, Builder, Constant, Global, Inst, Module, Op, Rewrite, StorageClass, Table, Type, ValueId, View,
+    float_value,
 };
 
 /// How a local variable is used.
 #[derive(Clone, Copy, Default)]
 struct Uses {
     /// The value of its only store, if that writes all of it and comes before every other use.
-    value: Id,
-    stored_in: Id,
+    value: Option<ValueId>,
+    stored_in: Option<BlockId>,
     is_used: bool,
     /// It is stored again, in part or too late, or is passed to a function.
     is_variable: bool,
@@ -24,65 +32,74 @@ struct Uses {
 }
 
 pub(super) fn run(module: &mut Module) -> Result {
-    let uses = uses(module);
-    let mut values = vec![NONE; module.bound()];
-    let mut tables = FxHashMap::default();
-    for variable in module.functions.iter().flat_map(|function| function.variables.clone()).collect::<Vec<Id>>() {
-        let Uses { value, is_variable, is_read_elsewhere, is_indexed, is_buffer_copy, .. } = uses[variable as usize];
-        let is_plain = module.as_constant(value).is_some() && !module.is_specializable(value);
-        if is_variable || value == NONE {
-            continue;
-        }
-        let is_named_constant = is_plain && module.name(variable).is_some();
-        if is_plain && is_indexed && is_table(module, value) {
-            values[variable as usize] = *tables.entry(value).or_insert_with(|| table(module, variable, value));
-        } else if (!is_indexed || is_buffer_copy) && !is_read_elsewhere && !is_named_constant {
-            values[variable as usize] = value;
-        }
-    }
-    let mut chains: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
-    let is_replaced = |values: &[Id], id: Id| values.get(id as usize).is_some_and(|&value| value != NONE);
+    let mut contents = find_replaceable(module);
+    // The variable and indices of each access chain that has been removed.
+    let mut chains: FxHashMap<ValueId, (ValueId, Vec<ValueId>)> = FxHashMap::default();
     module.rewrite(|b, inst| {
-        Ok(match inst.op {
-            Op::Store if is_replaced(&values, inst.args[0]) => {
-                if b.as_global(values[inst.args[0] as usize]).is_none() {
-                    values[inst.args[0] as usize] = inst.args[1];
-                    b.inherit_name(inst.args[1], inst.args[0]);
+        let content_of = |variable: ValueId| contents.get(variable).copied().flatten();
+        Ok(match inst.view() {
+            View::Store { pointer, value } if content_of(pointer).is_some() => {
+                // An earlier replacement may have changed the stored value. A table stays.
+                if content_of(pointer).is_some_and(|content| b.as_global(content).is_none()) {
+                    contents[pointer] = Some(value);
+                    b.inherit_name(value, pointer);
                 }
                 Rewrite::Remove
             }
-            Op::AccessChain if is_replaced(&values, inst.args[0]) => {
-                chains.insert(inst.id, std::mem::take(&mut inst.args));
+            View::AccessChain { base, indices } if content_of(base).is_some() => {
+                chains.insert(inst.result(), (base, indices.to_vec()));
                 Rewrite::Remove
             }
-            Op::Load
-                if is_replaced(&values, inst.args[0]) || !chains.is_empty() && chains.contains_key(&inst.args[0]) =>
-            {
-                let chain = chains.get(&inst.args[0]).unwrap_or(&inst.args);
-                let value = values[chain[0] as usize];
-                Rewrite::Replace(if b.as_global(value).is_some() {
-                    let pointer = b.chain(value, &chain[1..]);
-                    b.load(pointer)
-                } else {
-                    read_part(b, value, &chain[1..])
-                })
+            View::Load { pointer } => {
+                let chain = if chains.is_empty() { None } else { chains.get(&pointer) };
+                let (variable, indices) = chain.map_or((pointer, &[][..]), |(base, indices)| (*base, indices));
+                match content_of(variable) {
+                    Some(table) if b.as_global(table).is_some() => {
+                        let pointer = b.chain(table, indices);
+                        Rewrite::Replace(b.load(pointer))
+                    }
+                    Some(value) => Rewrite::Replace(read_part(b, value, indices)),
+                    None => Rewrite::Keep,
+                }
             }
-            Op::CompositeExtract if immutable_source(b, inst.args[0]).is_some() => {
-                let indices: Vec<Id> = inst.literals.iter().map(|&index| b.uint(index)).collect();
-                Rewrite::Replace(read_part(b, inst.args[0], &indices))
+            View::Extract { composite, path } if immutable_source(b, composite).is_some() => {
+                let indices: Vec<ValueId> = path.iter().map(|&index| b.uint(index)).collect();
+                Rewrite::Replace(read_part(b, composite, &indices))
             }
-            Op::CompositeConstruct if matches!(b.ty(inst.ty), Type::Numeric(..)) => rejoin_vectors(b, inst),
+            View::Construct { .. } if matches!(b.ty(inst.ty), Type::Numeric(..)) => rejoin_vectors(b, inst),
             _ => Rewrite::Keep,
         })
     })
 }
 
+/// For each variable that can go, the value that it holds or the table that takes its place.
+fn find_replaceable(module: &mut Module) -> Table<Option<ValueId>> {
+    let uses = uses(module);
+    let mut contents = module.table(None);
+    let mut tables = FxHashMap::default();
+    let variables: Vec<ValueId> = module.functions.iter().flat_map(|function| function.variables.clone()).collect();
+    for variable in variables {
+        let Uses { value: Some(value), is_variable: false, is_read_elsewhere, is_indexed, is_buffer_copy, .. } =
+            uses[variable]
+        else {
+            continue;
+        };
+        let is_plain = module.as_constant(value).is_some() && !module.is_specializable(value);
+        let is_named_constant = is_plain && module.name(variable).is_some();
+        if is_plain && is_indexed && is_table(module, value) {
+            contents[variable] = Some(*tables.entry(value).or_insert_with(|| table(module, variable, value)));
+        } else if (!is_indexed || is_buffer_copy) && !is_read_elsewhere && !is_named_constant {
+            contents[variable] = Some(value);
+        }
+    }
+    contents
+}
+
 /// Compilers spell `vec4(v, 1.0)` with each component of `v` by itself, and some constants as instructions.
 fn rejoin_vectors(b: &mut Builder<'_>, construct: &mut Inst) -> Rewrite {
-    let source = |part: Id, index: u32| {
-        let extract =
-            b.producer(part).filter(|inst| matches!(inst.op, Op::CompositeExtract) && inst.literals == [index])?;
-        matches!(b.kind(extract.args[0]), Type::Numeric(..)).then_some(extract.args[0])
+    let source = |part: ValueId, index: u32| {
+        let View::Extract { composite, path } = b.producer(part)?.view() else { return None };
+        if path == [index] && matches!(b.kind(composite), Type::Numeric(..)) { Some(composite) } else { None }
     };
     let mut start = 0;
     while start < construct.args.len() {
@@ -106,45 +123,50 @@ fn rejoin_vectors(b: &mut Builder<'_>, construct: &mut Inst) -> Rewrite {
     }
 }
 
-fn uses(module: &Module) -> Vec<Uses> {
+fn uses(module: &Module) -> Table<Uses> {
     let producers = module.producers();
-    let mut all = vec![Uses::default(); module.bound()];
+    let mut all = module.table(Uses::default());
     for function in &module.functions {
         for block in &function.blocks {
             for inst in &block.insts {
-                match inst.op {
-                    Op::FunctionCall => inst.args.iter().for_each(|&arg| all[arg as usize].is_variable = true),
-                    Op::Store | Op::Load => {
-                        let (variable, indices) = producers.path(inst.args[0]);
-                        let uses = &mut all[variable as usize];
-                        if matches!(inst.op, Op::Store) {
-                            uses.is_variable |= uses.is_used || !indices.is_empty();
-                            (uses.value, uses.stored_in) = (inst.args[1], block.label);
-                            uses.is_buffer_copy = is_aggregate(module, uses.value)
-                                && producers.get(uses.value).is_some_and(|load| matches!(load.op, Op::Load))
-                                && module.as_global(producers.root(uses.value)).is_some_and(Global::is_immutable);
+                let (pointer, stored) = match inst.view() {
+                    View::Load { pointer } => (pointer, None),
+                    View::Store { pointer, value } => (pointer, Some(value)),
+                    View::Call { arguments, .. } => {
+                        for &argument in arguments {
+                            all[argument].is_variable = true;
                         }
-                        uses.is_used = true;
-                        uses.is_read_elsewhere |=
-                            uses.stored_in != block.label && uses.stored_in != function.blocks[0].label;
-                        uses.is_indexed |= indices.iter().any(|&index| module.bits(index).is_none());
+                        continue;
                     }
-                    _ => {}
+                    _ => continue,
+                };
+                let (variable, indices) = producers.path(pointer);
+                let uses = &mut all[variable];
+                if let Some(value) = stored {
+                    uses.is_variable |= uses.is_used || !indices.is_empty();
+                    (uses.value, uses.stored_in) = (Some(value), Some(block.label));
+                    uses.is_buffer_copy = is_aggregate(module, value)
+                        && producers.get(value).is_some_and(|load| matches!(load.op, Op::Load))
+                        && module.as_global(producers.root(value)).is_some_and(Global::is_immutable);
                 }
+                uses.is_used = true;
+                uses.is_read_elsewhere |=
+                    uses.stored_in != Some(block.label) && uses.stored_in != Some(function.blocks[0].label);
+                uses.is_indexed |= indices.iter().any(|&index| module.bits(index).is_none());
             }
         }
     }
     all
 }
 
-fn is_aggregate(module: &Module, value: Id) -> bool {
+fn is_aggregate(module: &Module, value: ValueId) -> bool {
     matches!(module.kind(value), Type::Array { .. } | Type::Struct(_))
 }
 
-/// WGSL cannot spell an infinity at module scope.
-fn is_finite(module: &Module, constant: Id) -> bool {
+/// Not every target can spell an infinity at module scope.
+fn is_finite(module: &Module, constant: ValueId) -> bool {
     match (module.as_constant(constant), module.kind(constant)) {
-        (Some(Constant::Composite(parts)), _) => parts.chunk_by(Id::eq).all(|run| is_finite(module, run[0])),
+        (Some(Constant::Composite(parts)), _) => parts.chunk_by(ValueId::eq).all(|run| is_finite(module, run[0])),
         (Some(&Constant::Scalar(bits)), Type::Numeric(scalar, _)) => {
             !scalar.is_float() || float_value(scalar, bits).is_finite()
         }
@@ -152,14 +174,14 @@ fn is_finite(module: &Module, constant: Id) -> bool {
     }
 }
 
-fn is_table(module: &Module, constant: Id) -> bool {
+fn is_table(module: &Module, constant: ValueId) -> bool {
     let ty = module.type_of(constant);
     matches!((module.ty(ty), module.ty(module.innermost(ty))), (Type::Array { .. }, Type::Numeric(..)))
         && is_finite(module, constant)
 }
 
 /// A constant array that is indexed where it lies, instead of being copied first.
-fn table(module: &mut Module, variable: Id, value: Id) -> Id {
+fn table(module: &mut Module, variable: ValueId, value: ValueId) -> ValueId {
     let global = Global {
         initializer: Some(value),
         read_only: true,
@@ -169,13 +191,13 @@ fn table(module: &mut Module, variable: Id, value: Id) -> Id {
 }
 
 /// Where an array or struct was loaded from, if that cannot have changed since.
-fn immutable_source(b: &Builder<'_>, value: Id) -> Option<Id> {
-    let pointer = b.producer(value).filter(|load| is_aggregate(b, value) && load.op == Op::Load)?.args[0];
-    b.as_global(b.root(pointer))?.is_immutable().then_some(pointer)
+fn immutable_source(b: &Builder<'_>, value: ValueId) -> Option<ValueId> {
+    let View::Load { pointer } = b.producer(value)?.view() else { return None };
+    if is_aggregate(b, value) && b.as_global(b.root(pointer))?.is_immutable() { Some(pointer) } else { None }
 }
 
 /// A part of a value, straight from its buffer if possible, so that the whole need not be loaded.
-fn read_part(b: &mut Builder<'_>, value: Id, indices: &[Id]) -> Id {
+fn read_part(b: &mut Builder<'_>, value: ValueId, indices: &[ValueId]) -> ValueId {
     match immutable_source(b, value).filter(|_| !indices.is_empty()) {
         Some(pointer) => {
             let part = b.chain(pointer, indices);

@@ -1,41 +1,46 @@
-//! The passes, in order. Each takes valid SPIR-V and leaves valid SPIR-V.
+//! The passes. Each takes a valid module and leaves a valid one.
+//!
+//! None of them knows a target. A target lists the ones that it needs, and tells each what to do by
+//! a small `Config` and by its [`Capabilities`].
 
-mod added_buffers;
-mod barriers;
+pub(crate) mod added_buffers;
+pub(crate) mod barriers;
 mod bounds;
-pub(crate) mod built_ins;
 mod calls;
+pub(crate) mod capabilities;
 mod control_flow;
-mod dead_code;
+pub(crate) mod dead_code;
 mod defined_arithmetic;
 mod empty_structs;
-mod flat_workgroups;
+pub(crate) mod flat_workgroups;
 mod handles;
-mod interface;
+pub(crate) mod interface;
 mod locals;
-mod math;
-mod memory;
-mod operators;
+pub(crate) mod math;
+pub(crate) mod memory;
+pub(crate) mod operators;
 mod parameters;
 mod pointers;
-mod resource_arrays;
+pub(crate) mod resource_arrays;
 mod spec_operations;
-mod subgroups;
-mod support;
-mod textures;
-mod uniformity;
+pub(crate) mod subgroups;
+pub(crate) mod support;
+pub(crate) mod textures;
+pub(crate) mod uniformity;
+pub(crate) mod workgroup_zeroing;
 
+use self::capabilities::{Capabilities, Feature, Support};
 use super::input::Facts;
-use super::ir::{Id, Line, Module};
 use super::model::{Interface, Resource};
 use super::reflect::Ports;
-use super::{Diagnostic, Options, Target};
+use super::{Diagnostic, Options};
+use crate::compiler::ir::{Line, Module, ValueId};
 
-type Result<T = ()> = std::result::Result<T, Diagnostic>;
+pub(crate) type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
-/// What a target's passes and its writer know of the program.
+/// What a target's passes and its printer know of the program.
 pub(crate) struct Context<'a> {
-    pub target: Target,
+    pub capabilities: &'a Capabilities,
     pub options: &'a Options,
     pub interface: &'a Interface,
     pub facts: &'a Facts,
@@ -46,16 +51,24 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn is_wgsl(&self) -> bool {
-        self.target == Target::Wgsl
+    /// Refuses a feature that is used at `line`, unless the target has it.
+    pub fn require(&self, module: &Module, line: Line, feature: Feature) -> Result {
+        match (self.capabilities.support)(feature) {
+            Support::Yes => Ok(()),
+            Support::No(way_out) => self.refuse(module, line, feature.description(), way_out),
+        }
     }
 
-    pub fn resource(&self, module: &Module, variable: Id) -> Option<&'a Resource> {
+    pub fn supports(&self, feature: Feature) -> bool {
+        matches!((self.capabilities.support)(feature), Support::Yes)
+    }
+
+    pub fn resource(&self, module: &Module, variable: ValueId) -> Option<&'a Resource> {
         Some(&self.interface.resources[module.as_global(variable)?.resource?])
     }
 
     pub fn refuse<T>(&self, module: &Module, line: Line, feature: &str, help: &str) -> Result<T> {
-        Err(module.refuse(line, feature, self.target, help))
+        Err(module.refuse(line, feature, self.capabilities.target, help))
     }
 }
 
@@ -104,25 +117,4 @@ pub(crate) const BEFORE_LINKING: &[Pass<Facts>] = &[
     ("parameters", |module, _| parameters::run(module)),
     ("locals", |module, _| locals::run(module)),
     ("dead-code", |module, _| dead_code::run(module)),
-];
-
-pub(crate) const PER_TARGET: &[TargetPass] = &[
-    // First, so that a refusal names what the user wrote and not what a pass made of it.
-    ("support", support::run),
-    // These four can add built-in inputs, and so come before `interface`.
-    ("textures", textures::run),
-    ("subgroups", subgroups::run),
-    // After `subgroups`, which may ask for the ids that call for it.
-    ("flat-workgroups", flat_workgroups::run),
-    ("barriers", barriers::run),
-    ("added-buffers", added_buffers::run),
-    ("interface", interface::run),
-    ("resource-arrays", resource_arrays::run),
-    ("math", math::run),
-    ("memory", memory::run),
-    // After all that emits arithmetic.
-    ("operators", operators::run),
-    // It must see the control flow and the variables that Tint will see.
-    ("uniformity", uniformity::run),
-    ("inactive", dead_code::remove_inactive),
 ];

@@ -1,40 +1,62 @@
-//! Makes operators mean on the targets what they mean in SPIR-V.
+//! Makes operators mean in a typed language what they mean in SPIR-V, which takes signedness from
+//! the opcode and not from the operands.
 //!
-//! SPIR-V takes signedness from the opcode, and the targets take it from the operands' types.
+//! ```text
+//! before: OpSDiv(a: u32, b: u32) -> u32
+//! after:  u32(i32(a) / i32(b))
+//! ```
+//!
+//! It also spells out unordered comparisons, inserts into composites, and selects of composites.
 
-use super::{Context, Result};
-use crate::compiler::ir::{Builder, Id, Inst, Math, Module, Op, Rewrite, Type};
+use super::Result;
+use crate::compiler::ir::{Builder, Inst, Math, Module, Op, Rewrite, Type, ValueId, View};
 use crate::layout::Scalar;
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+pub(crate) struct Config {
+    /// Otherwise signed integers are added, subtracted, multiplied and shifted as unsigned ones.
+    pub signed_integers_wrap: bool,
+    /// Otherwise one condition for a whole vector is repeated for each component.
+    pub selects_vectors_by_scalar: bool,
+}
+
+pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
     module.rewrite(|b, inst| {
-        Ok(match inst.op {
-            Op::Load | Op::Store | Op::AccessChain => Rewrite::Keep,
-            Op::Select => select(b, context, inst),
-            Op::CompositeInsert => Rewrite::Replace(insert(b, inst.args[1], &inst.literals, inst.args[0])),
-            Op::VectorInsertDynamic => Rewrite::Replace(insert_dynamic(b, inst)),
-            Op::VectorExtractDynamic => match b.index(inst.args[1]) {
-                Some(index) => Rewrite::Replace(b.extract(inst.args[0], index.min(b.shape(inst.args[0]).1 - 1))),
+        Ok(match inst.view() {
+            View::Load { .. } | View::Store { .. } | View::AccessChain { .. } => Rewrite::Keep,
+            View::Select { .. } => select(b, config, inst),
+            View::Insert { part, composite, path } => Rewrite::Replace(insert(b, composite, path, part)),
+            View::InsertDynamic { vector, component, index } => {
+                Rewrite::Replace(insert_dynamic(b, vector, component, index))
+            }
+            View::ExtractDynamic { vector, index } => match b.index(index) {
+                Some(index) => Rewrite::Replace(b.extract(vector, index.min(b.shape(vector).1 - 1))),
                 None => Rewrite::Keep,
             },
-            Op::Bitcast if b.shape(inst.id).1 == b.shape(inst.args[0]).1 => {
-                Rewrite::Replace(b.bitcast(inst.args[0], b.shape(inst.id).0))
-            }
-            Op::AtomicIIncrement | Op::AtomicIDecrement => {
-                inst.op = if inst.op == Op::AtomicIIncrement { Op::AtomicIAdd } else { Op::AtomicISub };
-                inst.args.push(b.splat(inst.ty, 1));
-                Rewrite::Keep
-            }
-            _ => match compare_floats(b, inst) {
-                Some(result) => Rewrite::Replace(result),
-                None => fit_types(b, context, inst),
-            },
+            _ => operation(b, config, inst),
         })
     })
 }
 
+fn operation(b: &mut Builder<'_>, config: &Config, inst: &mut Inst) -> Rewrite {
+    match inst.op {
+        Op::Bitcast => {
+            let ([value], (scalar, len)) = (inst.operands(), b.numeric(inst.ty));
+            if len == b.shape(value).1 { Rewrite::Replace(b.bitcast(value, scalar)) } else { Rewrite::Keep }
+        }
+        Op::AtomicIIncrement | Op::AtomicIDecrement => {
+            inst.op = if inst.op == Op::AtomicIIncrement { Op::AtomicIAdd } else { Op::AtomicISub };
+            inst.args.push(b.splat(inst.ty, 1));
+            Rewrite::Keep
+        }
+        _ => match compare_floats(b, inst) {
+            Some(result) => Rewrite::Replace(result),
+            None => fit_types(b, config, inst),
+        },
+    }
+}
+
 /// The targets' comparisons are ordered, but for `!=`.
-fn compare_floats(b: &mut Builder<'_>, inst: &Inst) -> Option<Id> {
+fn compare_floats(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
     let opposite = match inst.op {
         Op::FUnordLessThan => Op::FOrdGreaterThanEqual,
         Op::FUnordLessThanEqual => Op::FOrdGreaterThan,
@@ -43,31 +65,29 @@ fn compare_floats(b: &mut Builder<'_>, inst: &Inst) -> Option<Id> {
         Op::FOrdNotEqual | Op::FUnordEqual => {
             let [less, greater] = [Op::FOrdLessThan, Op::FOrdGreaterThan].map(|op| b.op(op, inst.ty, &inst.args));
             let differ = b.binary(Op::LogicalOr, less, greater);
-            return Some(if inst.op == Op::FOrdNotEqual { differ } else { b.op(Op::LogicalNot, inst.ty, &[differ]) });
+            return Some(if inst.op == Op::FOrdNotEqual { differ } else { b.not(differ) });
         }
         _ => return None,
     };
     let ordered = b.op(opposite, inst.ty, &inst.args);
-    Some(b.op(Op::LogicalNot, inst.ty, &[ordered]))
+    Some(b.not(ordered))
 }
 
-fn select(b: &mut Builder<'_>, context: &Context<'_>, inst: &mut Inst) -> Rewrite {
-    match b.ty(inst.ty) {
-        Type::Numeric(_, len) if b.shape(inst.args[0]).1 < len && !context.is_wgsl() => {
-            inst.args[0] = b.broadcast(inst.args[0], len)
-        }
-        Type::Numeric(..) => {}
-        _ => {
-            let result = b.variable(inst.ty);
-            b.store(result, inst.args[2]);
-            b.when(inst.args[0], |b| b.store(result, inst.args[1]));
-            return Rewrite::Replace(b.load(result));
-        }
+fn select(b: &mut Builder<'_>, config: &Config, inst: &mut Inst) -> Rewrite {
+    let [condition, accept, reject] = inst.operands();
+    let Type::Numeric(_, len) = b.ty(inst.ty) else {
+        let result = b.variable(inst.ty);
+        b.store(result, reject);
+        b.when(condition, |b| b.store(result, accept));
+        return Rewrite::Replace(b.load(result));
+    };
+    if b.shape(condition).1 < len && !config.selects_vectors_by_scalar {
+        inst.set_condition(b.broadcast(condition, len));
     }
     Rewrite::Keep
 }
 
-fn insert(b: &mut Builder<'_>, whole: Id, path: &[u32], part: Id) -> Id {
+fn insert(b: &mut Builder<'_>, whole: ValueId, path: &[u32], part: ValueId) -> ValueId {
     let [index, ref rest @ ..] = *path else { return part };
     let ty = b.type_of(whole);
     let Some(count @ ..=4) = b.part_count(ty) else {
@@ -77,18 +97,18 @@ fn insert(b: &mut Builder<'_>, whole: Id, path: &[u32], part: Id) -> Id {
         b.store(pointer, part);
         return b.load(copy);
     };
-    let mut parts: Vec<Id> = (0..count).map(|own| b.extract(whole, own)).collect();
+    let mut parts: Vec<ValueId> = (0..count).map(|own| b.extract(whole, own)).collect();
     parts[index as usize] = insert(b, parts[index as usize], rest, part);
     b.construct(ty, &parts)
 }
 
-fn insert_dynamic(b: &mut Builder<'_>, inst: &Inst) -> Id {
-    let len = b.shape(inst.id).1;
-    let lanes: Vec<Id> = (0..len).map(|lane| b.uint(lane)).collect();
-    let (lanes, index) = (b.concatenate(&lanes), b.resize(inst.args[2], Scalar::U32));
-    let (indices, values) = (b.broadcast(index, len), b.broadcast(inst.args[1], len));
+fn insert_dynamic(b: &mut Builder<'_>, vector: ValueId, component: ValueId, index: ValueId) -> ValueId {
+    let len = b.shape(vector).1;
+    let lanes: Vec<ValueId> = (0..len).map(|lane| b.uint(lane)).collect();
+    let (lanes, index) = (b.concatenate(&lanes), b.resize(index, Scalar::U32));
+    let (indices, values) = (b.broadcast(index, len), b.broadcast(component, len));
     let is_chosen = b.compare(Op::IEqual, lanes, indices);
-    b.select(is_chosen, values, inst.args[0])
+    b.select(is_chosen, values, vector)
 }
 
 /// What an operand's or result's integer type must be.
@@ -100,21 +120,20 @@ enum Want {
     Exact(Scalar),
 }
 
-/// The wants of the result, and of each operand; the last stands for all that follow.
-fn wants(b: &Builder<'_>, context: &Context<'_>, inst: &Inst) -> Option<(Want, [Want; 3])> {
+/// What the result must be, and each operand; the last stands for all that follow.
+fn wanted_types(b: &Builder<'_>, config: &Config, inst: &Inst) -> Option<(Want, [Want; 3])> {
     use Op::*;
     const SIGNED: Want = Want::Signed(true);
     const UNSIGNED: Want = Want::Signed(false);
     const WORD: Want = Want::Exact(Scalar::U32);
-    let own = |value: Id| Want::Signed(b.shape(value).0.is_signed());
-    // Signed overflow is undefined in Metal, as it is in C++.
-    let wrapping = || if context.is_wgsl() { own(inst.id) } else { UNSIGNED };
+    let own = |value: ValueId| Want::Signed(b.shape(value).0.is_signed());
+    let wrapping = || if config.signed_integers_wrap { own(inst.result()) } else { UNSIGNED };
     let all = |want: Want| (want, [want; 3]);
     let operands = |want: Want| (Want::Any, [want; 3]);
     Some(match inst.op {
         IAdd | ISub | IMul => all(wrapping()),
-        SNegate => all(Want::Signed(context.is_wgsl())),
-        BitwiseAnd | BitwiseOr | BitwiseXor | Not | BitReverse => all(own(inst.id)),
+        SNegate => all(Want::Signed(config.signed_integers_wrap)),
+        BitwiseAnd | BitwiseOr | BitwiseXor | Not | BitReverse => all(own(inst.result())),
         SDiv | SRem | SConvert => all(SIGNED),
         UDiv | UMod | UConvert => all(UNSIGNED),
         ShiftLeftLogical => (wrapping(), [wrapping(), UNSIGNED, UNSIGNED]),
@@ -123,8 +142,15 @@ fn wants(b: &Builder<'_>, context: &Context<'_>, inst: &Inst) -> Option<(Want, [
         BitFieldSExtract => (SIGNED, [SIGNED, WORD, WORD]),
         BitFieldUExtract => (UNSIGNED, [UNSIGNED, WORD, WORD]),
         BitFieldInsert => (Want::Any, [Want::Any, Want::Any, WORD]),
-        BitCount => (Want::Exact(b.shape(inst.args[0]).0.to_integer(false)), [UNSIGNED; 3]),
-        IEqual | INotEqual => operands(own(inst.args[usize::from(b.as_constant(inst.args[0]).is_some())])),
+        BitCount => {
+            let [counted] = inst.operands();
+            (Want::Exact(b.shape(counted).0.to_integer(false)), [UNSIGNED; 3])
+        }
+        IEqual | INotEqual => {
+            // Converting a constant costs nothing.
+            let [x, y] = inst.operands();
+            operands(own(if b.as_constant(x).is_some() { y } else { x }))
+        }
         SLessThan | SLessThanEqual | SGreaterThan | SGreaterThanEqual | ConvertSToF => operands(SIGNED),
         ULessThan | ULessThanEqual | UGreaterThan | UGreaterThanEqual | ConvertUToF => operands(UNSIGNED),
         ConvertFToS => (SIGNED, [Want::Any; 3]),
@@ -136,7 +162,7 @@ fn wants(b: &Builder<'_>, context: &Context<'_>, inst: &Inst) -> Option<(Want, [
             Math::SAbs | Math::SSign | Math::SMin | Math::SMax | Math::SClamp | Math::FindSMsb => all(SIGNED),
             Math::UMin | Math::UMax | Math::UClamp | Math::FindUMsb | Math::FindILsb => all(UNSIGNED),
             Math::Ldexp => (Want::Any, [Want::Any, Want::Exact(Scalar::I32), Want::Any]),
-            Math::Refract => (Want::Any, [Want::Any, Want::Any, Want::Exact(b.shape(inst.id).0)]),
+            Math::Refract => (Want::Any, [Want::Any, Want::Any, Want::Exact(b.shape(inst.result()).0)]),
             Math::PackSnorm4x8
             | Math::PackUnorm4x8
             | Math::PackSnorm2x16
@@ -152,8 +178,8 @@ fn wants(b: &Builder<'_>, context: &Context<'_>, inst: &Inst) -> Option<(Want, [
     })
 }
 
-fn fit_types(b: &mut Builder<'_>, context: &Context<'_>, inst: &mut Inst) -> Rewrite {
-    let Some((result, operands)) = wants(b, context, inst) else { return Rewrite::Keep };
+fn fit_types(b: &mut Builder<'_>, config: &Config, inst: &mut Inst) -> Rewrite {
+    let Some((result, operands)) = wanted_types(b, config, inst) else { return Rewrite::Keep };
     let scalar_for = |want: Want, own: Scalar| match want {
         Want::Any => own,
         Want::Signed(signed) => own.to_integer(signed),
@@ -162,11 +188,11 @@ fn fit_types(b: &mut Builder<'_>, context: &Context<'_>, inst: &mut Inst) -> Rew
     for (index, arg) in inst.args.iter_mut().enumerate() {
         *arg = b.resize(*arg, scalar_for(operands[index.min(2)], b.shape(*arg).0));
     }
-    let own = b.shape(inst.id).0;
+    let own = b.shape(inst.result()).0;
     if scalar_for(result, own) == own {
         return Rewrite::Keep;
     }
-    let ty = b.like(inst.id, scalar_for(result, own));
+    let ty = b.like(inst.result(), scalar_for(result, own));
     let value = b.emit(inst.op, ty, std::mem::take(&mut inst.args), std::mem::take(&mut inst.literals));
     Rewrite::Replace(b.resize(value, own))
 }

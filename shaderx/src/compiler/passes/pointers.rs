@@ -1,11 +1,19 @@
-//! Leaves one way to reach memory: a load, store or atomic through one access chain from a variable or an address.
+//! Leaves one way to reach memory: a load, store or atomic through one access chain from a variable
+//! or an address.
+//!
+//! ```text
+//! before: p = &scene.lights;   q = &p[i];   copy(local, q)
+//! after:  local = load(&scene.lights[i])
+//! ```
 
 use super::Result;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{
-    Builder, Id, Inst, Length, Line, Math, Member, Module, Op, Rewrite, StorageClass, Struct, Type,
+    Builder, Inst, Length, Line, Math, Member, Module, Op, Rewrite, StorageClass, Struct, Type, ValueId, View,
 };
 use crate::layout::Scalar;
+
+const LONGEST_ARRAY: u32 = 1 << 28;
 
 pub(super) fn chosen_at_run_time(module: &Module, line: Line) -> Diagnostic {
     let feature = "a pointer, texture or sampler that is stored, returned or chosen at run time";
@@ -14,57 +22,68 @@ pub(super) fn chosen_at_run_time(module: &Module, line: Line) -> Diagnostic {
 
 pub(super) fn run(module: &mut Module) -> Result {
     module.rewrite(|b, inst| {
+        let stores_reference = matches!(inst.view(), View::Store { value, .. } if b.is_reference(value));
+        let picks_reference =
+            matches!(inst.op, Op::Select | Op::FunctionCall | Op::CompositeExtract) && b.makes_reference(inst);
+        if stores_reference || picks_reference {
+            return Err(chosen_at_run_time(b, inst.line));
+        }
         Ok(match inst.op {
-            Op::CopyObject => Rewrite::Replace(inst.args[0]),
+            Op::AccessChain => flatten(b, inst),
+            Op::CopyObject => {
+                let [original] = inst.operands();
+                Rewrite::Replace(original)
+            }
             Op::CopyMemory => {
-                let value = b.load(inst.args[1]);
-                b.store(inst.args[0], value);
+                let [target, source] = inst.operands();
+                let value = b.load(source);
+                b.store(target, value);
                 Rewrite::Remove
             }
-            Op::AccessChain => flatten(b, inst),
-            Op::ConvertPtrToU => Rewrite::Replace(address_of(b, inst.args[0])?),
-            Op::ExtInst if matches!(inst.math(), Some(Math::Modf | Math::Frexp)) => return_both_parts(b, inst),
-            Op::Select | Op::FunctionCall | Op::CompositeExtract if b.is_reference(inst.id) => {
-                return Err(chosen_at_run_time(b, inst.line));
+            Op::ConvertPtrToU => {
+                let [pointer] = inst.operands();
+                Rewrite::Replace(address_of(b, pointer)?)
             }
-            Op::Store if b.is_reference(inst.args[1]) => return Err(chosen_at_run_time(b, inst.line)),
+            Op::ExtInst if inst.math() == Some(Math::Modf) => return_both_parts(b, Math::ModfStruct, inst),
+            Op::ExtInst if inst.math() == Some(Math::Frexp) => return_both_parts(b, Math::FrexpStruct, inst),
             _ => Rewrite::Keep,
         })
     })
 }
 
-/// Also clamps constant indices: one out of bounds is undefined in SPIR-V, but an error in WGSL.
+/// Also clamps constant indices: one out of bounds is undefined in SPIR-V, but an error in some targets.
 pub(super) fn flatten(b: &mut Builder<'_>, chain: &mut Inst) -> Rewrite {
-    if chain.args.len() == 1 {
-        return Rewrite::Replace(chain.args[0]);
+    let [base] = chain.operands();
+    if chain.indices_mut().is_empty() {
+        return Rewrite::Replace(base);
     }
-    let mut ty = b.pointee(chain.args[0]);
-    for index in &mut chain.args[1..] {
-        let len = b
-            .part_count(ty)
-            .filter(|_| !matches!(b.ty(ty), Type::Array { len: Length::Constant(_), .. }))
-            .unwrap_or(1 << 28);
+    let mut ty = b.pointee(base);
+    for index in chain.indices_mut() {
+        let len = match b.ty(ty) {
+            Type::Array { len: Length::Constant(_) | Length::Runtime, .. } => LONGEST_ARRAY,
+            _ => b.part_count(ty).unwrap_or(LONGEST_ARRAY),
+        };
         if b.index(*index).is_some_and(|index| index >= len) {
             *index = b.uint(len - 1);
         }
         ty = b.indexed(ty, *index);
     }
-    let class = b.class_of(chain.args[0]).unwrap_or(StorageClass::Function);
-    if b.kind(chain.id) != Type::Pointer(class, ty) {
+    let class = b.class_of(base).unwrap_or(StorageClass::Function);
+    if b.kind(chain.result()) != Type::Pointer(class, ty) {
         chain.ty = b.pointer(class, ty);
-        b.set_type_of(chain.id, chain.ty);
+        b.set_type_of(chain.result(), chain.ty);
     }
-    if let (root, earlier @ [_, ..]) = b.path(chain.args[0]) {
-        chain.args = [&[root], earlier, &chain.args[1..]].concat();
+    if let (root, earlier @ [_, ..]) = b.path(base) {
+        chain.args = [&[root], earlier, chain.indices_mut()].concat();
     }
     Rewrite::Keep
 }
 
 /// The device address of what a pointer leads to.
-fn address_of(b: &mut Builder<'_>, pointer: Id) -> Result<Id> {
+fn address_of(b: &mut Builder<'_>, pointer: ValueId) -> Result<ValueId> {
     let (root, indices) = b.path(pointer);
     let (indices, mut ty) = (indices.to_vec(), b.pointee(root));
-    let mut address = b.producer(root).map_or(root, |conversion| conversion.args[0]);
+    let [mut address] = b.producer(root).map_or([root], Inst::operands);
     for index in indices {
         let (scale, count) = match b.ty(ty) {
             Type::Struct(_) => (b.members(ty)[b.index(index).unwrap_or(0) as usize].offset, None),
@@ -89,13 +108,12 @@ fn address_of(b: &mut Builder<'_>, pointer: Id) -> Result<Id> {
 }
 
 /// `modf` and `frexp` write their second result through a pointer.
-fn return_both_parts(b: &mut Builder<'_>, inst: &Inst) -> Rewrite {
-    let member = |name: &str, ty: Id| Member::new(name.into(), ty);
-    let members = vec![member("first", inst.ty), member("second", b.pointee(inst.args[1]))];
+fn return_both_parts(b: &mut Builder<'_>, function: Math, inst: &Inst) -> Rewrite {
+    let [value, pointer] = inst.operands();
+    let members = vec![Member::new("first".into(), inst.ty), Member::new("second".into(), b.pointee(pointer))];
     let ty = b.intern_struct(Struct::new("Parts".into(), members));
-    let function = if inst.math() == Some(Math::Modf) { Math::ModfStruct } else { Math::FrexpStruct };
-    let parts = b.emit(Op::ExtInst, ty, vec![inst.args[0]], vec![function as u32]);
+    let parts = b.math_as(function, ty, &[value]);
     let second = b.extract(parts, 1);
-    b.store(inst.args[1], second);
+    b.store(pointer, second);
     Rewrite::Replace(b.extract(parts, 0))
 }

@@ -1,42 +1,53 @@
 //! Computes what is derived from specialization constants where it is used, as ordinary code.
+//!
+//! ```text
+//! before: const int AREA = SIDE * SIDE;   ...   x = AREA;
+//! after:  x = SIDE * SIDE;
+//! ```
 
 use rustc_hash::FxHashMap;
 
 use super::Result;
-use crate::compiler::ir::{Builder, Constant, Id, Module, Rewrite};
+use crate::compiler::ir::{Builder, Constant, Module, Rewrite, ValueId};
 
 pub(super) fn run(module: &mut Module) -> Result {
     if module.spec_constants.is_empty() {
         return Ok(());
     }
     let initialized =
-        |&id: &Id| Some((id, module.global(id).initializer.filter(|&value| module.is_specializable(value))?));
-    let late: Vec<(Id, Id)> = module.globals.iter().filter_map(initialized).collect();
-    late.iter().for_each(|&(variable, _)| module.edit_global(variable, |global| global.initializer = None));
+        |&id: &ValueId| Some((id, module.global(id).initializer.filter(|&value| module.is_specializable(value))?));
+    let late: Vec<(ValueId, ValueId)> = module.globals.iter().filter_map(initialized).collect();
+    for &(variable, _) in &late {
+        module.edit_global(variable, |global| global.initializer = None);
+    }
     let mut computed = FxHashMap::default();
-    let mut block = 0;
+    let mut block = None;
     module.rewrite(|b, inst| {
-        let current = b.function.blocks[b.function.blocks.len() - 1].label;
-        if std::mem::replace(&mut block, current) != current {
+        if block != Some(b.current_block()) {
+            block = Some(b.current_block());
             computed.clear();
-            if b.is_at_start() && b.entry_points.iter().any(|entry| entry.function == b.function.id) {
+            if b.is_at_start() && b.entry_point_of(b.function.id).is_some() {
                 for &(variable, value) in &late {
                     let value = compute(b, value, &mut computed);
                     b.store(variable, value);
                 }
             }
         }
-        b.before_merge(|b| inst.args.iter_mut().for_each(|arg| *arg = compute(b, *arg, &mut computed)));
+        b.before_merge(|b| {
+            for arg in &mut inst.args {
+                *arg = compute(b, *arg, &mut computed);
+            }
+        });
         Ok(Rewrite::Keep)
     })
 }
 
 /// A constant as an operand, for the passes that come later.
-pub(super) fn value_of(b: &mut Builder<'_>, constant: Id) -> Id {
+pub(super) fn value_of(b: &mut Builder<'_>, constant: ValueId) -> ValueId {
     compute(b, constant, &mut FxHashMap::default())
 }
 
-fn compute(b: &mut Builder<'_>, constant: Id, computed: &mut FxHashMap<Id, Id>) -> Id {
+fn compute(b: &mut Builder<'_>, constant: ValueId, computed: &mut FxHashMap<ValueId, ValueId>) -> ValueId {
     let mut stack = vec![constant];
     while let Some(&next) = stack.last() {
         let (Some(Constant::Derived(inst)), false) = (b.as_constant(next).cloned(), computed.contains_key(&next))
@@ -45,7 +56,7 @@ fn compute(b: &mut Builder<'_>, constant: Id, computed: &mut FxHashMap<Id, Id>) 
             continue;
         };
         let is_missing =
-            |arg: &&Id| matches!(b.as_constant(**arg), Some(Constant::Derived(_))) && !computed.contains_key(arg);
+            |arg: &&ValueId| matches!(b.as_constant(**arg), Some(Constant::Derived(_))) && !computed.contains_key(arg);
         if let Some(&missing) = inst.args.iter().find(is_missing) {
             stack.push(missing);
             continue;

@@ -1,31 +1,50 @@
-//! Reduces texture operations to the forms that both targets have.
+//! Reduces texture operations to the forms that every target has.
 //!
-//! Afterwards coordinates have no spare components and no projection, integers are signed,
-//! texels have four components, and only a sample or gather has an offset, constant and small.
+//! ```text
+//! before: textureProj(t, vec3(u, v, q))
+//!         texelFetchOffset(t, p, 0, offset)
+//! after:  texture(t, vec2(u, v) / q)
+//!         texelFetch(t, p + offset, 0)
+//! ```
+//!
+//! Afterwards coordinates have no spare components, integers are signed, texels have four components,
+//! and only a sample or gather has an offset, which is constant and small.
 
+use super::capabilities::Feature;
 use super::{Context, Result};
 use crate::compiler::ir::{
-    Builder, BuiltIn, Dim, Global, Id, Image, ImageOp, Inst, Module, NONE, Op, Rewrite, StorageClass, Type, sign_extend,
+    Builder, BuiltIn, Dim, Global, Image, ImageOp, Inst, Module, Op, Rewrite, StorageClass, Type, TypeId, ValueId,
+    View, sign_extend,
 };
-use crate::compiler::model::{MslSlot, ResourceKind, SampleType};
+use crate::compiler::model::{Resource, ResourceKind, SampleType};
 use crate::layout::Scalar;
 
-/// The constant offsets that both targets take.
+/// The constant offsets that every target takes.
 const OFFSETS: std::ops::RangeInclusive<i64> = -8..=7;
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+pub(crate) struct Config {
+    /// Whether a subpass input is read from its colour attachment, and not from a texture.
+    pub fetched_from_framebuffer: fn(&Resource) -> bool,
+}
+
+pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -> Result {
     if !module.globals.iter().any(|&id| module.image(module.type_of(id)).is_some()) {
         return Ok(());
     }
-    module.rewrite(|b, inst| match inst.op {
-        Op::ImageQuerySize | Op::ImageQuerySizeLod | Op::ImageQueryLevels | Op::ImageQuerySamples => Ok(query(b, inst)),
-        Op::ImageTexelPointer | Op::ImageQueryLod => {
-            let image = image_of(b, inst.args[0]);
+    module.rewrite(|b, inst| match inst.view() {
+        View::ImageQuery { image, level } => Ok(query(b, inst, image, level)),
+        View::TexelPointer { image, .. } | View::LodQuery { image, .. } => {
+            // The level of detail is the same in every layer.
+            let image = image_of(b, image);
             let layered = Image { arrayed: image.arrayed && inst.op == Op::ImageTexelPointer, ..image };
-            inst.args[1] = coordinate(b, layered, inst.args[1]);
+            let [_image, point] = inst.operands_mut();
+            *point = coordinate(b, layered, *point);
             Ok(Rewrite::Keep)
         }
-        _ => ImageOp::decode(inst).map_or(Ok(Rewrite::Keep), |op| access(b, context, op, inst.ty)),
+        _ => match ImageOp::decode(inst) {
+            Some(op) => access(b, context, config, op, inst.ty),
+            None => Ok(Rewrite::Keep),
+        },
     })?;
     module.retype(|module, ty| match module.ty(ty) {
         Type::Image(image) => module.intern(Type::Image(bound_as(image))),
@@ -34,11 +53,11 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     Ok(())
 }
 
-fn image_of(b: &Builder<'_>, value: Id) -> Image {
+fn image_of(b: &Builder<'_>, value: ValueId) -> Image {
     b.image(b.type_of(value)).expect("a verified image operand")
 }
 
-/// The image that the host binds. Neither target has all of SPIR-V's one-dimensional textures.
+/// The image that the host binds. The targets lack some of SPIR-V's one-dimensional textures.
 fn bound_as(image: Image) -> Image {
     match image.dim {
         Dim::Dim1D if image.is_exact || image.storage && !image.arrayed => image,
@@ -53,15 +72,15 @@ fn gains_height(image: Image) -> bool {
 }
 
 /// Puts `y` after the first component.
-fn with_height(b: &mut Builder<'_>, value: Id, y: f64) -> Id {
+fn with_height(b: &mut Builder<'_>, value: ValueId, y: f64) -> ValueId {
     let (scalar, len) = b.shape(value);
     let ty = b.scalar(scalar);
-    let mut parts: Vec<Id> = (0..len).map(|index| b.extract(value, index)).collect();
+    let mut parts: Vec<ValueId> = (0..len).map(|index| b.extract(value, index)).collect();
     parts.insert(1, if scalar.is_float() { b.float(ty, y) } else { b.zero(ty) });
     b.concatenate(&parts)
 }
 
-fn coordinate(b: &mut Builder<'_>, image: Image, value: Id) -> Id {
+fn coordinate(b: &mut Builder<'_>, image: Image, value: ValueId) -> ValueId {
     let len = image.coordinates() + u32::from(image.arrayed && !(image.storage && image.dim == Dim::DimCube));
     let mut value = b.slice(value, 0, len);
     if b.shape(value).0.is_integer() {
@@ -70,16 +89,16 @@ fn coordinate(b: &mut Builder<'_>, image: Image, value: Id) -> Id {
     if gains_height(image) { with_height(b, value, 0.5) } else { value }
 }
 
-fn query(b: &mut Builder<'_>, inst: &Inst) -> Rewrite {
-    let (image, (scalar, len)) = (image_of(b, inst.args[0]), b.shape(inst.id));
+fn query(b: &mut Builder<'_>, inst: &Inst, handle: ValueId, level: Option<ValueId>) -> Rewrite {
+    let (image, (scalar, len)) = (image_of(b, handle), b.shape(inst.result()));
     let is_size = matches!(inst.op, Op::ImageQuerySize | Op::ImageQuerySizeLod);
     let bound = bound_as(image);
     let ty = b.vector(Scalar::U32, if is_size { bound.extents() + u32::from(bound.arrayed) } else { 1 });
-    let mut args = inst.args.clone();
-    args[1..].iter_mut().for_each(|level| *level = b.resize(*level, Scalar::I32));
+    let mut args = vec![handle];
+    args.extend(level.map(|level| b.resize(level, Scalar::I32)));
     let mut size = b.op(inst.op, ty, &args);
     if is_size && bound.dim != image.dim {
-        let mut parts: Vec<Id> = (0..b.shape(size).1).map(|index| b.extract(size, index)).collect();
+        let mut parts: Vec<ValueId> = (0..b.shape(size).1).map(|index| b.extract(size, index)).collect();
         if gains_height(image) {
             parts.remove(1);
         } else {
@@ -90,7 +109,13 @@ fn query(b: &mut Builder<'_>, inst: &Inst) -> Rewrite {
     Rewrite::Replace(b.bitcast(size, scalar))
 }
 
-fn access(b: &mut Builder<'_>, context: &Context<'_>, mut op: ImageOp, result: Id) -> Result<Rewrite> {
+fn access(
+    b: &mut Builder<'_>,
+    context: &Context<'_>,
+    config: &Config,
+    mut op: ImageOp,
+    result: TypeId,
+) -> Result<Rewrite> {
     let image = image_of(b, op.image);
     let resource = context.resource(b, b.root(op.image));
     let is_depth = matches!(
@@ -103,26 +128,26 @@ fn access(b: &mut Builder<'_>, context: &Context<'_>, mut op: ImageOp, result: I
         read_at_fragment(b, &mut op);
     }
     normalize(b, image, &mut op);
-    if let Some((feature, help)) = lack(b, context, image, is_depth, &op) {
-        return context.refuse(b, b.line, feature, help);
+    check_support(b, context, image, is_depth, &op)?;
+    if let Some(texel) = op.texel {
+        let texel = b.bitcast(texel, image.scalar);
+        let (args, literals) = ImageOp { texel: Some(b.widen(texel)), ..op }.encode();
+        b.push(Inst::operation(op.op, TypeId::VOID, args, literals, b.line));
+        return Ok(Rewrite::Remove);
     }
-    let texel = match (resource.and_then(|resource| resource.msl), op.texel) {
-        (_, Some(texel)) => {
-            let texel = b.bitcast(texel, image.scalar);
-            emit(b, ImageOp { texel: Some(texel), ..op }, NONE);
-            return Ok(Rewrite::Remove);
-        }
-        (Some(MslSlot::Color(_)), _) if !context.is_wgsl() => fetch_framebuffer(b, op.image, texel_type),
-        _ if op.is_gather() => gather(b, image, is_depth, op, texel_type),
-        _ => emit(b, op, texel_type),
+    let texel = if resource.is_some_and(config.fetched_from_framebuffer) {
+        fetch_framebuffer(b, op.image, texel_type)
+    } else if op.is_gather() {
+        gather(b, image, is_depth, op, texel_type)
+    } else {
+        emit(b, op, texel_type)
     };
     let (scalar, len) = b.numeric(result);
     let texel = b.slice(texel, 0, len);
     Ok(Rewrite::Replace(b.bitcast(texel, scalar)))
 }
 
-fn emit(b: &mut Builder<'_>, mut op: ImageOp, ty: Id) -> Id {
-    op.texel = op.texel.map(|texel| b.widen(texel));
+fn emit(b: &mut Builder<'_>, op: ImageOp, ty: TypeId) -> ValueId {
     let (args, literals) = op.encode();
     b.emit(op.op, ty, args, literals)
 }
@@ -135,8 +160,8 @@ fn read_at_fragment(b: &mut Builder<'_>, op: &mut ImageOp) {
     (op.op, op.coordinate) = (Op::ImageFetch, b.op(Op::ConvertFToS, pixel_type, &[position]));
 }
 
-/// Reads an input variable that stands for the texture, and that Metal fills from the attachment.
-fn fetch_framebuffer(b: &mut Builder<'_>, image: Id, ty: Id) -> Id {
+/// Reads an input variable that stands for the texture, and that the target fills from the attachment.
+fn fetch_framebuffer(b: &mut Builder<'_>, image: ValueId, ty: TypeId) -> ValueId {
     let resource = b.global(b.root(image)).resource;
     let known = b.globals.iter().copied().find(|&id| b.global(id).is_io() && b.global(id).resource == resource);
     let input =
@@ -145,21 +170,17 @@ fn fetch_framebuffer(b: &mut Builder<'_>, image: Id, ty: Id) -> Id {
 }
 
 fn normalize(b: &mut Builder<'_>, image: Image, op: &mut ImageOp) {
-    if op.is_projective() {
+    if let Some(plain) = op.without_projection() {
         let divisor = b.extract(op.coordinate, image.coordinates());
         let (point, divisors) =
             (b.slice(op.coordinate, 0, image.coordinates()), b.broadcast(divisor, image.coordinates()));
         op.coordinate = b.binary(Op::FDiv, point, divisors);
         op.reference = op.reference.map(|reference| b.binary(Op::FDiv, reference, divisor));
-        op.op = match op.op {
-            Op::ImageSampleProjImplicitLod => Op::ImageSampleImplicitLod,
-            Op::ImageSampleProjExplicitLod => Op::ImageSampleExplicitLod,
-            Op::ImageSampleProjDrefImplicitLod => Op::ImageSampleDrefImplicitLod,
-            _ => Op::ImageSampleDrefExplicitLod,
-        };
+        op.op = plain;
     }
     op.coordinate = coordinate(b, image, op.coordinate);
-    let raise = |b: &mut Builder<'_>, value: Id| if gains_height(image) { with_height(b, value, 0.0) } else { value };
+    let raise =
+        |b: &mut Builder<'_>, value: ValueId| if gains_height(image) { with_height(b, value, 0.0) } else { value };
     op.gradients = op.gradients.map(|(x, y)| (raise(b, x), raise(b, y)));
     if op.gradients.is_some_and(|(x, y)| b.is_zero(x) && b.is_zero(y)) {
         let float = b.scalar(Scalar::F32);
@@ -178,7 +199,7 @@ fn normalize(b: &mut Builder<'_>, image: Image, op: &mut ImageOp) {
     }
 }
 
-fn place_offset(b: &mut Builder<'_>, op: &mut ImageOp, offset: Id) {
+fn place_offset(b: &mut Builder<'_>, op: &mut ImageOp, offset: ValueId) {
     let is_small =
         |components: Vec<u64>| components.into_iter().all(|bits| OFFSETS.contains(&sign_extend(bits, Scalar::I32)));
     if !op.uses_sampler() {
@@ -191,7 +212,7 @@ fn place_offset(b: &mut Builder<'_>, op: &mut ImageOp, offset: Id) {
 }
 
 /// Adds `amount` to a coordinate, but not to its layer.
-fn shift(b: &mut Builder<'_>, coordinate: Id, amount: Id, add: Op) -> Id {
+fn shift(b: &mut Builder<'_>, coordinate: ValueId, amount: ValueId, add: Op) -> ValueId {
     let (scalar, len) = b.shape(amount);
     let (ty, mut parts) = (b.scalar(scalar), vec![amount]);
     parts.extend((len..b.shape(coordinate).1).map(|_| b.zero(ty)));
@@ -199,7 +220,7 @@ fn shift(b: &mut Builder<'_>, coordinate: Id, amount: Id, add: Op) -> Id {
     b.binary(add, coordinate, amount)
 }
 
-fn gather(b: &mut Builder<'_>, image: Image, is_depth: bool, mut op: ImageOp, ty: Id) -> Id {
+fn gather(b: &mut Builder<'_>, image: Image, is_depth: bool, mut op: ImageOp, ty: TypeId) -> ValueId {
     if let Some(component @ 1..) = op.component.and_then(|component| b.index(component)).filter(|_| is_depth) {
         return b.float(ty, f64::from(component == 3));
     }
@@ -211,11 +232,11 @@ fn gather(b: &mut Builder<'_>, image: Image, is_depth: bool, mut op: ImageOp, ty
             let footprint = gather(b, image, is_depth, single, ty);
             b.extract(footprint, 3)
         };
-        let corners: Vec<Id> = (0..4).map(corner).collect();
+        let corners: Vec<ValueId> = (0..4).map(corner).collect();
         return b.construct(ty, &corners);
     }
     // A gather reads level zero, so an offset in texels is a known step in coordinates.
-    if let (Some(offset), Some(texture)) = (op.offset.take(), b.producer(op.image).map(|pair| pair.args[0])) {
+    if let (Some(offset), Some(texture)) = (op.offset.take(), b.producer(op.image).and_then(Inst::source)) {
         let (size_type, float2, int) =
             (b.vector(Scalar::U32, 2 + u32::from(image.arrayed)), b.vector(Scalar::F32, 2), b.scalar(Scalar::I32));
         let level = b.zero(int);
@@ -228,36 +249,23 @@ fn gather(b: &mut Builder<'_>, image: Image, is_depth: bool, mut op: ImageOp, ty
     emit(b, op, ty)
 }
 
-fn lack(
-    b: &Builder<'_>,
-    context: &Context<'_>,
-    image: Image,
-    is_depth: bool,
-    op: &ImageOp,
-) -> Option<(&'static str, &'static str)> {
-    let has_level = op.bias.is_some() || op.gradients.is_some() || op.lod.is_some_and(|level| !b.is_zero(level));
-    Some(match op {
-        _ if op.is_gather() && (has_level || op.min_lod.is_some()) => {
-            ("a gather from another level than zero", "fetch the four texels")
+fn check_support(b: &Builder<'_>, context: &Context<'_>, image: Image, is_depth: bool, op: &ImageOp) -> Result {
+    let has_bias_or_gradients = op.bias.is_some() || op.gradients.is_some();
+    let has_level = has_bias_or_gradients || op.lod.is_some_and(|level| !b.is_zero(level));
+    let features = [
+        (Feature::GatherLevel, op.is_gather() && (has_level || op.min_lod.is_some())),
+        (Feature::StorageTextureLevel, image.storage && has_level),
+        (Feature::DepthTexture3d, is_depth && image.dim == Dim::Dim3D),
+        (Feature::DynamicSampleOffset, op.offset.is_some() && !op.is_gather()),
+        (Feature::MinLod, op.min_lod.is_some()),
+        (Feature::ComparisonLevel, op.reference.is_some() && has_level),
+        (Feature::DepthBiasOrGradients, is_depth && has_bias_or_gradients),
+        (Feature::IntegerSampling, image.scalar.is_integer() && op.uses_sampler() && !op.is_gather()),
+    ];
+    for (feature, is_used) in features {
+        if is_used {
+            context.require(b, b.line, feature)?;
         }
-        _ if image.storage && has_level => ("a level of a storage texture", "bind a view of that level"),
-        _ if is_depth && image.dim == Dim::Dim3D => ("a three-dimensional depth texture", "use an array texture"),
-        ImageOp { offset: Some(_), .. } if !op.is_gather() => (
-            "a sampling offset that is not a constant from -8 to 7",
-            "add the offset, divided by the size, to the coordinate",
-        ),
-        _ if !context.is_wgsl() => return None,
-        ImageOp { min_lod: Some(_), .. } => ("a least level of detail", "set it on the sampler, or use `textureLod`"),
-        ImageOp { reference: Some(_), .. } if has_level => (
-            "a depth comparison with a bias, gradients or a level other than zero",
-            "compare at level zero, on a view of the level",
-        ),
-        _ if is_depth && (op.bias.is_some() || op.gradients.is_some()) => {
-            ("sampling a depth texture with a bias or gradients", "use `textureLod`")
-        }
-        _ if image.scalar.is_integer() && op.uses_sampler() && !op.is_gather() => {
-            ("sampling an integer texture", "use `texelFetch`")
-        }
-        _ => return None,
-    })
+    }
+    Ok(())
 }

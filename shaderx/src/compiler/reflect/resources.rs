@@ -3,7 +3,7 @@
 use super::block_type;
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Facts;
-use crate::compiler::ir::{Dim, Global, Id, Image, Module, StorageClass, Type, Wrapper};
+use crate::compiler::ir::{Dim, Global, Image, Module, StorageClass, Type, TypeId, ValueId, Wrapper};
 use crate::compiler::model::{self, Access, Count, Dimension, ResourceKind, SampleType, SamplerKind};
 use crate::layout::Scalar;
 
@@ -13,7 +13,7 @@ const MAX_ARRAY_LENGTH: u32 = 1 << 20;
 /// A resource as one module declares it. The linker refines its kind by how it is used.
 #[derive(Clone, Debug)]
 pub(crate) struct Declaration {
-    pub variable: Id,
+    pub variable: ValueId,
     pub name: String,
     /// The set and binding. Push constants have none.
     pub place: Option<(u32, u32)>,
@@ -28,14 +28,14 @@ pub(crate) struct Declaration {
 
 /// Every resource, used or not, but for blocks that hold nothing.
 pub(crate) fn declarations(module: &Module, facts: &Facts) -> Result<Vec<Declaration>, Diagnostic> {
-    let holds_data = |id: Id| {
+    let holds_data = |id: ValueId| {
         let global = module.global(id);
         global.is_resource() && !module.is_empty(global.ty) && !matches!(module.ty(global.ty), Type::Unsupported(_))
     };
     module.globals.iter().filter(|&&id| holds_data(id)).map(|&id| declaration(module, facts, id)).collect()
 }
 
-fn declaration(module: &Module, facts: &Facts, variable: Id) -> Result<Declaration, Diagnostic> {
+fn declaration(module: &Module, facts: &Facts, variable: ValueId) -> Result<Declaration, Diagnostic> {
     let global = module.global(variable);
     let refuse = |feature: &str, help: &str| module.refuse_everywhere(module.declaration_line(variable), feature, help);
     let unsupported = module.find_in_type(global.ty, &mut |ty| match ty {
@@ -87,7 +87,7 @@ fn declaration(module: &Module, facts: &Facts, variable: Id) -> Result<Declarati
     })
 }
 
-fn count(module: &Module, ty: Id) -> Option<Count> {
+fn count(module: &Module, ty: TypeId) -> Option<Count> {
     let Type::Array { element, .. } = module.ty(ty) else { return Some(Count::One) };
     match (module.part_count(ty), count(module, element)?) {
         (_, Count::Unsized) => None,

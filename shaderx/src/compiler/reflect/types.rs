@@ -2,7 +2,7 @@
 
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Facts;
-use crate::compiler::ir::{self, Id, Length, Line, Module, StorageClass, Wrapper};
+use crate::compiler::ir::{self, Length, Line, Module, StorageClass, TypeId, ValueId, Wrapper};
 use crate::compiler::model::{Member, Struct, Type};
 use crate::layout::{Major, Rule, Scalar, round_up};
 
@@ -10,7 +10,7 @@ use crate::layout::{Major, Rule, Scalar, round_up};
 const MAX_BLOCK_BYTES: u32 = 1 << 31;
 
 /// The type of a buffer variable's block, and the least size that may be bound.
-pub(crate) fn block_type(module: &Module, facts: &Facts, variable: Id) -> Result<(Type, u32), Diagnostic> {
+pub(crate) fn block_type(module: &Module, facts: &Facts, variable: ValueId) -> Result<(Type, u32), Diagnostic> {
     let global = module.global(variable);
     let block = module.innermost(global.ty);
     let is_nested = |member: &ir::Member| !matches!(module.ty(member.ty), ir::Type::Numeric(..));
@@ -33,7 +33,7 @@ pub(crate) fn block_type(module: &Module, facts: &Facts, variable: Id) -> Result
 }
 
 /// The type behind a device address, and the alignment that any such address has.
-pub(crate) fn addressed_type(module: &Module, ty: Id, line: Line) -> Result<(Type, u32), Diagnostic> {
+pub(crate) fn addressed_type(module: &Module, ty: TypeId, line: Line) -> Result<(Type, u32), Diagnostic> {
     let ty = Reader { module, least_align: 1, is_transposed: false }.read(ty, None, MAX_BLOCK_BYTES);
     let ty = ty.ok_or_else(|| module.invalid(line, "an address leads to a type without a sound layout"))?;
     let align = component_size(&ty);
@@ -76,7 +76,7 @@ struct Reader<'m> {
 
 impl Reader<'_> {
     /// `None` unless the data fits `room` and the decorations make sense.
-    fn read(&self, ty: Id, member: Option<&ir::Member>, room: u32) -> Option<Type> {
+    fn read(&self, ty: TypeId, member: Option<&ir::Member>, room: u32) -> Option<Type> {
         let read = match self.module.ty(ty) {
             ir::Type::Numeric(Scalar::Bool, _) => return None,
             ir::Type::Numeric(scalar, 1) => Type::Scalar(scalar),
@@ -112,7 +112,7 @@ impl Reader<'_> {
         (read.size() <= MAX_BLOCK_BYTES && data_end(&read) <= room).then_some(read)
     }
 
-    fn structure(&self, ty: Id, room: u32) -> Option<Struct> {
+    fn structure(&self, ty: TypeId, room: u32) -> Option<Struct> {
         let declared = self.module.structure(ty);
         let mut sorted: Vec<&ir::Member> =
             declared.members.iter().filter(|member| !self.module.is_empty(member.ty)).collect();

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::compiler::ir::{EntryPoint, Id, ImageOp, Inst, Line, Module, Op, Producers};
+use crate::compiler::ir::{EntryPoint, ImageOp, Inst, Line, Module, Op, Producers, ValueId};
 
 /// The globals that an entry point reaches. Calls must be specialised, and dead code gone.
 #[derive(Debug, Default)]
-pub(crate) struct Usage(pub BTreeMap<Id, Use>);
+pub(crate) struct Usage(pub BTreeMap<ValueId, Use>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Use {
@@ -17,7 +17,7 @@ pub(crate) struct Use {
     /// A texture or sampler takes part in a depth comparison.
     pub compared: bool,
     /// The textures that a sampler samples without a comparison.
-    pub samples: Vec<Id>,
+    pub samples: Vec<ValueId>,
     /// The length of a buffer's runtime-sized array is needed.
     pub measured: bool,
     /// For an input or output, the constant start of the indices of each access.
@@ -34,12 +34,12 @@ impl Usage {
     }
 
     /// Whether the part of an input or output at `path` is read or written.
-    pub fn touches(&self, variable: Id, path: &[u32]) -> bool {
+    pub fn touches(&self, variable: ValueId, path: &[u32]) -> bool {
         let overlaps = |access: &Vec<u32>| access.iter().zip(path).all(|(a, b)| a == b);
         self.0.get(&variable).is_some_and(|used| used.paths.iter().any(overlaps))
     }
 
-    fn entry(&mut self, variable: Id, line: Line) -> &mut Use {
+    fn entry(&mut self, variable: ValueId, line: Line) -> &mut Use {
         self.0.entry(variable).or_insert_with(|| Use { line, ..Use::default() })
     }
 

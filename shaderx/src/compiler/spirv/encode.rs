@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::grammar;
 use super::words::{self, of_string};
 use crate::compiler::ir::{
-    Constant, Dim, EntryPoint, Function, Id, Image, Inst, Io, Length, Module, NONE, Op, StorageClass, Type, sign_extend,
+    Constant, Dim, EntryPoint, Function, Id, Image, Inst, Io, Length, Module, Op, StorageClass, Type, TypeId, ValueId,
+    View, sign_extend,
 };
 use crate::compiler::model::{Stage, StorageFormat};
 use crate::layout::{Major, Scalar};
@@ -92,24 +93,30 @@ impl Section {
     }
 }
 
-/// Interleaves an instruction's ids and literals again.
-fn operands(inst: &Inst) -> Vec<u32> {
-    let (mut args, mut literals) = (inst.args.iter().copied(), inst.literals.iter().copied());
+/// Interleaves an instruction's ids and literals again. `OpExtInst` gets its `set`.
+fn operands(inst: &Inst, set: u32) -> Vec<u32> {
+    let (values, blocks) = (inst.args.iter().map(|id| id.number()), inst.blocks.iter().map(|id| id.number()));
+    let ids: Vec<u32> = match inst.op {
+        Op::Phi => values.zip(blocks).flat_map(<[u32; 2]>::from).collect(),
+        Op::ExtInst => [set].into_iter().chain(values).collect(),
+        _ => inst.callee.map(Id::number).into_iter().chain(values).chain(blocks).collect(),
+    };
+    let (mut ids, mut literals) = (ids.into_iter(), inst.literals.iter().copied());
     let mut words = Vec::new();
     for operand in grammar(inst.op) {
         loop {
             let before = words.len();
             match operand.kind {
-                OperandKind::IdResultType => words.push(inst.ty),
-                OperandKind::IdResult => words.push(inst.id),
+                OperandKind::IdResultType => words.push(inst.ty.number()),
+                OperandKind::IdResult => words.push(inst.id.map_or(0, Id::number)),
                 OperandKind::IdRef
                 | OperandKind::IdScope
                 | OperandKind::IdMemorySemantics
                 | OperandKind::PairIdRefIdRef => {
-                    words.extend(args.next());
+                    words.extend(ids.next());
                 }
-                OperandKind::PairLiteralIntegerIdRef => words.extend(literals.next().into_iter().chain(args.next())),
-                OperandKind::ImageOperands => words.extend(literals.next().into_iter().chain(&mut args)),
+                OperandKind::PairLiteralIntegerIdRef => words.extend(literals.next().into_iter().chain(ids.next())),
+                OperandKind::ImageOperands => words.extend(literals.next().into_iter().chain(&mut ids)),
                 _ => words.extend(literals.next()),
             }
             if operand.quantifier != OperandQuantifier::ZeroOrMore || words.len() == before {
@@ -120,22 +127,25 @@ fn operands(inst: &Inst) -> Vec<u32> {
     words
 }
 
+fn numbers(ids: &[impl Id]) -> Vec<u32> {
+    ids.iter().map(|id| id.number()).collect()
+}
+
 struct Encoder {
     module: Module,
-    standard_functions: Id,
-    declared: FxHashSet<Id>,
-    signatures: FxHashMap<Vec<Id>, Id>,
+    standard_functions: u32,
+    declared: FxHashSet<u32>,
+    signatures: FxHashMap<Vec<u32>, u32>,
     names: Section,
     decorations: Section,
     declarations: Section,
     code: Section,
 }
 
-pub(crate) fn encode(source: &Module) -> Vec<u32> {
-    let mut module = source.clone();
+pub(crate) fn encode(module: &Module) -> Vec<u32> {
     let mut encoder = Encoder {
-        standard_functions: module.new_id(NONE),
-        module,
+        module: module.clone(),
+        standard_functions: 0,
         declared: FxHashSet::default(),
         signatures: FxHashMap::default(),
         names: Section::default(),
@@ -143,17 +153,27 @@ pub(crate) fn encode(source: &Module) -> Vec<u32> {
         declarations: Section::default(),
         code: Section::default(),
     };
-    source.globals.iter().for_each(|&id| encoder.declare(id));
+    encoder.standard_functions = encoder.spare_id();
+    for &global in &module.globals {
+        encoder.declare_value(global);
+    }
     encoder.mark_blocks();
-    source.functions.iter().for_each(|function| encoder.function(function));
-    let mut start = Section::default();
-    CAPABILITIES.iter().for_each(|&capability| start.put(Op::Capability, &[&[capability as u32]]));
-    EXTENSIONS.iter().for_each(|extension| start.put(Op::Extension, &[&of_string(extension)]));
+    for function in &module.functions {
+        encoder.function(function);
+    }
+    let (mut start, mut modes) = (Section::default(), Section::default());
+    for &capability in CAPABILITIES {
+        start.put(Op::Capability, &[&[capability as u32]]);
+    }
+    for extension in EXTENSIONS {
+        start.put(Op::Extension, &[&of_string(extension)]);
+    }
     start.put(Op::ExtInstImport, &[&[encoder.standard_functions], &of_string("GLSL.std.450")]);
     start.put(Op::MemoryModel, &[&[AddressingModel::PhysicalStorageBuffer64 as u32, MemoryModel::GLSL450 as u32]]);
-    let mut modes = Section::default();
-    source.entry_points.iter().for_each(|entry| encoder.entry_point(entry, &mut start, &mut modes));
-    let header = vec![MAGIC_NUMBER, VERSION_1_5, 0, encoder.module.bound() as u32, 0];
+    for entry in &module.entry_points {
+        encoder.entry_point(entry, &mut start, &mut modes);
+    }
+    let header = vec![MAGIC_NUMBER, VERSION_1_5, 0, encoder.module.bound(), 0];
     [header, start.0, modes.0, encoder.names.0, encoder.decorations.0, encoder.declarations.0, encoder.code.0].concat()
 }
 
@@ -164,6 +184,7 @@ impl Encoder {
             Stage::Fragment => ExecutionModel::Fragment,
             Stage::Compute => ExecutionModel::GLCompute,
         };
+        let start_function = entry.function.number();
         let mut variables = entry.interface.clone();
         for function in self.module.reachable(entry.function) {
             function
@@ -171,76 +192,93 @@ impl Encoder {
         }
         variables.sort_unstable();
         variables.dedup();
-        start.put(Op::EntryPoint, &[&[model as u32, entry.function], &of_string(&entry.name), &variables]);
+        start.put(Op::EntryPoint, &[&[model as u32, start_function], &of_string(&entry.name), &numbers(&variables)]);
         if entry.stage == Stage::Fragment {
-            modes.put(Op::ExecutionMode, &[&[entry.function, ExecutionMode::OriginUpperLeft as u32]]);
+            modes.put(Op::ExecutionMode, &[&[start_function, ExecutionMode::OriginUpperLeft as u32]]);
         }
         if entry.interlock.is_some() {
-            modes.put(Op::ExecutionMode, &[&[entry.function, ExecutionMode::SampleInterlockOrderedEXT as u32]]);
+            modes.put(Op::ExecutionMode, &[&[start_function, ExecutionMode::SampleInterlockOrderedEXT as u32]]);
         }
         if let Some(size) = entry.workgroup_size {
-            size.iter().for_each(|&len| self.declare(len));
-            modes.put(Op::ExecutionModeId, &[&[entry.function, ExecutionMode::LocalSizeId as u32], &size]);
+            let size = self.declare_values(&size);
+            modes.put(Op::ExecutionModeId, &[&[start_function, ExecutionMode::LocalSizeId as u32], &size]);
         }
     }
 
     fn mark_blocks(&mut self) {
         let module = &self.module;
         let globals = module.globals.iter().map(|&id| (module.global(id), module.innermost(module.global(id).ty)));
-        let has_built_in = |ty: Id| module.members(ty).iter().any(|member| member.io.built_in.is_some());
-        let blocks: FxHashSet<Id> =
+        let has_built_in = |ty: TypeId| module.members(ty).iter().any(|member| member.io.built_in.is_some());
+        let blocks: FxHashSet<TypeId> =
             globals.filter(|&(global, ty)| global.is_buffer() || has_built_in(ty)).map(|(_, ty)| ty).collect();
-        blocks.into_iter().for_each(|ty| self.decorate(&[ty], Decoration::Block, Some(&[])));
+        for ty in blocks {
+            self.decorate(&[ty.number()], Decoration::Block, Some(&[]));
+        }
     }
 
-    fn name(&mut self, id: Id) {
+    /// An id for something that the IR does not keep.
+    fn spare_id(&mut self) -> u32 {
+        self.module.new_block().number()
+    }
+
+    fn name(&mut self, id: impl Id) {
         if let Some(name) = self.module.name(id) {
-            self.names.put(Op::Name, &[&[id], &of_string(name)]);
+            self.names.put(Op::Name, &[&[id.number()], &of_string(name)]);
         }
     }
 
     fn function(&mut self, function: &Function) {
-        let mut signature = vec![function.result];
-        signature.extend(function.params.iter().map(|&param| self.module.type_of(param)));
-        signature.iter().for_each(|&ty| self.declare(ty));
-        let ty = *self.signatures.entry(signature).or_insert_with_key(|signature| {
-            let id = self.module.new_id(NONE);
-            self.declarations.put(Op::TypeFunction, &[&[id], signature]);
-            id
-        });
+        let mut signature = vec![self.declare_type(function.result)];
+        for &param in &function.params {
+            signature.push(self.declare_type(self.module.type_of(param)));
+        }
+        if !self.signatures.contains_key(&signature) {
+            let id = self.spare_id();
+            self.declarations.put(Op::TypeFunction, &[&[id], &signature]);
+            self.signatures.insert(signature.clone(), id);
+        }
         self.name(function.id);
-        self.code.put(Op::Function, &[&[function.result, function.id, 0, ty]]);
+        self.code
+            .put(Op::Function, &[&[function.result.number(), function.id.number(), 0, self.signatures[&signature]]]);
         for &param in &function.params {
             self.name(param);
-            self.code.put(Op::FunctionParameter, &[&[self.module.type_of(param), param]]);
+            self.code.put(Op::FunctionParameter, &[&[self.module.type_of(param).number(), param.number()]]);
         }
-        for (index, block) in function.blocks.iter().enumerate() {
-            self.code.put(Op::Label, &[&[block.label]]);
-            for &variable in function.variables.iter().filter(|_| index == 0) {
+        let mut variables = &function.variables[..];
+        for block in &function.blocks {
+            self.code.put(Op::Label, &[&[block.label.number()]]);
+            // They go in the first block.
+            for &variable in std::mem::take(&mut variables) {
                 self.name(variable);
-                self.declare(self.module.type_of(variable));
-                self.code
-                    .put(Op::Variable, &[&[self.module.type_of(variable), variable, StorageClass::Function as u32]]);
+                let ty = self.declare_type(self.module.type_of(variable));
+                self.code.put(Op::Variable, &[&[ty, variable.number(), StorageClass::Function as u32]]);
             }
             for inst in &block.insts {
-                inst.args.iter().chain([&inst.ty]).for_each(|&id| self.declare(id));
-                let mut inst = inst.clone();
-                if inst.op == Op::ExtInst {
-                    inst.args.insert(0, self.standard_functions);
-                }
-                let is_by_address = matches!(inst.op, Op::Load | Op::Store)
-                    && self.module.class_of(inst.args[0]) == Some(StorageClass::PhysicalStorageBuffer);
-                let alignment: &[u32] = if is_by_address { &[MemoryAccess::ALIGNED.bits(), 8] } else { &[] };
-                self.code.put(inst.op, &[&operands(&inst), alignment]);
+                self.instruction(inst);
             }
         }
         self.code.put(Op::FunctionEnd, &[]);
     }
 
+    fn instruction(&mut self, inst: &Inst) {
+        self.declare_values(&inst.args);
+        self.declare_type(inst.ty);
+        let is_by_address = match inst.view() {
+            View::Load { pointer } | View::Store { pointer, .. } => {
+                self.module.class_of(pointer) == Some(StorageClass::PhysicalStorageBuffer)
+            }
+            _ => false,
+        };
+        let alignment: &[u32] = if is_by_address { &[MemoryAccess::ALIGNED.bits(), 8] } else { &[] };
+        self.code.put(inst.op, &[&operands(inst, self.standard_functions), alignment]);
+    }
+
     /// `target` is an id, or a struct and the index of a member.
     fn decorate(&mut self, target: &[u32], decoration: Decoration, operands: Option<&[u32]>) {
         let op = if target.len() == 1 { Op::Decorate } else { Op::MemberDecorate };
-        operands.into_iter().for_each(|operands| self.decorations.put(op, &[target, &[decoration as u32], operands]));
+        if let Some(operands) = operands {
+            self.decorations.put(op, &[target, &[decoration as u32], operands]);
+        }
     }
 
     fn decorate_with(&mut self, target: &[u32], decoration: Decoration, operand: Option<u32>) {
@@ -254,49 +292,55 @@ impl Encoder {
         self.decorate(target, Decoration::Flat, io.interpolation.flat.then_some(&[]));
     }
 
-    /// Declares a type, constant or global once, after what it refers to.
-    fn declare(&mut self, id: Id) {
-        if self.module.is_local(id) || !self.declared.insert(id) {
-            return;
+    /// Declares a constant or global once, after what it refers to, and returns its number.
+    fn declare_value(&mut self, value: ValueId) -> u32 {
+        let id = value.number();
+        if self.module.is_local(value) || !self.declared.insert(id) {
+            return id;
         }
-        let ty = self.module.type_of(id);
-        self.declare(ty);
-        self.name(id);
-        if let Some(global) = self.module.as_global(id).cloned() {
-            global.initializer.into_iter().for_each(|value| self.declare(value));
+        let ty = self.declare_type(self.module.type_of(value));
+        self.name(value);
+        if let Some(global) = self.module.as_global(value).cloned() {
+            let initializer = self.declare_values(global.initializer.as_slice());
             self.decorate_io(&[id], &global.io);
             self.decorate_with(&[id], Decoration::DescriptorSet, global.binding.map(|_| global.set));
             self.decorate_with(&[id], Decoration::Binding, global.binding);
-            self.declarations.put(Op::Variable, &[&[ty, id, global.class as u32], global.initializer.as_slice()]);
-        } else if let Some(constant) = self.module.as_constant(id).cloned() {
-            let (op, operands) = self.constant(id, &constant);
+            self.declarations.put(Op::Variable, &[&[ty, id, global.class as u32], &initializer]);
+        } else if let Some(constant) = self.module.as_constant(value).cloned() {
+            let (op, operands) = self.constant(value, &constant);
             self.declarations.put(op, &[&[ty, id], &operands]);
-        } else {
-            let (op, operands) = self.type_operands(id);
-            self.declarations.put(op, &[&[id], &operands]);
         }
+        id
     }
 
-    fn declare_all(&mut self, ids: &[Id]) -> Vec<u32> {
-        ids.iter().for_each(|&id| self.declare(id));
-        ids.to_vec()
+    /// Declares a type once, after its parts, and returns its number.
+    fn declare_type(&mut self, ty: TypeId) -> u32 {
+        if self.declared.insert(ty.number()) {
+            let (op, operands) = self.type_operands(ty);
+            self.declarations.put(op, &[&[ty.number()], &operands]);
+        }
+        ty.number()
     }
 
-    fn constant(&mut self, id: Id, constant: &Constant) -> (Op, Vec<u32>) {
+    fn declare_values(&mut self, values: &[ValueId]) -> Vec<u32> {
+        values.iter().map(|&value| self.declare_value(value)).collect()
+    }
+
+    fn constant(&mut self, id: ValueId, constant: &Constant) -> (Op, Vec<u32>) {
         let (bits, [number, yes, no]) = match *constant {
             Constant::Zero => return (Op::ConstantNull, Vec::new()),
-            Constant::Composite(ref parts) => return (Op::ConstantComposite, self.declare_all(parts)),
+            Constant::Composite(ref parts) => return (Op::ConstantComposite, self.declare_values(parts)),
             Constant::Derived(ref inst) => {
-                let parts = self.declare_all(&inst.args);
+                let parts = self.declare_values(&inst.args);
                 return match inst.op {
                     Op::CompositeConstruct => (Op::SpecConstantComposite, parts),
-                    op => (Op::SpecConstantOp, [&[op as u32], &operands(inst)[2..]].concat()),
+                    op => (Op::SpecConstantOp, [&[op as u32], &operands(inst, self.standard_functions)[2..]].concat()),
                 };
             }
             Constant::IsSet(_) => (0, [Op::SpecConstantFalse; 3]),
             Constant::Scalar(bits) => (bits, [Op::Constant, Op::ConstantTrue, Op::ConstantFalse]),
             Constant::Override { id: spec_id, default } => {
-                self.decorate_with(&[id], Decoration::SpecId, Some(spec_id));
+                self.decorate_with(&[id.number()], Decoration::SpecId, Some(spec_id));
                 (default, [Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse])
             }
         };
@@ -308,31 +352,28 @@ impl Encoder {
         }
     }
 
-    fn type_operands(&mut self, id: Id) -> (Op, Vec<u32>) {
-        let element = self.module.element(id, 0);
-        self.declare(element);
+    fn type_operands(&mut self, id: TypeId) -> (Op, Vec<u32>) {
+        let element = |encoder: &mut Self| encoder.declare_type(encoder.module.element(id, 0));
         match self.module.ty(id) {
             Type::Void => (Op::TypeVoid, Vec::new()),
             Type::Numeric(Scalar::Bool, 1) => (Op::TypeBool, Vec::new()),
             Type::Numeric(scalar, 1) if scalar.is_float() => (Op::TypeFloat, vec![8 * scalar.size()]),
             Type::Numeric(scalar, 1) => (Op::TypeInt, vec![8 * scalar.size(), scalar.is_signed().into()]),
-            Type::Numeric(_, len) => (Op::TypeVector, vec![element, len]),
-            Type::Matrix { columns, .. } => (Op::TypeMatrix, vec![element, columns]),
+            Type::Numeric(_, len) => (Op::TypeVector, vec![element(self), len]),
+            Type::Matrix { columns, .. } => (Op::TypeMatrix, vec![element(self), columns]),
             Type::Array { len, stride, .. } => {
-                self.decorate_with(&[id], Decoration::ArrayStride, stride);
+                self.decorate_with(&[id.number()], Decoration::ArrayStride, stride);
                 let len = match len {
                     Length::Fixed(len) => self.module.uint(len),
                     Length::Constant(len) => len,
-                    Length::Runtime => return (Op::TypeRuntimeArray, vec![element]),
+                    Length::Runtime => return (Op::TypeRuntimeArray, vec![element(self)]),
                 };
-                (Op::TypeArray, self.declare_all(&[element, len]))
+                (Op::TypeArray, vec![element(self), self.declare_value(len)])
             }
             Type::Struct(_) => (Op::TypeStruct, self.structure(id)),
-            Type::Pointer(class, pointee) => {
-                (Op::TypePointer, [vec![class as u32], self.declare_all(&[pointee])].concat())
-            }
+            Type::Pointer(class, pointee) => (Op::TypePointer, vec![class as u32, self.declare_type(pointee)]),
             Type::Image(image) => (Op::TypeImage, self.image(image)),
-            Type::SampledImage(image) => (Op::TypeSampledImage, self.declare_all(&[image])),
+            Type::SampledImage(image) => (Op::TypeSampledImage, vec![self.declare_type(image)]),
             Type::Sampler => (Op::TypeSampler, Vec::new()),
             Type::AccelerationStructure => (Op::TypeAccelerationStructureKHR, Vec::new()),
             Type::RayQuery => (Op::TypeRayQueryKHR, Vec::new()),
@@ -340,8 +381,8 @@ impl Encoder {
         }
     }
 
-    fn structure(&mut self, id: Id) -> Vec<u32> {
-        let structure = self.module.structure(id).clone();
+    fn structure(&mut self, ty: TypeId) -> Vec<u32> {
+        let (id, structure) = (ty.number(), self.module.structure(ty).clone());
         self.names.put(Op::Name, &[&[id], &of_string(&structure.name)]);
         for (index, member) in (0..).zip(&structure.members) {
             let target = [id, index];
@@ -352,12 +393,12 @@ impl Encoder {
             self.decorate(&target, major, member.matrix_stride.map(|_| &[][..]));
             self.decorate_io(&target, &member.io);
         }
-        self.declare_all(&structure.members.iter().map(|member| member.ty).collect::<Vec<Id>>())
+        structure.members.iter().map(|member| self.declare_type(member.ty)).collect()
     }
 
     fn image(&mut self, image: Image) -> Vec<u32> {
         let texel = self.module.scalar(image.scalar);
-        self.declare(texel);
+        let texel = self.declare_type(texel);
         let format = StorageFormat::ALL
             .iter()
             .position(|&format| Some(format) == image.format && format != StorageFormat::Bgra8Unorm)

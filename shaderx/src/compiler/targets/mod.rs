@@ -3,14 +3,16 @@
 mod msl;
 mod wgsl;
 
-use super::ir::Module;
 use super::link::{Linked, Unit};
 use super::model::Code;
+use super::passes::capabilities::Capabilities;
 use super::passes::{Context, Runner};
 use super::{Options, Target};
+use crate::compiler::ir::Module;
 
 /// What the pipeline asks of a target.
 pub(crate) struct Backend {
+    pub capabilities: Capabilities,
     /// Fills in the target's part of the reflection: its bindings, and its names of the entry points.
     pub bind: fn(&mut Linked, &[Unit], &Options),
     /// Puts a module's code, or the reason why there is none, in the target's field of `Code`.

@@ -1,36 +1,35 @@
-//! The operations that both targets write alike.
+//! The operations that the targets write alike.
 
-use super::Writer;
 use super::liveness::repeats_one_operand;
-use super::values::{COMPONENTS, Expr, Level};
-use crate::compiler::ir::{Id, Inst, Math, Op, Qualifier, Type, float_value, sign_extend};
-use crate::layout::Scalar;
+use super::values::{COMPONENTS, Expr, Precedence};
+use super::{Dialect, Printer};
+use crate::compiler::ir::{Inst, Math, Op, Type, TypeId, ValueId, View};
 
-pub(crate) fn operator(op: Op) -> Option<(&'static str, Level)> {
+pub(crate) fn operator(op: Op) -> Option<(&'static str, Precedence)> {
     use Op::*;
     Some(match op {
-        FAdd | IAdd => ("+", Level::Sum),
-        FSub | ISub => ("-", Level::Sum),
+        FAdd | IAdd => ("+", Precedence::Sum),
+        FSub | ISub => ("-", Precedence::Sum),
         FMul | IMul | VectorTimesScalar | MatrixTimesScalar | MatrixTimesVector | VectorTimesMatrix
-        | MatrixTimesMatrix => ("*", Level::Product),
-        FDiv | SDiv | UDiv => ("/", Level::Product),
-        UMod | SRem => ("%", Level::Product),
-        ShiftLeftLogical => ("<<", Level::Loose),
-        ShiftRightLogical | ShiftRightArithmetic => (">>", Level::Loose),
-        BitwiseAnd => ("&", Level::Loose),
-        BitwiseOr => ("|", Level::Loose),
-        BitwiseXor => ("^", Level::Loose),
-        IEqual | FOrdEqual | LogicalEqual => ("==", Level::Loose),
-        INotEqual | FUnordNotEqual | LogicalNotEqual => ("!=", Level::Loose),
-        SLessThan | ULessThan | FOrdLessThan => ("<", Level::Less),
-        SLessThanEqual | ULessThanEqual | FOrdLessThanEqual => ("<=", Level::Loose),
-        SGreaterThan | UGreaterThan | FOrdGreaterThan => (">", Level::Loose),
-        SGreaterThanEqual | UGreaterThanEqual | FOrdGreaterThanEqual => (">=", Level::Loose),
+        | MatrixTimesMatrix => ("*", Precedence::Product),
+        FDiv | SDiv | UDiv => ("/", Precedence::Product),
+        UMod | SRem => ("%", Precedence::Product),
+        ShiftLeftLogical => ("<<", Precedence::Loose),
+        ShiftRightLogical | ShiftRightArithmetic => (">>", Precedence::Loose),
+        BitwiseAnd => ("&", Precedence::Loose),
+        BitwiseOr => ("|", Precedence::Loose),
+        BitwiseXor => ("^", Precedence::Loose),
+        IEqual | FOrdEqual | LogicalEqual => ("==", Precedence::Loose),
+        INotEqual | FUnordNotEqual | LogicalNotEqual => ("!=", Precedence::Loose),
+        SLessThan | ULessThan | FOrdLessThan => ("<", Precedence::Less),
+        SLessThanEqual | ULessThanEqual | FOrdLessThanEqual => ("<=", Precedence::Loose),
+        SGreaterThan | UGreaterThan | FOrdGreaterThan => (">", Precedence::Loose),
+        SGreaterThanEqual | UGreaterThanEqual | FOrdGreaterThanEqual => (">=", Precedence::Loose),
         _ => return None,
     })
 }
 
-/// The standard functions that have one name on both targets.
+/// The standard functions that have one name on every target.
 pub(crate) fn shared_name(function: Math) -> Option<String> {
     use Math::*;
     Some(match function {
@@ -49,59 +48,41 @@ pub(crate) fn shared_name(function: Math) -> Option<String> {
     })
 }
 
-impl Writer<'_> {
+impl<D: Dialect> Printer<'_, D> {
     pub(crate) fn expression(&mut self, inst: &Inst) -> Expr {
-        let hidden = self.hide_constant(inst);
+        let Some(constant) = D::operand_to_hide(self, inst) else { return self.spell(inst) };
+        // The variable stands for the constant in this one use.
+        let variable = Expr::primary(self.at_run_time(constant));
+        let earlier = self.exprs[constant].replace(variable);
         let expr = self.spell(inst);
-        hidden.into_iter().for_each(|(id, earlier)| self.exprs[id as usize] = earlier);
+        self.exprs[constant] = earlier;
         expr
     }
 
     fn spell(&mut self, inst: &Inst) -> Expr {
-        use Op::*;
-        let args = &inst.args[..];
-        let expr = match inst.op {
-            Load => return self.load(inst),
-            CompositeExtract => {
-                let (mut text, mut ty) = (self.operand(args[0], Level::Primary), self.module.type_of(args[0]));
-                for &index in &inst.literals {
-                    self.push_part(&mut text, ty, index);
-                    ty = self.module.element(ty, index);
-                }
-                return Expr::primary(text);
+        let is_numeric = matches!(self.module.ty(inst.ty), Type::Numeric(..));
+        let expr = match inst.view() {
+            View::Load { pointer } => {
+                let (place, qualifier) = self.place(pointer);
+                self.operands.reads |= self.memory_of(pointer);
+                return Expr::primary(D::load(self, place, inst.ty, qualifier));
             }
-            CompositeConstruct if !matches!(self.module.ty(inst.ty), Type::Numeric(..)) => {
-                let parts = self.list(args);
-                return Expr::primary(self.dialect.aggregate(self, inst.ty, &parts));
+            View::Extract { composite, path } => return self.extract(composite, path),
+            View::Construct { parts } if !is_numeric => {
+                let parts = self.list(parts);
+                return Expr::primary(D::aggregate(self, inst.ty, &parts));
             }
-            CompositeConstruct if repeats_one_operand(self, inst) => return self.convert(inst.ty, &args[..1]),
-            CompositeConstruct | ConvertFToS | ConvertFToU | ConvertSToF | ConvertUToF | SConvert | UConvert
-            | FConvert => {
-                return self.convert(inst.ty, args);
+            View::Construct { parts } if repeats_one_operand(self.module, inst) => {
+                return self.convert(inst.ty, &parts[..1]);
             }
-            Bitcast
-                if self.module.shape(args[0]).0.is_integer()
-                    && self.module.shape(inst.id).0.is_integer()
-                    && self.module.shape(args[0]).1 == self.module.shape(inst.id).1 =>
-            {
-                return self.convert(inst.ty, args);
+            View::Construct { parts } => return self.convert(inst.ty, parts),
+            View::Shuffle { first, second, components } => return self.shuffle(inst.ty, [first, second], components),
+            View::ExtractDynamic { vector, index } => {
+                Expr::primary(format!("{}[{}]", self.operand(vector, Precedence::Primary), self.index(index)))
             }
-            VectorShuffle => return self.shuffle(inst),
-            VectorExtractDynamic => {
-                Expr::primary(format!("{}[{}]", self.operand(args[0], Level::Primary), self.index(args[1])))
-            }
-            Select => self.call("select", &[args[2], args[1], args[0]]),
-            Dot => self.call("dot", args),
-            Any => self.call("any", args),
-            All => self.call("all", args),
-            Transpose => self.call("transpose", args),
-            FNegate | SNegate => self.unary("-", args[0]),
-            Not => self.unary("~", args[0]),
-            LogicalNot => self.unary("!", args[0]),
-            op => match operator(op) {
-                Some((symbol, level)) => self.binary(symbol, level, args),
-                None => self.dialect.operation(self, inst),
-            },
+            View::Select { condition, accept, reject } => self.call("select", &[reject, accept, condition]),
+            _ if self.is_conversion(inst) => return self.convert(inst.ty, &inst.args),
+            _ => self.operation(inst),
         };
         // C++ widens what is smaller than `int`.
         match self.module.ty(inst.ty) {
@@ -112,103 +93,82 @@ impl Writer<'_> {
         }
     }
 
-    fn load(&mut self, inst: &Inst) -> Expr {
-        let (place, qualifier) = self.place(inst.args[0]);
-        self.operands.reads |= self.memory_of(inst.args[0]);
-        Expr::primary(match (qualifier, self.module.ty(inst.ty)) {
-            (Qualifier::Packed, Type::Numeric(_, 2..)) => format!("{}({place})", self.type_name(inst.ty)),
-            (Qualifier::Broadcast, _) => format!("workgroupUniformLoad(&{place})"),
-            _ => place,
-        })
+    fn operation(&mut self, inst: &Inst) -> Expr {
+        if let Some((symbol, precedence)) = operator(inst.op) {
+            return self.binary(symbol, precedence, inst);
+        }
+        match inst.op {
+            Op::Dot => self.call("dot", &inst.args),
+            Op::Any => self.call("any", &inst.args),
+            Op::All => self.call("all", &inst.args),
+            Op::Transpose => self.call("transpose", &inst.args),
+            Op::FNegate | Op::SNegate => self.unary("-", inst),
+            Op::Not => self.unary("~", inst),
+            Op::LogicalNot => self.unary("!", inst),
+            _ => D::operation(self, inst),
+        }
     }
 
-    fn convert(&mut self, ty: Id, args: &[Id]) -> Expr {
+    /// Whether the result type's constructor does it. Between integers of one width that keeps the bits.
+    fn is_conversion(&self, inst: &Inst) -> bool {
+        use Op::*;
+        if !matches!(inst.op, Bitcast) {
+            return matches!(
+                inst.op,
+                ConvertFToS | ConvertFToU | ConvertSToF | ConvertUToF | SConvert | UConvert | FConvert
+            );
+        }
+        let [value] = inst.operands();
+        let ((from, from_len), (to, to_len)) = (self.module.shape(value), self.module.numeric(inst.ty));
+        from.is_integer() && to.is_integer() && from_len == to_len
+    }
+
+    fn extract(&mut self, composite: ValueId, path: &[u32]) -> Expr {
+        let (mut text, mut ty) = (self.operand(composite, Precedence::Primary), self.module.type_of(composite));
+        for &index in path {
+            self.push_part(&mut text, ty, index);
+            ty = self.module.element(ty, index);
+        }
+        Expr::primary(text)
+    }
+
+    fn convert(&mut self, ty: TypeId, args: &[ValueId]) -> Expr {
         let name = self.type_name(ty);
         self.call(&name, args)
     }
 
-    fn unary(&mut self, symbol: &str, operand: Id) -> Expr {
-        Expr::new(format!("{symbol}{}", self.operand(operand, Level::Primary)), Level::Unary)
+    fn unary(&mut self, symbol: &str, inst: &Inst) -> Expr {
+        let [operand] = inst.operands();
+        Expr::new(format!("{symbol}{}", self.operand(operand, Precedence::Primary)), Precedence::Unary)
     }
 
-    pub(crate) fn binary(&mut self, symbol: &str, level: Level, args: &[Id]) -> Expr {
+    pub(crate) fn binary(&mut self, symbol: &str, precedence: Precedence, inst: &Inst) -> Expr {
+        let [x, y] = inst.operands();
         let is_comparison = matches!(symbol, "==" | "!=" | "<" | "<=" | ">" | ">=");
-        let (left, right) = match level {
-            Level::Sum => (Level::Sum, Level::Product),
-            Level::Product => (Level::Product, Level::Unary),
-            _ if is_comparison => (Level::Sum, Level::Sum),
-            _ => (Level::Unary, Level::Unary),
+        let (left, right) = match precedence {
+            Precedence::Sum => (Precedence::Sum, Precedence::Product),
+            Precedence::Product => (Precedence::Product, Precedence::Unary),
+            _ if is_comparison => (Precedence::Sum, Precedence::Sum),
+            _ => (Precedence::Unary, Precedence::Unary),
         };
-        Expr::new(format!("{} {symbol} {}", self.operand(args[0], left), self.operand(args[1], right)), level)
+        Expr::new(format!("{} {symbol} {}", self.operand(x, left), self.operand(y, right)), precedence)
     }
 
-    fn shuffle(&mut self, inst: &Inst) -> Expr {
-        let first_len = self.module.shape(inst.args[0]).1;
+    fn shuffle(&mut self, ty: TypeId, [first, second]: [ValueId; 2], components: &[u32]) -> Expr {
+        let first_len = self.module.shape(first).1;
         let source = |&index: &u32| match index {
-            u32::MAX => (inst.args[0], COMPONENTS[0]),
-            _ if index < first_len => (inst.args[0], COMPONENTS[index as usize]),
-            _ => (inst.args[1], COMPONENTS[(index - first_len) as usize]),
+            u32::MAX => (first, COMPONENTS[0]),
+            _ if index < first_len => (first, COMPONENTS[index as usize]),
+            _ => (second, COMPONENTS[(index - first_len) as usize]),
         };
-        let sources: Vec<(Id, &str)> = inst.literals.iter().map(source).collect();
-        let runs: Vec<&[(Id, &str)]> = sources.chunk_by(|a, b| a.0 == b.0).collect();
-        let swizzle = |run: &&[(Id, &str)]| {
+        let sources: Vec<(ValueId, &str)> = components.iter().map(source).collect();
+        let runs: Vec<&[(ValueId, &str)]> = sources.chunk_by(|a, b| a.0 == b.0).collect();
+        let swizzle = |run: &&[(ValueId, &str)]| {
             let is_repeated = runs.iter().filter(|other| other[0].0 == run[0].0).count() > 1;
-            let vector = if is_repeated { self.named(run[0].0) } else { self.operand(run[0].0, Level::Primary) };
+            let vector = if is_repeated { self.named(run[0].0) } else { self.operand(run[0].0, Precedence::Primary) };
             format!("{vector}.{}", run.iter().map(|(_, letter)| *letter).collect::<String>())
         };
         let parts = runs.iter().map(swizzle).collect::<Vec<String>>().join(", ");
-        Expr::primary(if runs.len() == 1 { parts } else { format!("{}({parts})", self.type_name(inst.ty)) })
-    }
-
-    /// WGSL rejects a shader if a constant operand makes an operation overflow or be undefined,
-    /// even in code that never runs. Such an operand goes through a variable, for this use.
-    fn hide_constant(&mut self, inst: &Inst) -> Option<(Id, Option<Expr>)> {
-        if !self.context.is_wgsl() || !inst.args.iter().any(|&arg| self.is_const(arg)) {
-            return None;
-        }
-        let risky = self.risky_operand(inst)?;
-        let name = self.at_run_time(risky);
-        Some((risky, self.exprs[risky as usize].replace(Expr::primary(name))))
-    }
-
-    fn risky_operand(&self, inst: &Inst) -> Option<Id> {
-        use Op::*;
-        let (module, args) = (self.module, &inst.args[..]);
-        let numbers = |id: Id| {
-            let scalar = module.shape(id).0;
-            let number = |bits: u64| match scalar {
-                _ if scalar.is_float() => float_value(scalar, bits),
-                _ if scalar.is_signed() => sign_extend(bits, scalar) as f64,
-                _ => bits as f64,
-            };
-            Some(module.components(id)?.into_iter().map(number).collect::<Vec<f64>>())
-        };
-        let unless = |id: Id, is_safe: fn(f64) -> bool| {
-            (self.is_const(id) && !numbers(id).is_some_and(|all| all.into_iter().all(is_safe))).then_some(id)
-        };
-        let unless_pair = |a: Id, b: Id, is_safe: fn(f64, f64) -> bool| {
-            let is_known_safe =
-                || numbers(a).zip(numbers(b)).is_some_and(|(a, b)| a.into_iter().zip(b).all(|(a, b)| is_safe(a, b)));
-            (self.is_const(a) && self.is_const(b) && !is_known_safe()).then_some(a)
-        };
-        // naga folds these when it creates a pipeline, and then panics on some of what it has folded.
-        let computed = args.iter().copied().find(|&arg| module.is_local(arg) || module.is_specializable(arg));
-        let specific = match (inst.op, inst.math()) {
-            (CompositeConstruct | Select, _) if args.iter().all(|&arg| self.is_const(arg)) => return computed,
-            (CompositeConstruct | CompositeExtract | VectorShuffle | VectorExtractDynamic | Select, _) => return None,
-            _ if matches!(module.ty(inst.ty), Type::Numeric(Scalar::Bool, 1)) => return None,
-            (SDiv | UDiv | SRem | UMod, _) => unless(args[1], |divisor| divisor != 0.0),
-            (ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic, _) => unless(args[1], |amount| amount < 32.0),
-            (BitFieldInsert | BitFieldSExtract | BitFieldUExtract, _) => {
-                unless_pair(args[args.len() - 2], args[args.len() - 1], |offset, count| offset + count <= 32.0)
-            }
-            (_, Some(Math::FClamp | Math::NClamp | Math::SClamp | Math::UClamp)) => {
-                unless_pair(args[1], args[2], |low, high| low <= high)
-            }
-            (_, Some(Math::SmoothStep)) => unless_pair(args[0], args[1], |low, high| low < high),
-            (_, Some(Math::Ldexp)) => unless(args[1], |exponent| exponent <= 16.0),
-            _ => None,
-        };
-        specific.or((!inst.is_subgroup() && args.iter().all(|&arg| self.is_const(arg))).then(|| args[0]))
+        Expr::primary(if runs.len() == 1 { parts } else { format!("{}({parts})", self.type_name(ty)) })
     }
 }

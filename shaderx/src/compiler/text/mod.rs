@@ -1,176 +1,135 @@
-//! Writes a legalised module as text. What the targets share is here; a [`Dialect`] has the rest.
+//! What the printers of C-like languages share: names, liveness, expressions and statements.
+//!
+//! A target's [`Dialect`] has the rest. The module must have been through that target's passes.
 
 pub(crate) mod constants;
+mod dialect;
 pub(crate) mod expressions;
-pub(crate) mod liveness;
+mod liveness;
 pub(crate) mod names;
-pub(crate) mod statements;
-pub(crate) mod textures;
+mod places;
+mod statements;
+mod switches;
+mod textures;
+mod types;
 pub(crate) mod values;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use self::liveness::Facts;
-use self::names::{Namer, Vocabulary};
+pub(crate) use self::dialect::{Dialect, Field, Syntax};
+use self::liveness::Liveness;
+use self::names::Namer;
 use self::values::{Expr, Operands};
 use super::Diagnostic;
-use super::ir::{Function, Id, Inst, Line, Module, Op, Producers, Qualifier, StorageClass, Type};
-use super::model::{self, WgslFeature};
 use super::passes::Context;
-use crate::layout::{Layout, Scalar, round_up};
+use crate::compiler::ir::{Function, FunctionId, Line, Module, Producers, StorageClass, Table, TypeId, ValueId};
 
-/// How one target spells things.
-pub(crate) trait Dialect {
-    fn numeric_name(&self, w: &mut Writer<'_>, scalar: Scalar, len: u32) -> String;
-    /// Any type but a scalar, a vector or a struct.
-    fn type_name(&self, w: &mut Writer<'_>, ty: Id, qualifier: Qualifier) -> String;
-    fn declare_struct(&self, w: &mut Writer<'_>, name: &str, fields: &[Field], layout: Layout) -> String;
-    fn scalar_literal(&self, w: &mut Writer<'_>, scalar: Scalar, bits: u64) -> String;
-    /// A matrix, array or struct from its parts, or from none for zeros.
-    fn aggregate(&self, w: &mut Writer<'_>, ty: Id, parts: &str) -> String;
-    /// A local variable, or with `is_mutable` false a named value.
-    fn local(&self, w: &mut Writer<'_>, name: &str, ty: Id, value: Option<&str>, is_mutable: bool) -> String;
-    /// A global's element that is not reached by plain indexing.
-    fn resource_element(&self, w: &Writer<'_>, variable: Id, array: &str, index: &str) -> Option<String>;
-    /// An operation that the targets spell differently.
-    fn operation(&self, w: &mut Writer<'_>, inst: &Inst) -> Expr;
-    /// An instruction with an effect, other than a store or a call.
-    fn effect(&self, w: &mut Writer<'_>, inst: &Inst);
-    /// The global that a function must be passed in order to use `variable`.
-    fn carrier(&self, w: &Writer<'_>, variable: Id) -> Option<Id>;
-}
-
-/// A struct's member, as it is to be declared.
-pub(crate) struct Field {
-    pub name: String,
-    pub ty: String,
-    /// The bytes of padding before it, beyond what its alignment brings.
-    pub gap: u32,
-    pub offset: u32,
-    pub layout: Layout,
-}
-
-/// What the code asks of the device and the compiler.
-#[derive(Default)]
-pub(crate) struct Needs {
-    pub features: Vec<WgslFeature>,
-    pub version: (u8, u8),
-    pub derivatives: bool,
-    pub float_from_bits: bool,
-}
-
-pub(crate) struct Writer<'a> {
+pub(crate) struct Printer<'a, D> {
     pub module: &'a Module,
     pub context: &'a Context<'a>,
-    pub dialect: &'static dyn Dialect,
+    pub dialect: D,
     pub producers: Producers<'a>,
-    pub facts: Vec<Facts>,
     pub names: Namer,
-    /// The text of each value, variable and function that has one so far.
-    pub exprs: Vec<Option<Expr>>,
-    /// The values whose text reads memory and waits for its one use.
-    pub pending: Vec<Id>,
-    /// What the operands of the current instruction amount to.
-    pub operands: Operands,
-    pub type_names: Vec<Option<Rc<str>>>,
-    pub member_names: FxHashMap<Id, Vec<String>>,
-    /// The globals that each function is passed after its own parameters.
-    pub carried: FxHashMap<Id, Vec<Id>>,
-    /// For a global that stands for a whole argument buffer, that buffer's name.
-    pub carriers: FxHashMap<Id, String>,
+    /// The declarations of types, which go before `out`.
     pub structs: String,
     pub out: String,
-    pub indent: usize,
+    /// The source line of what is being printed.
     pub line: Line,
     /// What a plain `return` returns in the current function.
     pub result: Option<String>,
-    pub in_buffer: bool,
-    pub needs: Needs,
-    /// The first refusal. Writing goes on, which spares every step a `Result`.
-    pub error: Option<Diagnostic>,
+    /// The structs that are declared now are ones that the host fills.
+    pub is_declaring_buffer: bool,
+    /// For a global that stands for a group of them, the name under which the group is passed.
+    pub renamed_parameters: FxHashMap<ValueId, String>,
+    /// What the operands of the current instruction amount to.
+    pub operands: Operands,
+    liveness: Table<Liveness>,
+    /// The text of each value, variable and function that has one so far.
+    exprs: Table<Option<Expr>>,
+    /// The values whose text reads memory and waits for its one use.
+    pending: Vec<ValueId>,
+    type_names: Table<Option<Rc<str>>>,
+    member_names: FxHashMap<TypeId, Vec<String>>,
+    /// The globals that each function is passed after its own parameters.
+    passed_globals: FxHashMap<FunctionId, Vec<ValueId>>,
+    indent: usize,
+    /// The first refusal. Printing goes on, which spares every step a `Result`.
+    error: Option<Diagnostic>,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(
-        module: &'a Module,
-        context: &'a Context<'a>,
-        dialect: &'static dyn Dialect,
-        vocabulary: &'static Vocabulary,
-    ) -> Self {
-        let mut writer = Self {
+impl<'a, D: Dialect> Printer<'a, D> {
+    pub fn new(module: &'a Module, context: &'a Context<'a>) -> Self {
+        let mut printer = Self {
             module,
             context,
-            dialect,
+            dialect: D::default(),
             producers: module.producers(),
-            facts: vec![Facts::default(); module.bound()],
-            names: Namer::new(vocabulary),
-            exprs: vec![None; module.bound()],
-            pending: Vec::new(),
-            operands: Operands::default(),
-            type_names: vec![None; module.bound()],
-            member_names: FxHashMap::default(),
-            carried: FxHashMap::default(),
-            carriers: FxHashMap::default(),
+            names: Namer::new(D::vocabulary()),
             structs: String::new(),
             out: String::new(),
-            indent: 0,
             line: Line::default(),
             result: None,
-            in_buffer: false,
-            needs: Needs::default(),
+            is_declaring_buffer: false,
+            renamed_parameters: FxHashMap::default(),
+            operands: Operands::default(),
+            liveness: module.table(Liveness::default()),
+            exprs: module.table(None),
+            pending: Vec::new(),
+            type_names: module.table(None),
+            member_names: FxHashMap::default(),
+            passed_globals: FxHashMap::default(),
+            indent: 0,
             error: None,
         };
-        for (entry, reflected) in module.entry_points.iter().zip(writer.reflected_entry_points()) {
-            let name = if context.is_wgsl() { &reflected.wgsl_name } else { &reflected.msl_name };
-            writer.names.reserve(name);
-            writer.bind(entry.function, name.clone());
+        let reflected = context.interface.entry_points.iter().filter(|entry| entry.module == context.module);
+        for (entry, reflected) in module.entry_points.iter().zip(reflected) {
+            let name = D::entry_point_name(reflected);
+            printer.names.reserve(name);
+            printer.bind(entry.function, name.to_owned());
         }
-        writer.name_globals();
-        writer
-    }
-
-    pub fn reflected_entry_points(&self) -> impl Iterator<Item = &'a model::EntryPoint> + use<'a> {
-        let own = self.context.module;
-        self.context.interface.entry_points.iter().filter(move |entry| entry.module == own)
+        printer.name_globals();
+        printer
     }
 
     /// Names the buffers' types first, so that those keep the user's names.
-    pub fn name_globals(&mut self) {
+    fn name_globals(&mut self) {
         let module = self.module;
-        self.in_buffer = true;
+        self.is_declaring_buffer = true;
         for &id in module.globals.iter().filter(|&&id| module.global(id).is_buffer()) {
             self.type_name(module.innermost(module.global(id).ty));
         }
-        self.in_buffer = false;
-        for &id in &module.globals {
+        self.is_declaring_buffer = false;
+        for &id in module.globals.iter().filter(|&&id| module.global(id).class != StorageClass::Output) {
             let global = module.global(id);
-            let own = self.context.resource(module, id).map(|resource| resource.name.as_str());
-            let mut name = module.name(id).map(|name| &**name).or(own).unwrap_or("global").to_owned();
+            let reflected = self.context.resource(module, id).map(|resource| resource.name.as_str());
+            let mut name = module.name(id).map(|name| &**name).or(reflected).unwrap_or("global").to_owned();
             if global.is_buffer() && *module.structure(module.innermost(global.ty)).name == name {
                 name = names::lower_first(&name);
             }
-            global.element.into_iter().for_each(|element| name = format!("{name}_{element}"));
-            if global.class != StorageClass::Output {
-                let name = self.names.global(&name);
-                self.bind(id, name);
+            if let Some(element) = global.element {
+                name = format!("{name}_{element}");
             }
+            let name = self.names.global(&name);
+            self.bind(id, name);
         }
+    }
+
+    /// Fails with the first refusal, if there was one.
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        self.error.take().map_or(Ok(()), Err)
     }
 
     pub fn refuse(&mut self, feature: &str, help: &str) {
-        self.error.get_or_insert_with(|| self.module.refuse(self.line, feature, self.context.target, help));
+        let target = self.context.capabilities.target;
+        self.error.get_or_insert_with(|| self.module.refuse(self.line, feature, target, help));
     }
 
-    pub fn require(&mut self, version: (u8, u8)) {
-        self.needs.version = self.needs.version.max(version);
-    }
-
-    pub fn enable(&mut self, feature: WgslFeature) {
-        if !self.needs.features.contains(&feature) {
-            self.needs.features.push(feature);
-        }
+    /// Refuses what the target has no spelling for, and returns a text to go on with.
+    pub fn unsupported(&mut self, what: impl std::fmt::Debug) -> &'static str {
+        self.refuse(&format!("`{what:?}`"), "do without the extension that has it");
+        ""
     }
 
     pub fn put(&mut self, text: &str) {
@@ -194,84 +153,24 @@ impl<'a> Writer<'a> {
         self.indent -= 1;
     }
 
-    /// A function's head, with one parameter on each line if they are long.
-    pub fn signature(start: &str, params: &[String], end: &str) -> String {
-        if params.iter().map(|param| param.len() + 2).sum::<usize>() + start.len() < 100 {
-            return format!("{start}({}){end}", params.join(", "));
-        }
-        format!("{start}(\n    {}\n){end}", params.join(",\n    "))
-    }
-
-    pub fn type_name(&mut self, ty: Id) -> Rc<str> {
-        if let Some(name) = &self.type_names[ty as usize] {
-            return name.clone();
-        }
-        let name: Rc<str> = match self.module.ty(ty) {
-            Type::Numeric(scalar, len) => self.dialect.numeric_name(self, scalar, len),
-            Type::Struct(_) => self.declare_struct(ty),
-            _ => self.dialect.type_name(self, ty, Qualifier::Plain),
-        }
-        .into();
-        self.type_names[ty as usize] = Some(name.clone());
-        name
-    }
-
-    pub fn qualified_name(&mut self, ty: Id, qualifier: Qualifier) -> String {
-        match qualifier {
-            Qualifier::Plain | Qualifier::Broadcast => self.type_name(ty).to_string(),
-            _ => self.dialect.type_name(self, ty, qualifier),
-        }
-    }
-
-    /// Declares a struct, and checks that the target's rule gives it the offsets that it must have.
-    pub fn declare_struct(&mut self, ty: Id) -> String {
-        let (module, rule) = (self.module, self.context.target.layout_rule());
-        let mut names = self.names.for_members();
-        let mut placed = rule.structure();
-        let mut fields = Vec::new();
-        let mut end = 0;
-        for member in module.members(ty) {
-            let (offset, layout) = (member.offset.unwrap_or(0), module.layout(rule, member.ty, member.qualifier));
-            let gap = if round_up(end, layout.align) == offset { 0 } else { offset.saturating_sub(end) };
-            placed.push(Layout { size: gap, align: 1 });
-            if placed.push(layout) != offset {
-                self.refuse(
-                    &format!("the offset of `{}`", member.name),
-                    "this is a fault in shaderx: please report it",
-                );
-            }
-            end = offset.saturating_add(layout.size);
-            fields.push(Field {
-                name: names.global(&member.name),
-                ty: self.qualified_name(member.ty, member.qualifier),
-                gap,
-                offset,
-                layout,
-            });
-        }
-        let name = self.names.global(&module.structure(ty).name);
-        let declaration = self.dialect.declare_struct(self, &name, &fields, module.layout(rule, ty, Qualifier::Plain));
-        self.structs.push_str(&declaration);
-        self.member_names.insert(ty, fields.into_iter().map(|field| field.name).collect());
-        name
-    }
-
     /// Starts a function: finds the globals that it needs, and names it and its parameters.
-    pub fn begin_function(&mut self, function: &Function) -> Vec<Id> {
-        let mut carried = Vec::new();
+    pub fn begin_function(&mut self, function: &Function) -> Vec<ValueId> {
+        let mut passed_globals = Vec::new();
         function.visit(|inst| {
-            if matches!(inst.op, Op::FunctionCall) {
-                carried.extend(&self.carried[&inst.args[0]]);
-            } else if inst.args.first().is_some_and(|&first| self.module.as_global(first).is_some()) {
-                carried.extend(self.dialect.carrier(self, inst.args[0]));
+            if let Some(callee) = inst.callee {
+                passed_globals.extend(&self.passed_globals[&callee]);
+            } else if let Some(variable) = inst.source().or_else(|| inst.accessed())
+                && self.module.as_global(variable).is_some()
+            {
+                passed_globals.extend(D::passed_for(self, variable));
             }
         });
-        carried.sort_unstable();
-        carried.dedup();
-        self.carried.insert(function.id, carried.clone());
+        passed_globals.sort_unstable();
+        passed_globals.dedup();
+        self.passed_globals.insert(function.id, passed_globals.clone());
         self.names.begin_function();
         self.result = None;
-        if self.exprs[function.id as usize].is_none() {
+        if self.exprs[function.id].is_none() {
             let name = self.names.global(self.module.name(function.id).map_or("function", |name| name));
             self.bind(function.id, name);
         }
@@ -280,13 +179,13 @@ impl<'a> Writer<'a> {
             self.bind(param, name);
         }
         self.out.push('\n');
-        carried
+        passed_globals
     }
 
     /// Binds an entry point's outputs to the members of a result, and returns the members' names.
-    pub fn bind_outputs(&mut self, outputs: &[Id]) -> Vec<String> {
+    pub fn bind_outputs(&mut self, outputs: &[ValueId]) -> Vec<String> {
         let (result, mut members) = (self.names.local(Some("out")), self.names.for_members());
-        let bind = |&id: &Id| {
+        let bind = |&id: &ValueId| {
             let member = members.global(self.module.display_name(id));
             self.bind(id, format!("{result}.{member}"));
             member
@@ -295,4 +194,12 @@ impl<'a> Writer<'a> {
         self.result = (!outputs.is_empty()).then_some(result);
         names
     }
+}
+
+/// A function's head, with one parameter on each line if they are long.
+pub fn signature(start: &str, params: &[String], end: &str) -> String {
+    if params.iter().map(|param| param.len() + 2).sum::<usize>() + start.len() < 100 {
+        return format!("{start}({}){end}", params.join(", "));
+    }
+    format!("{start}(\n    {}\n){end}", params.join(",\n    "))
 }

@@ -1,8 +1,8 @@
-//! What both targets need to know of a texture operation.
+//! What every printer needs to know of a texture operation.
 
-use super::Writer;
-use super::values::Level;
-use crate::compiler::ir::{Id, Image, Op};
+use super::values::Precedence;
+use super::{Dialect, Printer};
+use crate::compiler::ir::{Image, Inst, ValueId, View};
 use crate::compiler::model::{ResourceKind, SampleType};
 
 /// The texture, and any sampler, that an instruction works on.
@@ -19,22 +19,25 @@ impl Texture<'_> {
     }
 }
 
-impl<'a> Writer<'a> {
-    pub(crate) fn texture(&mut self, handle: Id) -> Texture<'a> {
-        let pair = self.producers.get(handle).filter(|pair| pair.op == Op::SampledImage);
+impl<'a, D: Dialect> Printer<'a, D> {
+    pub(crate) fn texture(&mut self, handle: ValueId) -> Texture<'a> {
+        let sampler = match self.producers.get(handle).map(Inst::view) {
+            Some(View::SampledImage { sampler, .. }) => Some(sampler),
+            _ => None,
+        };
         let variable = self.producers.root(handle);
         Texture {
             name: self.place(handle).0,
-            sampler: pair.map(|pair| self.place(pair.args[1]).0),
+            sampler: sampler.map(|sampler| self.place(sampler).0),
             image: self.module.image(self.module.type_of(variable)).expect("a verified image operand"),
             kind: self.context.resource(self.module, variable).map(|resource| &resource.kind),
         }
     }
 
     /// A coordinate without its layer, and the layer.
-    pub(crate) fn split_layer(&mut self, image: Image, coordinate: Id) -> (String, Option<String>) {
+    pub(crate) fn split_layer(&mut self, image: Image, coordinate: ValueId) -> (String, Option<String>) {
         if !image.arrayed {
-            return (self.operand(coordinate, Level::Loose), None);
+            return (self.operand(coordinate, Precedence::Loose), None);
         }
         let (name, (point, layer)) = (self.named(coordinate), "xyzw".split_at(image.coordinates() as usize));
         (format!("{name}.{point}"), Some(format!("{name}.{}", &layer[..1])))

@@ -1,6 +1,6 @@
 //! The operand types of image instructions.
 
-use crate::compiler::ir::{Dim, Id, Image, ImageOp, Inst, Module, Op, StorageClass, Type};
+use crate::compiler::ir::{Dim, Image, ImageOp, Inst, Module, Op, StorageClass, Type, TypeId, ValueId};
 use crate::layout::Scalar;
 
 fn is_f32(scalar: Scalar) -> bool {
@@ -13,12 +13,12 @@ fn coordinate_len(image: Image) -> u32 {
 }
 
 impl Module {
-    fn is_coordinate(&self, value: Id, least: u32, test: fn(Scalar) -> bool) -> bool {
+    fn is_coordinate(&self, value: ValueId, least: u32, test: fn(Scalar) -> bool) -> bool {
         matches!(self.kind(value), Type::Numeric(scalar, len) if len >= least && test(scalar))
     }
 
     /// The image of a value that is a sampled image if `sampled` says so, and else a plain image.
-    fn image_operand(&self, value: Id, sampled: bool) -> Option<Image> {
+    fn image_operand(&self, value: ValueId, sampled: bool) -> Option<Image> {
         match self.kind(value) {
             Type::SampledImage(image) if sampled => {
                 self.image(image).filter(|image| !image.storage && !image.multisampled && image.dim != Dim::DimBuffer)
@@ -33,7 +33,7 @@ impl Module {
         let op = ImageOp::decode(inst)?;
         let image = self.image_operand(op.image, op.uses_sampler())?;
         let number = if op.uses_sampler() { is_f32 } else { Scalar::is_integer };
-        let all = |operands: &[Option<Id>], len: u32, test: fn(Scalar) -> bool| {
+        let all = |operands: &[Option<ValueId>], len: u32, test: fn(Scalar) -> bool| {
             operands.iter().flatten().all(|&operand| self.has_shape(operand, len, test))
         };
         let (dx, dy) = op.gradients.unzip();
@@ -77,7 +77,7 @@ impl Module {
         Some(operands_fit && opcode_fits && texel_fits)
     }
 
-    fn is_four_offsets(&self, offsets: Id) -> bool {
+    fn is_four_offsets(&self, offsets: ValueId) -> bool {
         let ty = self.type_of(offsets);
         matches!(self.ty(ty), Type::Array { .. })
             && self.part_count(ty) == Some(4)
@@ -86,39 +86,45 @@ impl Module {
 
     /// Queries, and the instructions that make one handle from another.
     pub(super) fn fits_image_query(&self, inst: &Inst) -> Option<bool> {
-        let (args, result) = (&inst.args, self.ty(inst.ty));
+        let ([subject], result) = (inst.operands(), self.ty(inst.ty));
         let is_count = |len: u32| matches!(result, Type::Numeric(Scalar::I32 | Scalar::U32, own) if own == len);
         // Whether an image holds depth is only a hint, which compilers do not keep in step.
         let same_image = || {
-            let plain = |ty: Id| self.image(ty).map(|image| Image { depth: false, ..image });
-            plain(inst.ty) == plain(self.type_of(args[0]))
+            let plain = |ty: TypeId| self.image(ty).map(|image| Image { depth: false, ..image });
+            plain(inst.ty) == plain(self.type_of(subject))
         };
         Some(match inst.op {
             Op::SampledImage => {
-                self.image_operand(args[0], false)?;
-                matches!(result, Type::SampledImage(_)) && same_image() && self.kind(args[1]) == Type::Sampler
+                let [image, sampler] = inst.operands();
+                self.image_operand(image, false)?;
+                matches!(result, Type::SampledImage(_)) && same_image() && self.kind(sampler) == Type::Sampler
             }
             Op::Image => {
-                matches!((result, self.kind(args[0])), (Type::Image(_), Type::SampledImage(_))) && same_image()
+                matches!((result, self.kind(subject)), (Type::Image(_), Type::SampledImage(_))) && same_image()
             }
             Op::ImageTexelPointer => {
-                let Type::Image(image) = self.ty(self.pointee(args[0])) else { return None };
+                let [_, coordinate] = inst.operands();
+                let Type::Image(image) = self.ty(self.pointee_of(subject)?) else { return None };
                 let Type::Pointer(StorageClass::Image, texel) = result else { return None };
                 image.storage
                     && self.ty(texel) == Type::Numeric(image.scalar, 1)
-                    && self.is_coordinate(args[1], coordinate_len(image), Scalar::is_integer)
+                    && self.is_coordinate(coordinate, coordinate_len(image), Scalar::is_integer)
             }
             Op::ImageQueryLod => {
-                let image = self.image_operand(args[0], true)?;
-                result == Type::Numeric(Scalar::F32, 2) && self.is_coordinate(args[1], image.coordinates(), is_f32)
+                let [_, coordinate] = inst.operands();
+                let image = self.image_operand(subject, true)?;
+                result == Type::Numeric(Scalar::F32, 2) && self.is_coordinate(coordinate, image.coordinates(), is_f32)
             }
             op => {
-                let image = self.image_operand(args[0], false).filter(|image| image.dim != Dim::DimSubpassData)?;
+                let image = self.image_operand(subject, false).filter(|image| image.dim != Dim::DimSubpassData)?;
                 let has_levels = !image.multisampled && !image.storage && image.dim != Dim::DimBuffer;
                 let size_len = image.extents() + u32::from(image.arrayed);
                 match op {
                     Op::ImageQuerySize => is_count(size_len),
-                    Op::ImageQuerySizeLod => is_count(size_len) && !image.multisampled && self.is_index(args[1]),
+                    Op::ImageQuerySizeLod => {
+                        let [_, level] = inst.operands();
+                        is_count(size_len) && !image.multisampled && self.is_index(level)
+                    }
                     Op::ImageQueryLevels => is_count(1) && has_levels,
                     _ => is_count(1) && image.multisampled,
                 }

@@ -1,7 +1,7 @@
 //! The functions of GLSL.std.450 that shaderx translates, and the operand types of each.
 
 use super::Verdict;
-use crate::compiler::ir::{Id, Inst, Math, Module, Type};
+use crate::compiler::ir::{Inst, Math, Module, Type, ValueId};
 use crate::layout::Scalar;
 
 impl Module {
@@ -11,7 +11,7 @@ impl Module {
         let (Some(function), Some(&first)) = (inst.math(), inst.args.first()) else { return Verdict::Unfit };
         let (result, operand, args) = (self.ty(inst.ty), self.kind(first), &inst.args[..]);
         let (scalar, len) = if let Numeric(scalar, len) = operand { (scalar, len) } else { (Scalar::Bool, 0) };
-        let alike = |args: &[Id], count: usize| {
+        let alike = |args: &[ValueId], count: usize| {
             scalar.is_float() && args.len() == count && args.iter().all(|&arg| self.kind(arg) == operand)
         };
         let floats = |count: usize| alike(args, count) && result == operand;
@@ -36,18 +36,22 @@ impl Module {
             Atan2 | Pow | FMin | FMax | NMin | NMax | Step | Reflect => floats(2),
             FClamp | NClamp | FMix | SmoothStep | Fma | FaceForward => floats(3),
             Cross => floats(2) && len == 3,
-            Refract => {
-                args.len() == 3
-                    && alike(&args[..2], 2)
-                    && result == operand
-                    && self.has_shape(args[2], 1, Scalar::is_float)
-            }
+            Refract => match *args {
+                [incident, normal, ratio] => {
+                    alike(&[incident, normal], 2) && result == operand && self.has_shape(ratio, 1, Scalar::is_float)
+                }
+                _ => false,
+            },
             Length => alike(args, 1) && result == Numeric(scalar, 1),
             Distance => alike(args, 2) && result == Numeric(scalar, 1),
             SAbs | SSign | FindILsb | FindSMsb | FindUMsb => integers(1),
             UMin | SMin | UMax | SMax => integers(2),
             UClamp | SClamp => integers(3),
-            Ldexp => args.len() == 2 && alike(&args[..1], 1) && result == operand && is_integer(self.kind(args[1])),
+            Ldexp => {
+                scalar.is_float()
+                    && result == operand
+                    && matches!(*args, [_, exponent] if is_integer(self.kind(exponent)))
+            }
             Modf | ModfStruct => scalar.is_float() && second_result == operand,
             Frexp | FrexpStruct => scalar.is_float() && is_integer(second_result),
             MatrixInverse => is_square(operand) && result == operand,

@@ -7,8 +7,11 @@ mod ray_queries;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, Function, Global, Id, Image, Inst, Length, Module, NONE, Op, StorageClass, Type};
 use crate::compiler::Diagnostic;
+use crate::compiler::ir::{
+    Block, BlockId, Function, FunctionId, Global, Image, Inst, Length, Module, Op, StorageClass, Table, Type, TypeId,
+    ValueId, View,
+};
 use crate::compiler::model::Stage;
 use crate::layout::Scalar;
 
@@ -29,37 +32,37 @@ impl From<bool> for Verdict {
     }
 }
 
-/// For each local id, the function where it is a value or a label so far.
-#[derive(Clone, Copy, PartialEq)]
-enum Seen {
-    Not,
-    Value(Id),
-    Label(Id),
-}
+/// For each local value and label that has been defined so far, its function.
+type Owners = Table<Option<FunctionId>>;
 
 impl Module {
     /// Also drops the functions that no entry point reaches, since only the rest must translate.
     pub fn verify(&mut self) -> Result {
         let positions = self.function_positions();
         self.verify_entry_points(&positions)?;
-        if let Some(call) = self.find(|inst| inst.op == Op::FunctionCall && !positions.contains_key(&inst.args[0])) {
+        if let Some(call) = self.find(|inst| inst.callee.is_some_and(|callee| !positions.contains_key(&callee))) {
             return Err(self.invalid(call.line, "it calls something that is not a function"));
         }
         if let Err(recursive) = self.sort_functions() {
             return Err(self.refuse_everywhere(self.functions[recursive].line(), "recursion", "use a loop"));
         }
-        self.globals.iter().try_for_each(|&id| self.verify_global(id, self.global(id)))?;
+        for &id in &self.globals {
+            self.verify_global(id, self.global(id))?;
+        }
         let positions = self.function_positions();
-        let mut seen = vec![Seen::Not; self.bound()];
-        self.functions.iter().try_for_each(|function| self.verify_function(function, &positions, &mut seen))
+        let mut owners = self.table(None);
+        for function in &self.functions {
+            self.verify_function(function, &positions, &mut owners)?;
+        }
+        Ok(())
     }
 
-    fn verify_entry_points(&self, positions: &FxHashMap<Id, usize>) -> Result {
+    fn verify_entry_points(&self, positions: &FxHashMap<FunctionId, usize>) -> Result {
         if self.entry_points.is_empty() {
             let help = "give it a vertex, fragment or compute entry point";
             return Err(self.error(Default::default(), "the shader has no entry point").help(help));
         }
-        let called: FxHashSet<Id> = self.functions.iter().flat_map(Function::callees).collect();
+        let called: FxHashSet<FunctionId> = self.functions.iter().flat_map(Function::callees).collect();
         for (index, entry) in self.entry_points.iter().enumerate() {
             let function = positions.get(&entry.function).map(|&position| &self.functions[position]);
             let is_sized =
@@ -78,7 +81,7 @@ impl Module {
         Ok(())
     }
 
-    fn verify_global(&self, id: Id, global: &Global) -> Result {
+    fn verify_global(&self, id: ValueId, global: &Global) -> Result {
         let inner = self.innermost(global.ty);
         let fits = match (global.class, self.ty(inner)) {
             (_, Type::Unsupported(_)) => true,
@@ -97,13 +100,18 @@ impl Module {
         Ok(())
     }
 
-    fn is_unsized(&self, ty: Id) -> bool {
-        let mut test = |ty| matches!(ty, Type::Array { len: Length::Runtime, .. }).then_some(());
-        matches!(self.ty(ty), Type::Array { .. } | Type::Struct(_)) && self.find_in_type(ty, &mut test).is_some()
+    fn is_unsized(&self, ty: TypeId) -> bool {
+        matches!(self.ty(ty), Type::Array { .. } | Type::Struct(_))
+            && self.contains_type(ty, |ty| matches!(ty, Type::Array { len: Length::Runtime, .. }))
     }
 
-    fn verify_function(&self, function: &Function, positions: &FxHashMap<Id, usize>, seen: &mut [Seen]) -> Result {
-        let is_variable = |&id: &Id| match self.kind(id) {
+    fn verify_function(
+        &self,
+        function: &Function,
+        positions: &FxHashMap<FunctionId, usize>,
+        owners: &mut Owners,
+    ) -> Result {
+        let is_variable = |&id: &ValueId| match self.kind(id) {
             Type::Pointer(class, pointee) => class == StorageClass::Function && !self.is_unsized(pointee),
             other => matches!(other, Type::Unsupported(_)),
         };
@@ -114,34 +122,40 @@ impl Module {
             return Err(self.invalid(function.line(), "a function has no body, or a variable of a wrong type"));
         }
         for &id in function.params.iter().chain(&function.variables) {
-            seen[id as usize] = Seen::Value(function.id);
+            owners[id] = Some(function.id);
         }
         // Nothing may branch to the first block.
         for block in &function.blocks[1..] {
-            seen[block.label as usize] = Seen::Label(function.id);
+            owners[block.label] = Some(function.id);
         }
+        let mut phis = Vec::new();
         for block in &function.blocks {
             for inst in &block.insts {
-                self.verify_inst(inst, function, positions, seen)?;
-                seen[inst.id as usize] = Seen::Value(function.id);
+                // Its operands may be defined later.
+                if matches!(inst.op, Op::Phi) {
+                    phis.push(inst);
+                } else {
+                    self.verify_inst(inst, function, positions, owners)?;
+                }
+                if let Some(result) = inst.id {
+                    owners[result] = Some(function.id);
+                }
             }
             self.verify_block(block)?;
         }
-        let mut phis = Vec::new();
-        function.visit(|inst| phis.extend(Some(inst).filter(|inst| matches!(inst.op, Op::Phi))));
-        let is_incoming = |phi: &Inst, pair: &[Id]| {
-            self.is_visible(pair[0], function, seen)
-                && self.type_of(pair[0]) == phi.ty
-                && (seen[pair[1] as usize] == Seen::Label(function.id) || pair[1] == function.blocks[0].label)
-        };
-        match phis.into_iter().find(|phi| !phi.args.chunks(2).all(|pair| is_incoming(phi, pair))) {
-            Some(phi) => Err(self.invalid(phi.line, "OpPhi has wrong operands")),
-            None => Ok(()),
+        for phi in phis {
+            self.refuse_unsupported_type(phi)?;
+            let is_value = |&value: &ValueId| self.is_visible(value, function, owners) && self.type_of(value) == phi.ty;
+            let is_block = |&label: &BlockId| owners[label] == Some(function.id) || label == function.blocks[0].label;
+            if phi.ty == TypeId::VOID || !phi.args.iter().all(is_value) || !phi.blocks.iter().all(is_block) {
+                return Err(self.invalid(phi.line, "OpPhi has wrong operands"));
+            }
         }
+        Ok(())
     }
 
     fn verify_block(&self, block: &Block) -> Result {
-        let is_control = |inst: &Inst| inst.is_terminator() || matches!(inst.op, Op::SelectionMerge | Op::LoopMerge);
+        let is_control = |inst: &Inst| inst.is_terminator() || inst.is_merge();
         let fits = block.insts.last().is_some_and(Inst::is_terminator)
             && !block.body().iter().any(is_control)
             && match (block.merge().map(|merge| merge.op), block.terminator().op) {
@@ -152,35 +166,36 @@ impl Module {
         if fits { Ok(()) } else { Err(self.invalid(Default::default(), "a block does not end as it must")) }
     }
 
-    fn is_visible(&self, value: Id, function: &Function, seen: &[Seen]) -> bool {
-        self.kind(value) != Type::Void && (!self.is_local(value) || seen[value as usize] == Seen::Value(function.id))
+    fn is_visible(&self, value: ValueId, function: &Function, owners: &Owners) -> bool {
+        self.type_of(value) != TypeId::VOID && (!self.is_local(value) || owners[value] == Some(function.id))
     }
 
-    fn verify_inst(&self, inst: &Inst, function: &Function, positions: &FxHashMap<Id, usize>, seen: &[Seen]) -> Result {
-        let (values, labels) = match inst.op {
-            Op::Phi => (&[][..], &[][..]),
-            Op::FunctionCall => (&inst.args[1..], &[][..]),
-            Op::Branch | Op::SelectionMerge | Op::LoopMerge => inst.args.split_at(0),
-            Op::BranchConditional | Op::Switch => inst.args.split_at(1),
-            _ => (&inst.args[..], &[][..]),
-        };
-        for &value in values {
-            if !self.is_visible(value, function, seen) {
+    fn verify_inst(
+        &self,
+        inst: &Inst,
+        function: &Function,
+        positions: &FxHashMap<FunctionId, usize>,
+        owners: &Owners,
+    ) -> Result {
+        for &value in &inst.args {
+            if !self.is_visible(value, function, owners) {
                 return Err(self.invalid(inst.line, format_args!("Op{:?} uses a value that is not defined", inst.op)));
             }
         }
-        if labels.iter().any(|&label| seen[label as usize] != Seen::Label(function.id)) {
-            return Err(self.invalid(inst.line, "it branches to something that is not a block"));
+        for &label in &inst.blocks {
+            if owners[label] != Some(function.id) {
+                return Err(self.invalid(inst.line, "it branches to something that is not a block"));
+            }
         }
-        self.refuse_unsupported_type(inst, values)?;
-        let verdict = match inst.op {
-            Op::FunctionCall => self.fits_callee(inst, &self.functions[positions[&inst.args[0]]]).into(),
-            Op::Return => (self.ty(function.result) == Type::Void).into(),
-            Op::ReturnValue => (self.type_of(inst.args[0]) == function.result).into(),
-            Op::BranchConditional => (self.kind(inst.args[0]) == Type::Numeric(Scalar::Bool, 1)).into(),
-            Op::Switch => self.fits_switch(inst).into(),
-            Op::Phi => (self.ty(inst.ty) != Type::Void).into(),
-            Op::Branch | Op::SelectionMerge | Op::LoopMerge | Op::Kill | Op::Unreachable => Verdict::Fit,
+        self.refuse_unsupported_type(inst)?;
+        let verdict = match inst.view() {
+            View::Call { callee, .. } => self.fits_callee(inst, &self.functions[positions[&callee]]).into(),
+            View::Return { value } => {
+                (value.map_or(TypeId::VOID, |value| self.type_of(value)) == function.result).into()
+            }
+            View::BranchIf { condition, .. } => (self.kind(condition) == Type::Numeric(Scalar::Bool, 1)).into(),
+            View::Switch { selector, values, .. } => self.fits_switch(selector, values).into(),
+            _ if inst.is_terminator() || inst.is_merge() => Verdict::Fit,
             _ => self.check_operation(inst),
         };
         match verdict {
@@ -195,25 +210,19 @@ impl Module {
         }
     }
 
-    fn refuse_unsupported_type(&self, inst: &Inst, values: &[Id]) -> Result {
-        let feature_of = |ty: Type| match ty {
-            Type::Pointer(_, pointee) => self.ty(pointee),
-            other => other,
-        };
-        for &value in values.iter().chain(Some(&inst.id).filter(|&&id| id != NONE)) {
-            if let Type::Unsupported(feature) = feature_of(self.kind(value)) {
-                return Err(self.refuse_everywhere(
-                    inst.line,
-                    feature,
-                    "use buffers and textures bound by set and binding",
-                ));
+    fn refuse_unsupported_type(&self, inst: &Inst) -> Result {
+        for &value in inst.args.iter().chain(&inst.id) {
+            let held = self.pointee_of(value).unwrap_or(self.type_of(value));
+            if let Type::Unsupported(feature) = self.ty(held) {
+                let help = "use buffers and textures bound by set and binding";
+                return Err(self.refuse_everywhere(inst.line, feature, help));
             }
         }
         Ok(())
     }
 
     fn fits_callee(&self, call: &Inst, callee: &Function) -> bool {
-        let fits = |(&arg, &param): (&Id, &Id)| match (self.kind(arg), self.kind(param)) {
+        let fits = |(&arg, &param): (&ValueId, &ValueId)| match (self.kind(arg), self.kind(param)) {
             (Type::Pointer(StorageClass::StorageBuffer, a), Type::Pointer(StorageClass::Uniform, b)) => a == b,
             (Type::Pointer(StorageClass::UniformConstant, a), Type::Pointer(StorageClass::UniformConstant, b)) => {
                 self.is_same_handle(a, b)
@@ -221,12 +230,12 @@ impl Module {
             (a, b) => a == b,
         };
         call.ty == callee.result
-            && call.args.len() == callee.params.len() + 1
-            && call.args[1..].iter().zip(&callee.params).all(fits)
+            && call.args.len() == callee.params.len()
+            && call.args.iter().zip(&callee.params).all(fits)
     }
 
-    /// glslang gives a parameter no format, and marks some textures as depth after it has used them.
-    pub fn is_same_handle(&self, a: Id, b: Id) -> bool {
+    /// A parameter need not have its argument's format, and whether a texture holds depth is only a hint.
+    pub fn is_same_handle(&self, a: TypeId, b: TypeId) -> bool {
         match (self.ty(a), self.ty(b)) {
             (Type::Image(a), Type::Image(b)) => Image { format: b.format, depth: b.depth, ..a } == b,
             (Type::Array { element: a, len, .. }, Type::Array { element: b, len: other, .. }) => {
@@ -236,10 +245,7 @@ impl Module {
         }
     }
 
-    fn fits_switch(&self, switch: &Inst) -> bool {
-        let mut values = switch.literals.clone();
-        values.sort_unstable();
-        values.dedup();
-        self.is_index(switch.args[0]) && values.len() == switch.literals.len()
+    fn fits_switch(&self, selector: ValueId, values: &[u32]) -> bool {
+        self.is_index(selector) && FxHashSet::from_iter(values).len() == values.len()
     }
 }

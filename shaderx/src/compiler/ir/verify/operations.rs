@@ -1,7 +1,7 @@
 //! The opcodes that shaderx translates, and the operand types of each.
 
 use super::Verdict;
-use crate::compiler::ir::{GroupOperation, Id, ImageOp, Inst, Length, Module, NONE, Op, StorageClass, Type};
+use crate::compiler::ir::{ImageOp, Inst, Length, Member, Module, Op, StorageClass, Type, TypeId, ValueId, View};
 use crate::layout::Scalar;
 
 /// The name of the feature behind an opcode that is not on the list, and the way out.
@@ -24,20 +24,27 @@ pub(super) fn describe_unknown(inst: &Inst) -> (String, &'static str) {
 
 impl Module {
     /// Whether an instruction can be the definition of a constant.
-    pub(crate) fn is_constant_operation(&self, inst: &Inst) -> bool {
-        let opcode = inst.op as u32;
-        ((Op::VectorShuffle as u32..=Op::CompositeInsert as u32).contains(&opcode)
-            || (Op::ConvertFToU as u32..=Op::Not as u32).contains(&opcode))
-            && !matches!(inst.op, Op::ConvertUToPtr | Op::ConvertPtrToU)
-            && self.check_operation(inst) == Verdict::Fit
+    pub fn is_constant_operation(&self, inst: &Inst) -> bool {
+        use Op::*;
+        let is_on_composites =
+            matches!(inst.op, VectorShuffle | CompositeConstruct | CompositeExtract | CompositeInsert);
+        // The specification's sections on conversion, arithmetic, logic and bits.
+        let is_arithmetic = (ConvertFToU as u32..=Not as u32).contains(&(inst.op as u32))
+            && !matches!(inst.op, ConvertUToPtr | ConvertPtrToU);
+        (is_on_composites || is_arithmetic) && self.check_operation(inst) == Verdict::Fit
     }
 
-    pub fn is_index(&self, value: Id) -> bool {
+    /// The type of an operand, or `Void` if the instruction has too few.
+    fn operand_kind(&self, inst: &Inst, position: usize) -> Type {
+        inst.args.get(position).map_or(Type::Void, |&operand| self.kind(operand))
+    }
+
+    pub fn is_index(&self, value: ValueId) -> bool {
         matches!(self.kind(value), Type::Numeric(scalar, 1) if scalar.is_integer())
     }
 
     /// Whether a value is a scalar or vector of `len` components that `test` accepts.
-    pub(super) fn has_shape(&self, value: Id, len: u32, test: fn(Scalar) -> bool) -> bool {
+    pub(super) fn has_shape(&self, value: ValueId, len: u32, test: fn(Scalar) -> bool) -> bool {
         matches!(self.kind(value), Type::Numeric(scalar, own) if own == len && test(scalar))
     }
 
@@ -52,15 +59,21 @@ impl Module {
             MatrixTimesScalar | VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix | OuterProduct
             | Transpose => self.fits_matrix(inst).into(),
             IAddCarry | ISubBorrow | UMulExtended | SMulExtended => {
-                let is_like =
-                    |member: &crate::compiler::ir::Member| inst.args.iter().all(|&arg| self.type_of(arg) == member.ty);
-                let is_integer = matches!(self.kind(inst.args[0]), Type::Numeric(scalar, _) if scalar.is_integer());
+                let [x, y] = inst.operands();
+                let is_like = |member: &Member| self.type_of(x) == member.ty && self.type_of(y) == member.ty;
+                let is_integer = matches!(self.kind(x), Type::Numeric(scalar, _) if scalar.is_integer());
                 (is_integer && self.members(inst.ty).len() == 2 && self.members(inst.ty).iter().all(is_like)).into()
             }
             ControlBarrier | MemoryBarrier => inst.args.iter().all(|&arg| self.bits(arg).is_some()).into(),
             DemoteToHelperInvocation | BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Verdict::Fit,
-            ConvertUToPtr => self.fits_address(inst.args[0], inst.id).into(),
-            ConvertPtrToU => self.fits_address(inst.id, inst.args[0]).into(),
+            ConvertUToPtr => {
+                let [address] = inst.operands();
+                self.fits_address(self.type_of(address), inst.ty).into()
+            }
+            ConvertPtrToU => {
+                let [pointer] = inst.operands();
+                self.fits_address(inst.ty, self.type_of(pointer)).into()
+            }
             SampledImage | Image | ImageTexelPointer | ImageQuerySize | ImageQuerySizeLod | ImageQueryLod
             | ImageQueryLevels | ImageQuerySamples => self.fits_image_query(inst).unwrap_or(false).into(),
             _ if ImageOp::applies_to(inst.op) => self.fits_image_op(inst).unwrap_or(false).into(),
@@ -71,9 +84,9 @@ impl Module {
         }
     }
 
-    fn fits_address(&self, address: Id, pointer: Id) -> bool {
-        self.kind(address) == Type::Numeric(Scalar::U64, 1)
-            && self.class_of(pointer) == Some(StorageClass::PhysicalStorageBuffer)
+    fn fits_address(&self, address: TypeId, pointer: TypeId) -> bool {
+        self.ty(address) == Type::Numeric(Scalar::U64, 1)
+            && matches!(self.ty(pointer), Type::Pointer(StorageClass::PhysicalStorageBuffer, _))
     }
 
     /// Operations on scalars and vectors.
@@ -82,13 +95,13 @@ impl Module {
         let numeric = |ty: Type| if let Type::Numeric(scalar, len) = ty { (scalar, len) } else { (Scalar::Bool, 0) };
         let (scalar, len) = numeric(self.ty(inst.ty));
         let args = &inst.args[..];
-        let (first, first_len) = numeric(args.first().map_or(Type::Void, |&arg| self.kind(arg)));
-        let all_are = |args: &[Id], ty: Id| args.iter().all(|&arg| self.type_of(arg) == ty);
-        let integers = |args: &[Id], size: u32| {
+        let (first, first_len) = numeric(self.operand_kind(inst, 0));
+        let all_are = |args: &[ValueId], ty: TypeId| args.iter().all(|&arg| self.type_of(arg) == ty);
+        let integers = |args: &[ValueId], size: u32| {
             args.iter().all(|&arg| self.has_shape(arg, len, Scalar::is_integer) && self.shape(arg).0.size() == size)
         };
+        let are_alike = || args.iter().all(|&arg| self.kind(arg) == Type::Numeric(first, first_len));
         let is_bool = scalar == Scalar::Bool;
-        let opcode = inst.op as u32;
         let fits = match inst.op {
             FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod | QuantizeToF16 => {
                 scalar.is_float() && all_are(args, inst.ty)
@@ -97,9 +110,10 @@ impl Module {
             SNegate | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod | BitwiseOr | BitwiseXor | BitwiseAnd
             | Not | BitReverse => scalar.is_integer() && integers(args, scalar.size()),
             ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => {
+                let [value, amount] = inst.operands();
                 scalar.is_integer()
-                    && integers(&args[..1], scalar.size())
-                    && self.has_shape(args[1], len, Scalar::is_integer)
+                    && integers(&[value], scalar.size())
+                    && self.has_shape(amount, len, Scalar::is_integer)
             }
             BitFieldInsert | BitFieldSExtract | BitFieldUExtract => {
                 let (values, range) = args.split_at(args.len() - 2);
@@ -111,17 +125,13 @@ impl Module {
             FConvert => scalar.is_float() && first.is_float() && first_len == len,
             Bitcast => !is_bool && first != Scalar::Bool && scalar.size() * len == first.size() * first_len,
             VectorTimesScalar => {
-                scalar.is_float() && all_are(&args[..1], inst.ty) && self.kind(args[1]) == Type::Numeric(scalar, 1)
+                let [vector, factor] = inst.operands();
+                scalar.is_float() && self.type_of(vector) == inst.ty && self.kind(factor) == Type::Numeric(scalar, 1)
             }
-            Dot => {
-                scalar.is_float()
-                    && (first, len) == (scalar, 1)
-                    && first_len > 1
-                    && all_are(args, self.type_of(args[0]))
-            }
+            Dot => scalar.is_float() && (first, len) == (scalar, 1) && first_len > 1 && are_alike(),
             SDot | UDot | SUDot => {
                 let is_packed = first_len == 1 && first.size() == 4;
-                let is_alike = |&arg: &Id| self.has_shape(arg, first_len, Scalar::is_integer);
+                let is_alike = |&arg: &ValueId| self.has_shape(arg, first_len, Scalar::is_integer);
                 scalar.is_integer() && len == 1 && (first_len > 1 || is_packed) && args.iter().all(is_alike)
             }
             ImageSparseTexelsResident => is_bool && len == 1,
@@ -129,19 +139,34 @@ impl Module {
             IsNan | IsInf => is_bool && first.is_float() && first_len == len,
             LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot => is_bool && all_are(args, inst.ty),
             IsHelperInvocationEXT => is_bool && len == 1,
-            _ if (IEqual as u32..=SLessThanEqual as u32).contains(&opcode) => is_bool && integers(args, first.size()),
-            _ if (FOrdEqual as u32..=FUnordGreaterThanEqual as u32).contains(&opcode) => {
-                is_bool && first.is_float() && first_len == len && all_are(args, self.type_of(args[0]))
+            IEqual | INotEqual | UGreaterThan | SGreaterThan | UGreaterThanEqual | SGreaterThanEqual | ULessThan
+            | SLessThan | ULessThanEqual | SLessThanEqual => is_bool && integers(args, first.size()),
+            FOrdEqual
+            | FUnordEqual
+            | FOrdNotEqual
+            | FUnordNotEqual
+            | FOrdLessThan
+            | FUnordLessThan
+            | FOrdGreaterThan
+            | FUnordGreaterThan
+            | FOrdLessThanEqual
+            | FUnordLessThanEqual
+            | FOrdGreaterThanEqual
+            | FUnordGreaterThanEqual => is_bool && first.is_float() && first_len == len && are_alike(),
+            VectorExtractDynamic => {
+                let [_vector, index] = inst.operands();
+                (first, len) == (scalar, 1) && first_len > 1 && self.is_index(index)
             }
-            VectorExtractDynamic => (first, len) == (scalar, 1) && first_len > 1 && self.is_index(args[1]),
             VectorInsertDynamic => {
+                let [vector, component, index] = inst.operands();
                 len > 1
-                    && all_are(&args[..1], inst.ty)
-                    && self.kind(args[1]) == Type::Numeric(scalar, 1)
-                    && self.is_index(args[2])
+                    && self.type_of(vector) == inst.ty
+                    && self.kind(component) == Type::Numeric(scalar, 1)
+                    && self.is_index(index)
             }
             VectorShuffle => {
-                let (second, second_len) = numeric(self.kind(args[1]));
+                let [_, other] = inst.operands();
+                let (second, second_len) = numeric(self.kind(other));
                 (first, second) == (scalar, scalar)
                     && len.min(first_len).min(second_len) > 1
                     && inst.literals.len() == len as usize
@@ -152,7 +177,7 @@ impl Module {
         (fits && len > 0).into()
     }
 
-    pub(super) fn is_writable(&self, pointer: Id) -> bool {
+    pub(super) fn is_writable(&self, pointer: ValueId) -> bool {
         use StorageClass::*;
         matches!(
             self.class_of(pointer),
@@ -161,36 +186,53 @@ impl Module {
     }
 
     fn fits_memory(&self, inst: &Inst) -> bool {
-        let args = &inst.args;
-        let pointee = self.pointee(args[0]);
-        match inst.op {
-            Op::Load | Op::Store | Op::CopyMemory if matches!(self.ty(self.innermost(pointee)), Type::RayQuery) => {
-                false
+        let [subject] = inst.operands();
+        let Type::Pointer(class, pointee) = self.kind(subject) else {
+            return self.fits_copy(inst, subject);
+        };
+        let can_be_copied = !matches!(self.ty(self.innermost(pointee)), Type::RayQuery);
+        match inst.view() {
+            View::Load { .. } => can_be_copied && pointee == inst.ty && !self.is_unsized(pointee),
+            View::Store { pointer, value } => {
+                can_be_copied && pointee == self.type_of(value) && self.is_writable(pointer)
             }
-            Op::Load => pointee == inst.ty && !self.is_unsized(pointee),
-            Op::Store => pointee == self.type_of(args[1]) && self.is_writable(args[0]),
-            Op::CopyMemory => {
-                pointee == self.pointee(args[1]) && self.is_writable(args[0]) && !self.is_unsized(pointee)
-            }
-            Op::CopyObject => inst.ty == self.type_of(args[0]),
-            Op::CopyLogical => self.match_logically(inst.ty, self.type_of(args[0])),
-            Op::ArrayLength => {
-                let member = self.members(pointee).get(inst.literals[0] as usize).map_or(NONE, |member| member.ty);
-                matches!(self.ty(member), Type::Array { len: Length::Runtime, .. })
-                    && self.class_of(args[0]) == Some(StorageClass::StorageBuffer)
+            View::ArrayLength { member, .. } => {
+                let member = self.members(pointee).get(member as usize).map(|member| self.ty(member.ty));
+                matches!(member, Some(Type::Array { len: Length::Runtime, .. }))
+                    && class == StorageClass::StorageBuffer
                     && matches!(self.ty(inst.ty), Type::Numeric(Scalar::U32 | Scalar::I32, 1))
             }
-            _ => {
-                let part = args[1..]
-                    .iter()
-                    .fold(pointee, |ty, &index| if self.is_index(index) { self.indexed(ty, index) } else { NONE });
-                self.class_of(args[0]).is_some_and(|class| self.ty(inst.ty) == Type::Pointer(class, part))
+            View::AccessChain { indices, .. } => {
+                let mut reached = pointee;
+                for &index in indices {
+                    match self.part_type(reached, self.index(index).unwrap_or(u32::MAX)) {
+                        Some(part) if self.is_index(index) => reached = part,
+                        _ => return false,
+                    }
+                }
+                self.ty(inst.ty) == Type::Pointer(class, reached)
             }
+            _ if inst.op == Op::CopyMemory => {
+                let [target, source] = inst.operands();
+                can_be_copied
+                    && self.pointee_of(source) == Some(pointee)
+                    && self.is_writable(target)
+                    && !self.is_unsized(pointee)
+            }
+            _ => self.fits_copy(inst, subject),
+        }
+    }
+
+    fn fits_copy(&self, inst: &Inst, original: ValueId) -> bool {
+        match inst.op {
+            Op::CopyObject => inst.ty == self.type_of(original),
+            Op::CopyLogical => self.match_logically(inst.ty, self.type_of(original)),
+            _ => false,
         }
     }
 
     /// Whether two types differ in names and layout at most.
-    pub(crate) fn match_logically(&self, a: Id, b: Id) -> bool {
+    pub(crate) fn match_logically(&self, a: TypeId, b: TypeId) -> bool {
         a == b
             || match (self.ty(a), self.ty(b)) {
                 (Type::Array { element: x, .. }, Type::Array { element: y, .. }) => {
@@ -205,39 +247,46 @@ impl Module {
     }
 
     fn fits_composite(&self, inst: &Inst) -> bool {
-        let args = &inst.args;
-        let part_of = |composite: Id| {
-            let step = |ty, &index: &u32| {
-                if index < self.part_count(ty).unwrap_or(0) { self.element(ty, index) } else { NONE }
-            };
-            inst.literals.iter().fold(self.type_of(composite), step)
-        };
-        match (inst.op, self.ty(inst.ty)) {
-            (Op::CompositeExtract, _) => part_of(args[0]) == inst.ty,
-            (Op::CompositeInsert, _) => self.type_of(args[1]) == inst.ty && part_of(args[1]) == self.type_of(args[0]),
-            (Op::Select, result) => {
-                let is_mask = |len| self.kind(args[0]) == Type::Numeric(Scalar::Bool, len);
-                args[1..].iter().all(|&arg| self.type_of(arg) == inst.ty)
+        match (inst.view(), self.ty(inst.ty)) {
+            (View::Extract { composite, path }, _) => self.type_at(composite, path) == Some(inst.ty),
+            (View::Insert { part, composite, path }, _) => {
+                self.type_of(composite) == inst.ty && self.type_at(composite, path) == Some(self.type_of(part))
+            }
+            (View::Select { condition, accept, reject }, result) => {
+                let is_mask = |len| self.kind(condition) == Type::Numeric(Scalar::Bool, len);
+                (self.type_of(accept), self.type_of(reject)) == (inst.ty, inst.ty)
                     && (is_mask(1) || matches!(result, Type::Numeric(_, len) if is_mask(len)))
             }
-            (_, Type::Numeric(scalar, len @ 2..)) => {
-                let lens = args.iter().map(|&arg| match self.kind(arg) {
+            (View::Construct { parts }, Type::Numeric(scalar, len @ 2..)) => {
+                let lens = parts.iter().map(|&part| match self.kind(part) {
                     Type::Numeric(own, len) if own == scalar => Some(len),
                     _ => None,
                 });
                 lens.sum::<Option<u32>>() == Some(len)
             }
-            _ => {
-                self.part_count(inst.ty) == Some(args.len() as u32)
-                    && (0..).zip(args).all(|(index, &arg)| self.type_of(arg) == self.element(inst.ty, index))
+            (View::Construct { parts }, _) => {
+                self.part_count(inst.ty) == Some(parts.len() as u32)
+                    && (0..).zip(parts).all(|(index, &part)| self.type_of(part) == self.element(inst.ty, index))
             }
+            _ => false,
         }
+    }
+
+    /// The type of the part at `path`, if there is one.
+    fn type_at(&self, composite: ValueId, path: &[u32]) -> Option<TypeId> {
+        let mut ty = self.type_of(composite);
+        for &index in path {
+            if index >= self.part_count(ty)? {
+                return None;
+            }
+            ty = self.element(ty, index);
+        }
+        Some(ty)
     }
 
     fn fits_matrix(&self, inst: &Inst) -> bool {
         use Type::{Matrix, Numeric};
-        let (result, a) = (self.ty(inst.ty), self.kind(inst.args[0]));
-        let b = inst.args.get(1).map_or(Type::Void, |&arg| self.kind(arg));
+        let (result, a, b) = (self.ty(inst.ty), self.operand_kind(inst, 0), self.operand_kind(inst, 1));
         match (inst.op, a, b) {
             (Op::Transpose, Matrix { scalar, columns, rows }, _) => {
                 result == Matrix { scalar, columns: rows, rows: columns }
@@ -261,8 +310,8 @@ impl Module {
 
     fn fits_atomic(&self, inst: &Inst) -> bool {
         use StorageClass::{Image, PhysicalStorageBuffer, StorageBuffer, Workgroup};
-        let pointee = self.pointee(inst.args[0]);
-        let values = &inst.args[if inst.op == Op::AtomicCompareExchange { 4 } else { 3 }..];
+        let View::Atomic { pointer, value, comparator } = inst.view() else { return false };
+        let Type::Pointer(class, pointee) = self.kind(pointer) else { return false };
         let Type::Numeric(scalar, 1) = self.ty(pointee) else { return false };
         let fits_scalar = match inst.op {
             Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange => scalar != Scalar::Bool,
@@ -270,16 +319,17 @@ impl Module {
             _ => scalar.is_integer(),
         };
         fits_scalar
-            && matches!(self.class_of(inst.args[0]), Some(Image | PhysicalStorageBuffer | StorageBuffer | Workgroup))
+            && matches!(class, Image | PhysicalStorageBuffer | StorageBuffer | Workgroup)
             && (inst.ty == pointee || inst.op == Op::AtomicStore)
-            && values.iter().all(|&value| self.type_of(value) == pointee)
+            && value.into_iter().chain(comparator).all(|value| self.type_of(value) == pointee)
     }
 
     fn fits_subgroup(&self, inst: &Inst) -> bool {
         use Op::*;
         const BOOL: Type = Type::Numeric(Scalar::Bool, 1);
         const BALLOT: Type = Type::Numeric(Scalar::U32, 4);
-        let (result, value) = (self.ty(inst.ty), inst.args.get(1).map_or(Type::Void, |&arg| self.kind(arg)));
+        let View::Subgroup { value, lane, operation, .. } = inst.view() else { return false };
+        let (result, value) = (self.ty(inst.ty), value.map_or(Type::Void, |value| self.kind(value)));
         let Type::Numeric(scalar, len) = result else { return false };
         let fits = match inst.op {
             GroupNonUniformElect => result == BOOL,
@@ -297,11 +347,10 @@ impl Module {
                 result == value && scalar == Scalar::Bool
             }
             GroupNonUniformQuadSwap => {
-                result == value && self.index(inst.args[2]).is_some_and(|direction| direction < 3)
+                result == value && lane.and_then(|lane| self.index(lane)).is_some_and(|direction| direction < 3)
             }
             _ => result == value && (inst.literals.is_empty() || scalar.is_integer()),
         };
-        fits && inst.args.iter().skip(2).all(|&arg| self.is_index(arg))
-            && inst.literals.iter().all(|&operation| GroupOperation::from_u32(operation).is_some())
+        fits && lane.is_none_or(|lane| self.is_index(lane)) && (operation.is_some() || inst.literals.is_empty())
     }
 }

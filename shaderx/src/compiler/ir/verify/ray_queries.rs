@@ -1,7 +1,7 @@
 //! The operand types of ray queries.
 
 use super::Verdict;
-use crate::compiler::ir::{Id, Inst, Module, Op, StorageClass, Type};
+use crate::compiler::ir::{Inst, Module, Op, StorageClass, Type, ValueId};
 use crate::layout::Scalar;
 
 const BOOL: Type = Type::Numeric(Scalar::Bool, 1);
@@ -13,9 +13,9 @@ impl Module {
     pub(super) fn check_ray_query(&self, inst: &Inst) -> Verdict {
         use Op::*;
         let unsigned = |ty: Type| if ty == Type::Numeric(Scalar::I32, 1) { INTEGER } else { ty };
-        let operands = &inst.args[1..];
+        let [query, ref operands @ ..] = *inst.args else { return Verdict::Unfit };
         let takes = |types: &[Type]| operands.iter().map(|&arg| unsigned(self.kind(arg))).eq(types.iter().copied());
-        let is_choice_of_hit = |&arg: &Id| self.index(arg).is_some_and(|committed| committed < 2);
+        let is_choice_of_hit = |&arg: &ValueId| self.index(arg).is_some_and(|committed| committed < 2);
         let gives = |ty: Type| unsigned(self.ty(inst.ty)) == ty && operands.iter().all(is_choice_of_hit);
         let fits = match inst.op {
             RayQueryInitializeKHR => {
@@ -42,7 +42,7 @@ impl Module {
             }
             _ => return Verdict::Unknown,
         };
-        let is_own = matches!(self.class_of(inst.args[0]), Some(StorageClass::Function | StorageClass::Private));
-        (fits && is_own && self.ty(self.pointee(inst.args[0])) == Type::RayQuery).into()
+        let is_own = matches!(self.class_of(query), Some(StorageClass::Function | StorageClass::Private));
+        (fits && is_own && self.ty(self.pointee(query)) == Type::RayQuery).into()
     }
 }

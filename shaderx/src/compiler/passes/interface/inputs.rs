@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Declared, leaf_at};
-use crate::compiler::ir::{Builder, BuiltIn, Id, Inst, Op, Rewrite};
+use crate::compiler::ir::{Builder, BuiltIn, Op, Rewrite, TypeId, ValueId};
 use crate::compiler::reflect::Leaf;
 
-pub(super) fn rewrite(b: &mut Builder<'_>, load: &Inst, declared: &FxHashMap<Id, Declared>) -> Rewrite {
-    let (variable, indices) = b.path(load.args[0]);
+pub(super) fn rewrite(b: &mut Builder<'_>, pointer: ValueId, declared: &FxHashMap<ValueId, Declared>) -> Rewrite {
+    let (variable, indices) = b.path(pointer);
     let Some(leaves) = declared.get(&variable) else { return Rewrite::Keep };
     let indices = indices.to_vec();
     let (value, used) = match leaf_at(b, leaves, &indices) {
@@ -21,7 +21,7 @@ pub(super) fn rewrite(b: &mut Builder<'_>, load: &Inst, declared: &FxHashMap<Id,
     Rewrite::Replace(b.index_value(value, &indices[used..]))
 }
 
-fn read(b: &mut Builder<'_>, leaf: &Leaf, plain: Option<Id>) -> Id {
+fn read(b: &mut Builder<'_>, leaf: &Leaf, plain: Option<ValueId>) -> ValueId {
     match plain {
         Some(plain) => {
             let ((scalar, len), whole) = (b.numeric(leaf.ty), b.load(plain));
@@ -33,7 +33,7 @@ fn read(b: &mut Builder<'_>, leaf: &Leaf, plain: Option<Id>) -> Id {
     }
 }
 
-fn assemble(b: &mut Builder<'_>, leaves: &Declared, ty: Id, path: &mut Vec<u32>) -> Id {
+fn assemble(b: &mut Builder<'_>, leaves: &Declared, ty: TypeId, path: &mut Vec<u32>) -> ValueId {
     match leaves.iter().find(|(leaf, _)| leaf.path.starts_with(path)) {
         None => b.zero(ty),
         Some((leaf, plain)) if leaf.path.len() == path.len() => read(b, leaf, *plain),
@@ -45,7 +45,7 @@ fn assemble(b: &mut Builder<'_>, leaves: &Declared, ty: Id, path: &mut Vec<u32>)
                 path.pop();
                 part
             };
-            let parts: Vec<Id> = (0..count).map(part).collect();
+            let parts: Vec<ValueId> = (0..count).map(part).collect();
             b.construct(ty, &parts)
         }
     }

@@ -1,5 +1,10 @@
 //! Gives each entry point one plain variable for each location and built-in that it needs.
 //!
+//! ```text
+//! before: layout(location = 0) out Block { mat2 turn; int id; } block;
+//! after:  location 0: vec2 block_turn_0;   location 1: vec2 block_turn_1;   location 2: int block_id
+//! ```
+//!
 //! Blocks, matrices, arrays and shared locations are taken apart, and what is inactive goes.
 
 mod inputs;
@@ -7,41 +12,45 @@ mod outputs;
 
 use rustc_hash::FxHashMap;
 
+use super::capabilities::{self, BuiltInUse, Feature};
 use super::{Context, Result};
-use crate::compiler::ir::{BuiltIn, Global, Id, Io, Line, Module, Op, Rewrite, StorageClass, Struct, Type};
+use crate::compiler::ir::{BuiltIn, Global, Io, Line, Module, Rewrite, StorageClass, Struct, Type, ValueId, View};
 use crate::compiler::model::Stage;
-use crate::compiler::passes::built_ins;
 use crate::compiler::reflect::{self, Leaf, Port, Usage};
 use crate::layout::Scalar;
 
 /// An input or output as the source declares it: its leaves, each with its plain variable if it is needed.
-type Declared = Vec<(Leaf, Option<Id>)>;
+type Declared = Vec<(Leaf, Option<ValueId>)>;
 
 struct Planner<'a> {
     context: &'a Context<'a>,
-    declared: FxHashMap<Id, Declared>,
+    declared: FxHashMap<ValueId, Declared>,
     /// The plain variables so far. Entry points of one stage share them.
-    plain: Vec<(Stage, Id)>,
+    plain: Vec<(Stage, ValueId)>,
 }
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     let producers = module.producers();
     let usages: Vec<Usage> = module.entry_points.iter().map(|entry| Usage::of(module, &producers, entry)).collect();
     let mut planner = Planner { context, declared: FxHashMap::default(), plain: Vec::new() };
     let interfaces = usages.iter().enumerate().map(|(index, usage)| planner.entry_point(module, index, usage));
-    let interfaces = interfaces.collect::<Result<Vec<Vec<Id>>>>()?;
+    let interfaces = interfaces.collect::<Result<Vec<Vec<ValueId>>>>()?;
     let declared = planner.declared;
     let outputs = outputs::Outputs::plan(module, context, &declared);
-    module.entry_points.iter_mut().zip(interfaces).for_each(|(entry, interface)| entry.interface = interface);
+    for (entry, interface) in module.entry_points.iter_mut().zip(interfaces) {
+        entry.interface = interface;
+    }
     module.rewrite(|b, inst| {
-        match inst.op {
-            Op::Load if matches!(b.class_of(inst.args[0]), Some(StorageClass::Input)) => {
-                return Ok(inputs::rewrite(b, inst, &declared));
+        match inst.view() {
+            View::Load { pointer } if matches!(b.class_of(pointer), Some(StorageClass::Input)) => {
+                return Ok(inputs::rewrite(b, pointer, &declared));
             }
-            Op::Load | Op::Store if matches!(b.class_of(inst.args[0]), Some(StorageClass::Output)) => {
-                inst.args[0] = outputs.redirect(b, inst.args[0]);
+            View::Load { pointer } | View::Store { pointer, .. }
+                if matches!(b.class_of(pointer), Some(StorageClass::Output)) =>
+            {
+                inst.set_pointer(outputs.redirect(b, pointer));
             }
-            Op::Return => outputs.write_back(b, context),
+            View::Return { value: None } => outputs.write_back(b, context),
             _ => {}
         }
         Ok(Rewrite::Keep)
@@ -54,7 +63,9 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
             return ty;
         }
         let mut structure = Struct::clone(module.structure(ty));
-        structure.members.iter_mut().for_each(|member| member.io = Io::default());
+        for member in &mut structure.members {
+            member.io = Io::default();
+        }
         module.intern_struct(structure)
     });
     Ok(())
@@ -62,7 +73,7 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
 
 impl Planner<'_> {
     /// Returns the entry point's plain variables.
-    fn entry_point(&mut self, module: &mut Module, index: usize, usage: &Usage) -> Result<Vec<Id>> {
+    fn entry_point(&mut self, module: &mut Module, index: usize, usage: &Usage) -> Result<Vec<ValueId>> {
         let (stage, ports) = (module.entry_points[index].stage, &self.context.ports[index]);
         let mut variables = module.entry_points[index].interface.clone();
         variables.extend(
@@ -110,16 +121,22 @@ impl Planner<'_> {
             self.declared.insert(variable, leaves);
         }
         self.add_required_outputs(module, stage, &ports.outputs, &mut interface);
-        let order = |&id: &Id| (module.global(id).io.location, module.global(id).io.blend_source, id);
+        let order = |&id: &ValueId| (module.global(id).io.location, module.global(id).io.blend_source, id);
         interface.sort_by_key(order);
         interface.dedup();
         Ok(interface)
     }
 
     /// The next stage may read any vertex output, written or not, and the rasteriser needs a position.
-    fn add_required_outputs(&mut self, module: &mut Module, stage: Stage, ports: &[Port], interface: &mut Vec<Id>) {
+    fn add_required_outputs(
+        &mut self,
+        module: &mut Module,
+        stage: Stage,
+        ports: &[Port],
+        interface: &mut Vec<ValueId>,
+    ) {
         for port in ports {
-            let is_there = |&id: &Id| {
+            let is_there = |&id: &ValueId| {
                 let global = module.global(id);
                 global.class == StorageClass::Output
                     && (global.io.location, global.io.blend_source) == (Some(port.location), port.blend_source)
@@ -137,7 +154,7 @@ impl Planner<'_> {
         }
     }
 
-    fn share(&mut self, module: &mut Module, stage: Stage, name: &str, wanted: Global) -> Id {
+    fn share(&mut self, module: &mut Module, stage: Stage, name: &str, wanted: Global) -> ValueId {
         let is_same = |known: &Global| (known.class, known.ty, &known.io) == (wanted.class, wanted.ty, &wanted.io);
         if let Some(&(_, known)) = self.plain.iter().find(|&&(own, id)| own == stage && is_same(module.global(id))) {
             return known;
@@ -147,7 +164,7 @@ impl Planner<'_> {
         id
     }
 
-    fn port(&mut self, module: &mut Module, stage: Stage, class: StorageClass, port: &Port) -> Id {
+    fn port(&mut self, module: &mut Module, stage: Stage, class: StorageClass, port: &Port) -> ValueId {
         let io = Io {
             location: Some(port.location),
             blend_source: port.blend_source,
@@ -165,19 +182,26 @@ impl Planner<'_> {
         leaf: &Leaf,
         built_in: BuiltIn,
         line: Line,
-    ) -> Result<Option<Id>> {
+    ) -> Result<Option<ValueId>> {
         let (context, class) = (self.context, module.global(leaf.variable).class);
-        let Some(definition) = built_ins::find(built_in, class, stage, context.target) else {
-            let line = match (built_in, outputs::first_telling_access(module, leaf)) {
-                (BuiltIn::HelperInvocation, _) if !context.is_wgsl() && stage == Stage::Fragment => return Ok(None),
-                (BuiltIn::PointSize, _) if context.options.drop_point_size => return Ok(None),
-                (BuiltIn::PointSize, None) => return Ok(None),
-                (_, telling) => telling.unwrap_or(line),
+        let name = (context.capabilities.built_in_name)(BuiltInUse { stage, class, built_in });
+        let (Some(name), Some((scalar, len))) = (name, capabilities::built_in_type(built_in)) else {
+            let store = outputs::first_store_other_than_one(module, leaf);
+            let can_do_without = match built_in {
+                // Reading it becomes an instruction.
+                BuiltIn::HelperInvocation => {
+                    stage == Stage::Fragment && context.supports(Feature::HelperInvocationQuery)
+                }
+                BuiltIn::PointSize => context.options.drop_point_size || store.is_none(),
+                _ => false,
             };
-            let (feature, help) = built_ins::describe(built_in);
-            return context.refuse(module, line, &feature, help);
+            let (feature, help) = capabilities::describe_built_in(built_in);
+            return if can_do_without {
+                Ok(None)
+            } else {
+                context.refuse(module, store.unwrap_or(line), &feature, help)
+            };
         };
-        let (scalar, len) = definition.shape;
         let (ty, fits) = match module.ty(leaf.ty) {
             Type::Array { element, .. } => (
                 leaf.ty,
@@ -204,7 +228,6 @@ impl Planner<'_> {
             invariant: leaf.io.invariant && built_in == BuiltIn::Position,
             ..Io::default()
         };
-        let name = definition.attribute(context.target).split(',').next().unwrap_or_default();
         let own_name =
             module.name(leaf.variable).filter(|own| leaf.path.is_empty() && !own.starts_with("gl_")).cloned();
         Ok(Some(self.share(
@@ -217,7 +240,7 @@ impl Planner<'_> {
 }
 
 /// The leaf that the constant start of `indices` reaches, and its plain variable.
-fn leaf_at<'d>(module: &Module, leaves: &'d Declared, indices: &[Id]) -> Option<(&'d Leaf, Option<Id>)> {
+fn leaf_at<'d>(module: &Module, leaves: &'d Declared, indices: &[ValueId]) -> Option<(&'d Leaf, Option<ValueId>)> {
     let reaches = |leaf: &Leaf| {
         leaf.path.len() <= indices.len()
             && leaf.path.iter().zip(indices).all(|(&step, &index)| module.index(index) == Some(step))

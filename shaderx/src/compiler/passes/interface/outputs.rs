@@ -3,35 +3,36 @@
 use rustc_hash::FxHashMap;
 
 use super::{Context, Declared, leaf_at};
-use crate::compiler::ir::{Builder, BuiltIn, Global, Id, Inst, Line, Module, Op, StorageClass, Type};
+use crate::compiler::ir::{Builder, BuiltIn, Global, Line, Module, Op, StorageClass, Type, ValueId, View};
 use crate::compiler::reflect::Leaf;
 
 pub(super) struct Outputs<'d> {
-    declared: &'d FxHashMap<Id, Declared>,
+    declared: &'d FxHashMap<ValueId, Declared>,
     /// Each output that cannot be written in place, and its private copy.
-    copies: Vec<(Id, Id)>,
+    copies: Vec<(ValueId, ValueId)>,
 }
 
 /// The first store that may give a leaf another value than the float 1.
-pub(super) fn first_telling_access(module: &Module, leaf: &Leaf) -> Option<Line> {
+pub(super) fn first_store_other_than_one(module: &Module, leaf: &Leaf) -> Option<Line> {
     let producers = module.producers();
-    let tells = |inst: &Inst| {
-        let (variable, indices) = producers.path(inst.args[0]);
+    let store = module.find(|inst| {
+        let View::Store { pointer, value } = inst.view() else { return false };
+        let (variable, indices) = producers.path(pointer);
         let overlaps =
             leaf.path.iter().zip(indices).all(|(&step, &index)| module.index(index).is_none_or(|index| index == step));
-        variable == leaf.variable && overlaps && module.bits(inst.args[1]) != Some(1_f32.to_bits().into())
-    };
-    module.find(|inst| inst.op == Op::Store && tells(inst)).map(|inst| inst.line)
+        variable == leaf.variable && overlaps && module.bits(value) != Some(1_f32.to_bits().into())
+    });
+    Some(store?.line)
 }
 
 impl<'d> Outputs<'d> {
-    pub fn plan(module: &mut Module, context: &Context<'_>, declared: &'d FxHashMap<Id, Declared>) -> Self {
-        let fits = |leaf: &Leaf, plain: Id| {
+    pub fn plan(module: &mut Module, context: &Context<'_>, declared: &'d FxHashMap<ValueId, Declared>) -> Self {
+        let fits = |leaf: &Leaf, plain: ValueId| {
             let is_flipped = context.options.flip_y && leaf.io.built_in == Some(BuiltIn::Position);
             module.pointee(plain) == leaf.ty && matches!(module.ty(leaf.ty), Type::Numeric(..)) && !is_flipped
         };
-        let is_output = |id: &Id| declared.contains_key(id) && module.global(*id).class == StorageClass::Output;
-        let mut copied: Vec<Id> = module
+        let is_output = |id: &ValueId| declared.contains_key(id) && module.global(*id).class == StorageClass::Output;
+        let mut copied: Vec<ValueId> = module
             .globals
             .iter()
             .copied()
@@ -39,12 +40,12 @@ impl<'d> Outputs<'d> {
             .collect();
         let producers = module.producers();
         for function in &module.functions {
-            let is_entry = module.entry_points.iter().any(|entry| entry.function == function.id);
+            let is_entry = module.entry_point_of(function.id).is_some();
             function.visit(|inst| {
-                if matches!(inst.op, Op::Load | Op::Store)
-                    && matches!(module.class_of(inst.args[0]), Some(StorageClass::Output))
+                if let View::Load { pointer } | View::Store { pointer, .. } = inst.view()
+                    && matches!(module.class_of(pointer), Some(StorageClass::Output))
                 {
-                    let (variable, indices) = producers.path(inst.args[0]);
+                    let (variable, indices) = producers.path(pointer);
                     let reached = leaf_at(module, &declared[&variable], indices);
                     let is_in_place = is_entry && matches!(reached, Some((leaf, Some(plain))) if fits(leaf, plain));
                     if !is_in_place && !copied.contains(&variable) {
@@ -53,7 +54,7 @@ impl<'d> Outputs<'d> {
                 }
             });
         }
-        let copy = |variable: Id| {
+        let copy = |variable: ValueId| {
             let Global { ty, initializer, .. } = *module.global(variable);
             let name = Some(module.name(variable).cloned().unwrap_or_else(|| "outputs".into()));
             (variable, module.add_global(name, Global { initializer, ..Global::new(StorageClass::Private, ty) }))
@@ -62,7 +63,7 @@ impl<'d> Outputs<'d> {
     }
 
     /// The pointer that takes the place of one into a declared output.
-    pub fn redirect(&self, b: &mut Builder<'_>, pointer: Id) -> Id {
+    pub fn redirect(&self, b: &mut Builder<'_>, pointer: ValueId) -> ValueId {
         let (variable, indices) = b.path(pointer);
         let indices = indices.to_vec();
         let copy = self.copies.iter().find(|(own, _)| *own == variable);
@@ -75,9 +76,7 @@ impl<'d> Outputs<'d> {
 
     /// If the current function is an entry point, fills its plain variables from the copies.
     pub fn write_back(&self, b: &mut Builder<'_>, context: &Context<'_>) {
-        let Some(entry) =
-            b.entry_points.iter().find(|entry| entry.function == b.function.id && !self.copies.is_empty())
-        else {
+        let Some(entry) = b.entry_point_of(b.function.id).filter(|_| !self.copies.is_empty()) else {
             return;
         };
         for plain in entry.interface.clone() {
@@ -98,19 +97,21 @@ impl<'d> Outputs<'d> {
                     }
                     b.store(plain, value);
                 }
-                // Metal's clip distances are a C array, which cannot be assigned.
-                (&[(leaf, source), ..], _) => (0..b.part_count(leaf.ty).unwrap_or(0)).for_each(|index| {
-                    let (from, to) = (b.chain_at(source, &[index]), b.chain_at(plain, &[index]));
-                    let value = b.load(from);
-                    b.store(to, value);
-                }),
+                // A target may have clip distances as a C array, which cannot be assigned whole.
+                (&[(leaf, source), ..], _) => {
+                    for index in 0..b.part_count(leaf.ty).unwrap_or(0) {
+                        let (from, to) = (b.chain_at(source, &[index]), b.chain_at(plain, &[index]));
+                        let value = b.load(from);
+                        b.store(to, value);
+                    }
+                }
             }
         }
     }
 }
 
 /// The value of a plain variable. Components that no leaf gives are 0, 0, 0 and 1.
-fn combine(b: &mut Builder<'_>, plain: Id, sources: &[(&Leaf, Id)]) -> Id {
+fn combine(b: &mut Builder<'_>, plain: ValueId, sources: &[(&Leaf, ValueId)]) -> ValueId {
     let (scalar, len) = b.numeric(b.pointee(plain));
     let component = b.scalar(scalar);
     let zero = b.zero(component);

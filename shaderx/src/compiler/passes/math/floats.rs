@@ -1,6 +1,6 @@
 //! Functions of floats.
 
-use crate::compiler::ir::{Builder, Id, Inst, Math, Op};
+use crate::compiler::ir::{Builder, Inst, Math, Op, ValueId};
 use crate::layout::Scalar;
 
 const SIGN: u64 = 0x8000_0000;
@@ -10,29 +10,31 @@ const FRACTION_BITS: u64 = 23;
 /// The biased exponent of numbers from a half up to one.
 const HALF_EXPONENT: u64 = 126;
 
-fn bits_of(b: &mut Builder<'_>, value: Id) -> Id {
+fn bits_of(b: &mut Builder<'_>, value: ValueId) -> ValueId {
     let single = b.resize(value, Scalar::F32);
     b.bitcast(single, Scalar::U32)
 }
 
-/// By the bits, since both targets may assume that no comparison sees a NaN or an infinity.
-pub(super) fn classify(b: &mut Builder<'_>, inst: &Inst) -> Id {
-    let bits = bits_of(b, inst.args[0]);
+/// By the bits, since a target may assume that no comparison sees a NaN or an infinity.
+pub(super) fn classify(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
+    let [value] = inst.operands();
+    let bits = bits_of(b, value);
     let magnitude = b.binary_with(Op::BitwiseAnd, bits, EXPONENT | FRACTION);
     b.compare_with(if inst.op == Op::IsNan { Op::UGreaterThan } else { Op::IEqual }, magnitude, EXPONENT)
 }
 
 /// GLSL's `mod`, which has the sign of the divisor.
-pub(super) fn floored_remainder(b: &mut Builder<'_>, inst: &Inst) -> Id {
-    let quotient = b.binary(Op::FDiv, inst.args[0], inst.args[1]);
+pub(super) fn floored_remainder(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
+    let [dividend, divisor] = inst.operands();
+    let quotient = b.binary(Op::FDiv, dividend, divisor);
     let whole = b.math(Math::Floor, &[quotient]);
-    let covered = b.binary(Op::FMul, inst.args[1], whole);
-    b.binary(Op::FSub, inst.args[0], covered)
+    let covered = b.binary(Op::FMul, divisor, whole);
+    b.binary(Op::FSub, dividend, covered)
 }
 
 /// `modf` and `frexp`.
-pub(super) fn split(b: &mut Builder<'_>, function: Math, inst: &Inst) -> Id {
-    let value = inst.args[0];
+pub(super) fn split(b: &mut Builder<'_>, function: Math, inst: &Inst) -> ValueId {
+    let [value] = inst.operands();
     if function == Math::ModfStruct {
         let whole = b.math(Math::Trunc, &[value]);
         let fraction = b.binary(Op::FSub, value, whole);
@@ -54,42 +56,45 @@ pub(super) fn split(b: &mut Builder<'_>, function: Math, inst: &Inst) -> Id {
     b.construct(inst.ty, &parts)
 }
 
-/// Both targets have these for vectors alone. A second component of zero changes none of them.
-pub(super) fn geometry_on_scalars(b: &mut Builder<'_>, function: Math, inst: &Inst) -> Id {
+/// The targets have these for vectors alone. A second component of zero changes none of them.
+pub(super) fn geometry_on_scalars(b: &mut Builder<'_>, function: Math, inst: &Inst) -> ValueId {
     match function {
         Math::Length => b.math(Math::FAbs, &inst.args),
         Math::Normalize => b.math(Math::FSign, &inst.args),
         Math::Distance => {
-            let difference = b.binary(Op::FSub, inst.args[0], inst.args[1]);
+            let [from, to] = inst.operands();
+            let difference = b.binary(Op::FSub, from, to);
             b.math(Math::FAbs, &[difference])
         }
         _ => {
             let (mut args, zero) = (inst.args.clone(), b.zero(inst.ty));
             let vectors = if function == Math::Refract { 2 } else { args.len() };
-            args[..vectors].iter_mut().for_each(|arg| *arg = b.concatenate(&[*arg, zero]));
+            for arg in &mut args[..vectors] {
+                *arg = b.concatenate(&[*arg, zero]);
+            }
             let result = b.math(function, &args);
             b.extract(result, 0)
         }
     }
 }
 
-/// A cast between halves and words, which naga cannot do. Every half is exact as a float.
-pub(super) fn regroup_halves(b: &mut Builder<'_>, inst: &Inst) -> Option<Id> {
-    let (value, (to, to_len)) = (inst.args[0], b.shape(inst.id));
+/// A cast between halves and words. Every half is exact as a float.
+pub(super) fn regroup_halves(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
+    let ([value], (to, to_len)) = (inst.operands(), b.shape(inst.result()));
     let (from, from_len) = b.shape(value);
     let (word, pair) = (b.scalar(Scalar::U32), b.vector(Scalar::F32, 2));
-    let parts: Vec<Id> = if from.size() < to.size() {
+    let parts: Vec<ValueId> = if from.size() < to.size() {
         let singles = b.resize(value, Scalar::F32);
         let pack = |index: u32| {
             let halves = b.slice(singles, 2 * index, 2);
-            b.emit(Op::ExtInst, word, vec![halves], vec![Math::PackHalf2x16 as u32])
+            b.math_as(Math::PackHalf2x16, word, &[halves])
         };
         (0..to_len).map(pack).collect()
     } else if from.size() > to.size() {
         let words = b.bitcast(value, Scalar::U32);
         let unpack = |index: u32| {
             let word = b.extract(words, index);
-            b.emit(Op::ExtInst, pair, vec![word], vec![Math::UnpackHalf2x16 as u32])
+            b.math_as(Math::UnpackHalf2x16, pair, &[word])
         };
         (0..from_len).map(unpack).collect()
     } else {
@@ -99,11 +104,13 @@ pub(super) fn regroup_halves(b: &mut Builder<'_>, inst: &Inst) -> Option<Id> {
     Some(b.resize(whole, to))
 }
 
-/// WGSL has no derivatives of halves.
-pub(super) fn derive_as_single(b: &mut Builder<'_>, inst: &Inst) -> Option<Id> {
-    (b.shape(inst.id).0 == Scalar::F16).then(|| {
-        let single = b.resize(inst.args[0], Scalar::F32);
-        let derivative = b.op(inst.op, b.type_of(single), &[single]);
-        b.resize(derivative, Scalar::F16)
-    })
+/// Not every target has derivatives of halves.
+pub(super) fn derive_as_single(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
+    let [value] = inst.operands();
+    if b.shape(value).0 != Scalar::F16 {
+        return None;
+    }
+    let single = b.resize(value, Scalar::F32);
+    let derivative = b.op(inst.op, b.type_of(single), &[single]);
+    Some(b.resize(derivative, Scalar::F16))
 }

@@ -1,28 +1,26 @@
 //! Functions of integers.
 
-use super::Context;
-use crate::compiler::ir::{Builder, Id, Inst, Op, sign_extend};
+use super::Config;
+use crate::compiler::ir::{Builder, Inst, Op, ValueId, sign_extend};
 
-fn operands(b: &mut Builder<'_>, inst: &Inst, signed: bool) -> [Id; 2] {
-    let scalar = b.shape(inst.args[0]).0.to_integer(signed);
-    [inst.args[0], inst.args[1]].map(|arg| b.bitcast(arg, scalar))
+fn operands(b: &mut Builder<'_>, inst: &Inst, signed: bool) -> [ValueId; 2] {
+    let [x, y] = inst.operands();
+    let scalar = b.shape(x).0.to_integer(signed);
+    [b.bitcast(x, scalar), b.bitcast(y, scalar)]
 }
 
-/// Metal leaves `%` undefined for negative operands, and no target's takes the divisor's sign.
-pub(super) fn remainder(b: &mut Builder<'_>, context: &Context<'_>, inst: &Inst) -> Option<Id> {
-    if inst.op == Op::SRem && context.is_wgsl() {
-        return None;
-    }
+/// `OpSRem` has the sign of the dividend, and `OpSMod` that of the divisor.
+pub(super) fn remainder(b: &mut Builder<'_>, config: &Config, inst: &Inst) -> ValueId {
     let [x, y] = operands(b, inst, true);
     // A positive constant, which most divisors are.
-    let divisor = b.bits(inst.args[1]).filter(|&bits| sign_extend(bits, b.shape(y).0) > 0);
+    let divisor = b.bits(y).filter(|&bits| sign_extend(bits, b.shape(y).0) > 0);
     if let (Op::SMod, Some(power)) = (inst.op, divisor.filter(|bits| bits.is_power_of_two())) {
         let ty = b.type_of(x);
         let mask = b.splat(ty, power - 1);
         let rest = b.binary(Op::BitwiseAnd, x, mask);
-        return Some(b.bitcast(rest, b.shape(inst.id).0));
+        return b.bitcast(rest, b.shape(inst.result()).0);
     }
-    let mut rest = if context.is_wgsl() {
+    let mut rest = if config.has_signed_remainder {
         b.binary(Op::SRem, x, y)
     } else {
         let quotient = b.binary(Op::SDiv, x, y);
@@ -40,13 +38,14 @@ pub(super) fn remainder(b: &mut Builder<'_>, context: &Context<'_>, inst: &Inst)
         let wrapped = b.binary(Op::IAdd, rest, y);
         rest = b.select(wraps, wrapped, rest);
     }
-    Some(b.bitcast(rest, b.shape(inst.id).0))
+    b.bitcast(rest, b.shape(inst.result()).0)
 }
 
 /// The dot product of two vectors, or of the bytes of two words.
-pub(super) fn dot(b: &mut Builder<'_>, inst: &Inst) -> Id {
-    let (result, len) = (b.shape(inst.id).0, b.shape(inst.args[0]).1);
-    let component = |b: &mut Builder<'_>, value: Id, signed: bool, index: u32| {
+pub(super) fn dot(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
+    let [left, right] = inst.operands();
+    let (result, len) = (b.shape(inst.result()).0, b.shape(left).1);
+    let component = |b: &mut Builder<'_>, value: ValueId, signed: bool, index: u32| {
         let value = b.bitcast(value, b.shape(value).0.to_integer(signed));
         let part = if len > 1 {
             b.extract(value, index)
@@ -58,8 +57,8 @@ pub(super) fn dot(b: &mut Builder<'_>, inst: &Inst) -> Id {
     };
     let mut sum = None;
     for index in 0..if len > 1 { len } else { 4 } {
-        let x = component(b, inst.args[0], inst.op != Op::UDot, index);
-        let y = component(b, inst.args[1], inst.op == Op::SDot, index);
+        let x = component(b, left, inst.op != Op::UDot, index);
+        let y = component(b, right, inst.op == Op::SDot, index);
         let product = b.binary(Op::IMul, x, y);
         sum = Some(sum.map_or(product, |sum| b.binary(Op::IAdd, sum, product)));
     }
@@ -67,7 +66,7 @@ pub(super) fn dot(b: &mut Builder<'_>, inst: &Inst) -> Id {
 }
 
 /// Additions, subtractions and multiplications that also give what does not fit.
-pub(super) fn extended(b: &mut Builder<'_>, inst: &Inst) -> Id {
+pub(super) fn extended(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     let [x, y] = operands(b, inst, false);
     let ty = b.type_of(x);
     let (one, zero) = (b.splat(ty, 1), b.splat(ty, 0));
@@ -92,17 +91,17 @@ pub(super) fn extended(b: &mut Builder<'_>, inst: &Inst) -> Id {
             [b.binary(Op::IMul, x, y), high]
         }
     };
-    let scalar = b.shape(inst.args[0]).0;
+    let scalar = b.numeric(b.element(inst.ty, 0)).0;
     let parts = parts.map(|part| b.bitcast(part, scalar));
     b.construct(inst.ty, &parts)
 }
 
 /// Long multiplication on half words.
-fn high_product(b: &mut Builder<'_>, x: Id, y: Id) -> Id {
+fn high_product(b: &mut Builder<'_>, x: ValueId, y: ValueId) -> ValueId {
     let half = u64::from(4 * b.shape(x).0.size());
-    let low = |b: &mut Builder<'_>, value: Id| b.binary_with(Op::BitwiseAnd, value, (1 << half) - 1);
-    let high = |b: &mut Builder<'_>, value: Id| b.binary_with(Op::ShiftRightLogical, value, half);
-    let multiply_add = |b: &mut Builder<'_>, x: Id, y: Id, carry: Id| {
+    let low = |b: &mut Builder<'_>, value: ValueId| b.binary_with(Op::BitwiseAnd, value, (1 << half) - 1);
+    let high = |b: &mut Builder<'_>, value: ValueId| b.binary_with(Op::ShiftRightLogical, value, half);
+    let multiply_add = |b: &mut Builder<'_>, x: ValueId, y: ValueId, carry: ValueId| {
         let product = b.binary(Op::IMul, x, y);
         b.binary(Op::IAdd, product, carry)
     };

@@ -2,20 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compiler::ir::{Builder, Id, Inst, Module, Op};
+use crate::compiler::ir::{Builder, FunctionId, Inst, Module, Op, TypeId, ValueId};
 
-pub(super) fn outer_product(b: &mut Builder<'_>, inst: &Inst) -> Id {
-    let count = b.shape(inst.args[1]).1;
+pub(super) fn outer_product(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
+    let [left, right] = inst.operands();
+    let count = b.shape(right).1;
     let column = |index: u32| {
-        let factor = b.extract(inst.args[1], index);
-        b.binary(Op::VectorTimesScalar, inst.args[0], factor)
+        let factor = b.extract(right, index);
+        b.binary(Op::VectorTimesScalar, left, factor)
     };
-    let columns: Vec<Id> = (0..count).map(column).collect();
+    let columns: Vec<ValueId> = (0..count).map(column).collect();
     b.construct(inst.ty, &columns)
 }
 
 /// A function that inverts matrices of one type: the adjugate over the determinant.
-pub(super) fn inverse_function(module: &mut Module, ty: Id) -> Id {
+pub(super) fn inverse_function(module: &mut Module, ty: TypeId) -> FunctionId {
     let size = module.part_count(ty).unwrap_or(0);
     module.add_function(&format!("inverse{size}x{size}"), &[("m", ty)], ty, |b, params| {
         let mut minors = Minors { matrix: params[0], known: FxHashMap::default() };
@@ -26,7 +27,7 @@ pub(super) fn inverse_function(module: &mut Module, ty: Id) -> Id {
                 let minor = minors.determinant(b, all & !(1 << row), all & !(1 << column));
                 if (row + column).is_multiple_of(2) { minor } else { b.op(Op::FNegate, b.type_of(minor), &[minor]) }
             };
-            let cofactors: Vec<Id> = (0..size).map(cofactor).collect();
+            let cofactors: Vec<ValueId> = (0..size).map(cofactor).collect();
             columns.push(b.concatenate(&cofactors));
         }
         let (adjugate, determinant) = (b.construct(ty, &columns), minors.determinant(b, all, all));
@@ -39,13 +40,13 @@ pub(super) fn inverse_function(module: &mut Module, ty: Id) -> Id {
 
 /// The determinants of parts of one matrix, each computed once.
 struct Minors {
-    matrix: Id,
-    known: FxHashMap<(u32, u32), Id>,
+    matrix: ValueId,
+    known: FxHashMap<(u32, u32), ValueId>,
 }
 
 impl Minors {
     /// `columns` and `rows` are sets of bits.
-    fn determinant(&mut self, b: &mut Builder<'_>, columns: u32, rows: u32) -> Id {
+    fn determinant(&mut self, b: &mut Builder<'_>, columns: u32, rows: u32) -> ValueId {
         if let Some(&known) = self.known.get(&(columns, rows)) {
             return known;
         }
@@ -62,7 +63,7 @@ impl Minors {
                 sum =
                     Some(sum.map_or(term, |sum| b.binary(if index % 2 == 0 { Op::FAdd } else { Op::FSub }, sum, term)));
             }
-            sum.unwrap_or_default()
+            sum.expect("a minor has a row")
         };
         self.known.insert((columns, rows), value);
         value

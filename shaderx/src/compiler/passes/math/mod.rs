@@ -1,4 +1,9 @@
 //! Builds the functions that a target lacks from those that it has.
+//!
+//! ```text
+//! before: r = mod(x, y);
+//! after:  r = x - y * floor(x / y);
+//! ```
 
 mod floats;
 mod integers;
@@ -6,52 +11,66 @@ mod matrices;
 
 use rustc_hash::FxHashMap;
 
-use super::{Context, Result};
-use crate::compiler::ir::{Builder, Id, Inst, Math, Module, Op, Rewrite};
+use super::Result;
+use crate::compiler::ir::{Builder, Inst, Math, Module, Op, Rewrite, ValueId, View};
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+/// Which of the functions that differ between targets this one has.
+pub(crate) struct Config {
+    /// `radians` and `degrees`.
+    pub has_angle_conversions: bool,
+    pub has_integer_sign: bool,
+    /// A remainder that is defined for negative operands, and has the sign of the dividend.
+    pub has_signed_remainder: bool,
+    /// A cast between two halves and one word.
+    pub has_bitcast_between_widths: bool,
+}
+
+pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
     let mut inverses = FxHashMap::default();
     module.rewrite(|b, inst| {
         let lowered = match inst.op {
             Op::ExtInst if inst.math() == Some(Math::MatrixInverse) => {
                 let function = *inverses.entry(inst.ty).or_insert_with(|| matrices::inverse_function(b, inst.ty));
-                Some(b.op(Op::FunctionCall, inst.ty, &[function, inst.args[0]]))
+                Some(b.call(function, inst.ty, &inst.args))
             }
-            Op::ExtInst => inst.math().and_then(|function| standard_function(b, context, function, inst)),
+            Op::ExtInst => inst.math().and_then(|function| standard_function(b, config, function, inst)),
             Op::OuterProduct => Some(matrices::outer_product(b, inst)),
             Op::IsNan | Op::IsInf => Some(floats::classify(b, inst)),
             Op::FMod => Some(floats::floored_remainder(b, inst)),
-            Op::Bitcast if context.is_wgsl() => floats::regroup_halves(b, inst),
+            Op::Bitcast if !config.has_bitcast_between_widths => floats::regroup_halves(b, inst),
             Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => Some(integers::extended(b, inst)),
             Op::SDot | Op::UDot | Op::SUDot => Some(integers::dot(b, inst)),
-            _ if inst.takes_derivatives() && !b.is_reference(inst.args[0]) => floats::derive_as_single(b, inst),
-            Op::SMod | Op::SRem => integers::remainder(b, context, inst),
-            Op::CompositeExtract
-                if inst.literals.len() == 1
-                    && b.producer(inst.args[0]).is_some_and(|whole| whole.op == Op::CompositeConstruct) =>
-            {
-                Some(b.extract(inst.args[0], inst.literals[0]))
-            }
+            Op::SRem if config.has_signed_remainder => None,
+            Op::SMod | Op::SRem => Some(integers::remainder(b, config, inst)),
+            Op::CompositeExtract => part_of_construct(b, inst),
+            _ if inst.takes_derivatives() && inst.image().is_none() => floats::derive_as_single(b, inst),
             _ => None,
         };
         Ok(lowered.map_or(Rewrite::Keep, Rewrite::Replace))
     })
 }
 
-fn standard_function(b: &mut Builder<'_>, context: &Context<'_>, function: Math, inst: &Inst) -> Option<Id> {
+/// The functions with two results become a struct of both, which need not be built to be taken apart.
+fn part_of_construct(b: &mut Builder<'_>, extract: &Inst) -> Option<ValueId> {
+    let View::Extract { composite, path: &[index] } = extract.view() else { return None };
+    if b.producer(composite)?.op == Op::CompositeConstruct { Some(b.extract(composite, index)) } else { None }
+}
+
+fn standard_function(b: &mut Builder<'_>, config: &Config, function: Math, inst: &Inst) -> Option<ValueId> {
     use Math::*;
+    let [value] = inst.operands();
     match function {
         ModfStruct | FrexpStruct => Some(floats::split(b, function, inst)),
-        Length | Distance | Normalize | Reflect | Refract | FaceForward if b.shape(inst.args[0]).1 == 1 => {
+        Length | Distance | Normalize | Reflect | Refract | FaceForward if b.shape(value).1 == 1 => {
             Some(floats::geometry_on_scalars(b, function, inst))
         }
-        Radians | Degrees if !context.is_wgsl() => {
+        Radians | Degrees if !config.has_angle_conversions => {
             let factor = b.float(inst.ty, if function == Radians { 1_f64.to_radians() } else { 1_f64.to_degrees() });
-            Some(b.binary(Op::FMul, inst.args[0], factor))
+            Some(b.binary(Op::FMul, value, factor))
         }
-        SSign if !context.is_wgsl() => {
+        SSign if !config.has_integer_sign => {
             let (low, high) = (b.splat(inst.ty, u64::MAX), b.splat(inst.ty, 1));
-            Some(b.emit(Op::ExtInst, inst.ty, vec![inst.args[0], low, high], vec![SClamp as u32]))
+            Some(b.math_as(SClamp, inst.ty, &[value, low, high]))
         }
         _ => None,
     }

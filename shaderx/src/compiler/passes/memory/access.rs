@@ -3,18 +3,21 @@
 use rspirv::spirv::Scope;
 
 use super::plan::{Plan, Shape};
-use crate::compiler::ir::{Builder, Id, Op, Type};
+use crate::compiler::ir::{Builder, Op, Type, TypeId, ValueId};
 
 /// Arrays up to this length of scalars, vectors or matrices are converted without a loop.
 const MAX_UNROLLED: u32 = 4;
 
 /// A variable and indices into its storage type.
 #[derive(Clone)]
-pub(super) struct Place(pub Vec<Id>);
+pub(super) struct Place {
+    pub variable: ValueId,
+    pub indices: Vec<ValueId>,
+}
 
 impl Place {
-    pub fn pointer(&self, b: &mut Builder<'_>, more: &[Id]) -> Id {
-        b.chain(self.0[0], &[&self.0[1..], more].concat())
+    pub fn pointer(&self, b: &mut Builder<'_>, more: &[ValueId]) -> ValueId {
+        b.chain(self.variable, &[&self.indices, more].concat())
     }
 }
 
@@ -23,18 +26,22 @@ pub(super) fn descend<'p, 'i>(
     b: &mut Builder<'_>,
     mut plan: &'p Plan,
     mut place: Place,
-    mut indices: &'i [Id],
-) -> (&'p Plan, Place, &'i [Id]) {
+    mut indices: &'i [ValueId],
+) -> (&'p Plan, Place, &'i [ValueId]) {
     while let [index, ref rest @ ..] = *indices {
         match (&plan.shape, b.index(index)) {
             (Shape::Array { element, is_wrapped }, _) => {
-                place.0.push(index);
-                place.0.extend(is_wrapped.then(|| b.uint(0)));
+                place.indices.push(index);
+                if *is_wrapped {
+                    place.indices.push(b.uint(0));
+                }
                 plan = element;
             }
             (Shape::Fields(fields), Some(member)) => {
                 let (stored, field) = &fields[member as usize];
-                place.0.extend(stored.map(|stored| b.uint(stored)));
+                if let Some(stored) = *stored {
+                    place.indices.push(b.uint(stored));
+                }
                 plan = field;
             }
             _ => break,
@@ -44,13 +51,17 @@ pub(super) fn descend<'p, 'i>(
     (plan, place, indices)
 }
 
-fn is_looped(b: &Builder<'_>, ty: Id) -> bool {
-    let is_aggregate = |ty: Id| matches!(b.ty(ty), Type::Array { .. } | Type::Struct(_));
+fn is_looped(b: &Builder<'_>, ty: TypeId) -> bool {
+    let is_aggregate = |ty: TypeId| matches!(b.ty(ty), Type::Array { .. } | Type::Struct(_));
     matches!(b.ty(ty), Type::Array { element, .. } if is_aggregate(element) || b.part_count(ty) > Some(MAX_UNROLLED))
 }
 
 /// Makes a composite from the part that `part` gives for each index.
-pub(super) fn assemble(b: &mut Builder<'_>, ty: Id, part: &mut dyn FnMut(&mut Builder<'_>, Id) -> Id) -> Id {
+pub(super) fn assemble(
+    b: &mut Builder<'_>,
+    ty: TypeId,
+    part: &mut dyn FnMut(&mut Builder<'_>, ValueId) -> ValueId,
+) -> ValueId {
     let count = b.part_count(ty).unwrap_or(0);
     if is_looped(b, ty) {
         let whole = b.variable(ty);
@@ -64,16 +75,22 @@ pub(super) fn assemble(b: &mut Builder<'_>, ty: Id, part: &mut dyn FnMut(&mut Bu
     assemble_unrolled(b, ty, part)
 }
 
-fn assemble_unrolled(b: &mut Builder<'_>, ty: Id, part: &mut dyn FnMut(&mut Builder<'_>, Id) -> Id) -> Id {
-    let indices: Vec<Id> = (0..b.part_count(ty).unwrap_or(0)).map(|index| b.uint(index)).collect();
-    let parts: Vec<Id> = indices.into_iter().map(|index| part(b, index)).collect();
+fn assemble_unrolled(
+    b: &mut Builder<'_>,
+    ty: TypeId,
+    part: &mut dyn FnMut(&mut Builder<'_>, ValueId) -> ValueId,
+) -> ValueId {
+    let indices: Vec<ValueId> = (0..b.part_count(ty).unwrap_or(0)).map(|index| b.uint(index)).collect();
+    let parts: Vec<ValueId> = indices.into_iter().map(|index| part(b, index)).collect();
     b.construct(ty, &parts)
 }
 
 /// Something that gives the parts of a composite, by indices that need not be constant.
-fn parts_of(b: &mut Builder<'_>, value: Id) -> impl Fn(&mut Builder<'_>, Id) -> Id + use<> {
+fn parts_of(b: &mut Builder<'_>, value: ValueId) -> impl Fn(&mut Builder<'_>, ValueId) -> ValueId + use<> {
     let copy = is_looped(b, b.type_of(value)).then(|| b.variable(b.type_of(value)));
-    copy.into_iter().for_each(|copy| b.store(copy, value));
+    if let Some(copy) = copy {
+        b.store(copy, value);
+    }
     move |b, index| match copy {
         Some(copy) => {
             let pointer = b.chain(copy, &[index]);
@@ -84,7 +101,7 @@ fn parts_of(b: &mut Builder<'_>, value: Id) -> impl Fn(&mut Builder<'_>, Id) -> 
 }
 
 /// A value as a type that differs only in its names.
-pub(super) fn convert(b: &mut Builder<'_>, value: Id, ty: Id) -> Id {
+pub(super) fn convert(b: &mut Builder<'_>, value: ValueId, ty: TypeId) -> ValueId {
     if b.type_of(value) == ty {
         return value;
     }
@@ -95,11 +112,11 @@ pub(super) fn convert(b: &mut Builder<'_>, value: Id, ty: Id) -> Id {
     })
 }
 
-fn atomic_operands(b: &mut Builder<'_>, place: &Place) -> Vec<Id> {
+fn atomic_operands(b: &mut Builder<'_>, place: &Place) -> Vec<ValueId> {
     vec![place.pointer(b, &[]), b.uint(Scope::Device as u32), b.uint(0)]
 }
 
-pub(super) fn load(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[Id]) -> Id {
+pub(super) fn load(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[ValueId]) -> ValueId {
     let (plan, place, indices) = descend(b, plan, place, indices);
     match (&plan.shape, indices) {
         (Shape::Direct, _) => {
@@ -127,7 +144,7 @@ pub(super) fn load(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[Id
     }
 }
 
-pub(super) fn store(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[Id], value: Id) {
+pub(super) fn store(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[ValueId], value: ValueId) {
     let (plan, place, indices) = descend(b, plan, place, indices);
     match (&plan.shape, indices) {
         (Shape::Direct, _) => {
@@ -151,9 +168,9 @@ pub(super) fn store(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[I
 }
 
 /// Calls `each` with every index of a composite and the part there.
-fn scatter(b: &mut Builder<'_>, value: Id, each: &mut dyn FnMut(&mut Builder<'_>, Id, Id)) {
+fn scatter(b: &mut Builder<'_>, value: ValueId, each: &mut dyn FnMut(&mut Builder<'_>, ValueId, ValueId)) {
     let (count, part_of) = (b.part_count(b.type_of(value)).unwrap_or(0), parts_of(b, value));
-    let mut visit = |b: &mut Builder<'_>, index: Id| {
+    let mut visit = |b: &mut Builder<'_>, index: ValueId| {
         let part = part_of(b, index);
         each(b, index, part);
     };

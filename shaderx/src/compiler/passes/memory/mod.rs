@@ -1,5 +1,10 @@
 //! Reshapes memory so that the target's own rules put every byte where the source declared it.
 //!
+//! ```text
+//! before: layout(std140) uniform B { float w[4]; };   x = w[i];
+//! after:  struct Padded { size(16) float value; };   uniform B { Padded w[4]; };   x = w[i].value;
+//! ```
+//!
 //! Values get the types that are natural on the target. Each buffer gets a storage type, which is
 //! that natural type wherever it fits, and loads and stores convert between the two.
 
@@ -13,22 +18,39 @@ use self::access::Place;
 use self::plan::{Plan, Planner};
 use super::{Context, Result};
 use crate::compiler::ir::{
-    Builder, Id, Inst, Member, Module, Name, Op, Qualifier, Rewrite, StorageClass, Struct, Type,
+    Builder, Inst, Member, Module, Name, Op, Qualifier, Rewrite, StorageClass, Struct, Table, Type, TypeId, ValueId,
+    View,
 };
 use crate::compiler::{model, reflect};
-use crate::layout::{Major, Rule, Scalar};
+use crate::layout::{Major, Rule};
 
 /// The alignment of the start of a buffer, as far as any type cares.
 const START_ALIGN: u32 = 32;
-/// The most that any device takes.
-const MAX_IMMEDIATE_BYTES: u32 = 4096;
+
+pub(crate) struct Config {
+    /// Memory that is used atomically needs a type that says so.
+    pub has_atomic_types: bool,
+    /// A vector can have the alignment of one component.
+    pub has_packed_vectors: bool,
+    pub uniforms: BlockRules,
+    pub push_constants: BlockRules,
+}
+
+/// What a kind of buffer demands of its type, beyond the target's layout rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BlockRules {
+    Natural,
+    /// Arrays, their elements and structs start at multiples of 16 bytes.
+    AlignedTo16,
+    WithoutArrays,
+}
 
 enum Storage {
     Shaped(Plan),
     /// The only member of a struct.
     Wrapped(Plan),
     /// The last resort for a uniform buffer: this declared type, read from an array of words.
-    Words(Id),
+    Words(TypeId),
 }
 
 /// A variable whose accesses need converting.
@@ -41,25 +63,27 @@ struct Converted {
 /// Memory whose bytes must stay put: a variable, or what a device address leads to.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Root {
-    id: Id,
-    declared: Id,
+    id: ValueId,
+    declared: TypeId,
     size: u32,
     /// What its start is known to be a multiple of.
     align: u32,
 }
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -> Result {
     let atomics = atomic_paths(module);
     let roots = roots(module, context, &atomics)?;
-    let natural = module.retype(|module, ty| natural_type(module, context.target.layout_rule(), ty));
+    let natural = module.retype(|module, ty| natural_type(module, context.capabilities.layout_rule, ty));
     let mut converted = FxHashMap::default();
     for mut root in roots {
         // Workgroup memory declares no layout.
         if module.class_of(root.id) == Some(StorageClass::Workgroup) {
-            root.declared = natural[root.declared as usize];
+            root.declared = natural[root.declared];
         }
         let atomics = atomics.get(&root.id).map_or(&[][..], Vec::as_slice);
-        converted.extend(reshape(module, context, &root, &natural, atomics)?.map(|how| (root.id, how)));
+        if let Some(conversion) = reshape(module, context, config, &root, &natural, atomics)? {
+            converted.insert(root.id, conversion);
+        }
     }
     if converted.is_empty() && module.find(|inst| matches!(inst.op, Op::CopyLogical | Op::AtomicLoad)).is_none() {
         return Ok(());
@@ -68,7 +92,7 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     module.rewrite(|b, inst| Ok(rewrite(b, inst, &converted, &mut chains, &natural)))
 }
 
-fn roots(module: &Module, context: &Context<'_>, atomics: &FxHashMap<Id, Vec<Vec<u32>>>) -> Result<Vec<Root>> {
+fn roots(module: &Module, context: &Context<'_>, atomics: &FxHashMap<ValueId, Vec<Vec<u32>>>) -> Result<Vec<Root>> {
     let room = |ty: &model::Type, size: u32| if ty.runtime_stride().is_some() { u32::MAX } else { size };
     let mut roots = Vec::new();
     for &id in &module.globals {
@@ -81,11 +105,15 @@ fn roots(module: &Module, context: &Context<'_>, atomics: &FxHashMap<Id, Vec<Vec
         }
     }
     let mut followed = Vec::new();
-    module.visit(|inst| followed.extend(Some(inst).filter(|inst| matches!(inst.op, Op::ConvertUToPtr))));
+    module.visit(|inst| {
+        if matches!(inst.op, Op::ConvertUToPtr) {
+            followed.push(inst);
+        }
+    });
     for inst in followed {
-        let declared = module.pointee(inst.id);
+        let declared = module.pointee(inst.result());
         let (ty, align) = reflect::addressed_type(module, declared, inst.line)?;
-        roots.push(Root { id: inst.id, declared, size: room(&ty, ty.size()), align });
+        roots.push(Root { id: inst.result(), declared, size: room(&ty, ty.size()), align });
     }
     roots.sort_unstable();
     Ok(roots)
@@ -95,36 +123,23 @@ fn roots(module: &Module, context: &Context<'_>, atomics: &FxHashMap<Id, Vec<Vec
 fn reshape(
     module: &mut Module,
     context: &Context<'_>,
+    config: &Config,
     root: &Root,
-    natural: &[Id],
+    natural: &Table<TypeId>,
     atomics: &[Vec<u32>],
 ) -> Result<Option<Converted>> {
     let class = module.class_of(root.id).expect("a root is a pointer");
-    let refuse =
-        |module: &Module, feature: &str, help| context.refuse(module, module.declaration_line(root.id), feature, help);
     let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
-    let is_wgsl_immediate = class == StorageClass::PushConstant && context.is_wgsl() && context.options.immediates;
-    if is_wgsl_immediate && root.size > MAX_IMMEDIATE_BYTES {
-        let feature = format!("a block of immediates larger than {MAX_IMMEDIATE_BYTES} bytes");
-        return refuse(module, &feature, "use a uniform buffer");
-    }
-    let mut is_half =
-        |ty| matches!(ty, Type::Numeric(Scalar::F16, _) | Type::Matrix { scalar: Scalar::F16, .. }).then_some(());
-    if is_wgsl_immediate && module.find_in_type(root.declared, &mut is_half).is_some() {
-        return refuse(module, "a 16-bit float among immediates", "use `float`, or leave the setting `immediates` off");
-    }
+    let block_rules = match class {
+        StorageClass::Uniform => config.uniforms,
+        StorageClass::PushConstant => config.push_constants,
+        _ => BlockRules::Natural,
+    };
     let is_array =
         (is_uniform || class == StorageClass::StorageBuffer) && module.innermost(root.declared) != root.declared;
     let block = if is_array { module.innermost(root.declared) } else { root.declared };
-    let mut planner = Planner {
-        module,
-        natural,
-        rule: context.target.layout_rule(),
-        is_wgsl_uniform: is_uniform && context.is_wgsl() && !is_wgsl_immediate,
-        is_wgsl_immediate,
-        atomics,
-        path: Vec::new(),
-    };
+    let rule = context.capabilities.layout_rule;
+    let mut planner = Planner { module, natural, rule, config, block_rules, atomics, path: Vec::new() };
     let (stored, qualifier, storage) = match planner.plan(block, root.size, root.align) {
         Some(plan) if plan.is_natural() && !is_array => return Ok(None),
         // Only a variable or a member can have a qualifier.
@@ -132,13 +147,15 @@ fn reshape(
             (planner.wrapper(&plan, None), Qualifier::Plain, Storage::Wrapped(plan))
         }
         Some(plan) => (plan.storage, plan.qualifier, Storage::Shaped(plan)),
-        None if is_uniform && !is_wgsl_immediate && words::can_read(module, block) => {
+        None if is_uniform && block_rules != BlockRules::WithoutArrays && words::can_read(module, block) => {
             (words::storage_type(module, block, root.size), Qualifier::Plain, Storage::Words(block))
         }
         None => {
-            return refuse(
+            let feature = "a block with a member in the tail padding of another";
+            return context.refuse(
                 module,
-                "a block with a member in the tail padding of another",
+                module.declaration_line(root.id),
+                feature,
                 "use the std430 or scalar layout",
             );
         }
@@ -154,7 +171,7 @@ fn reshape(
 }
 
 /// The same type with the layout that the target gives it unasked. Its parts have theirs already.
-fn natural_type(module: &mut Module, rule: Rule, ty: Id) -> Id {
+fn natural_type(module: &mut Module, rule: Rule, ty: TypeId) -> TypeId {
     match module.ty(ty) {
         Type::Array { element, len, .. } if !module.is_handle(element) => {
             let stride = Some(rule.array_stride(module.layout(rule, element, Qualifier::Plain)));
@@ -173,7 +190,7 @@ fn natural_type(module: &mut Module, rule: Rule, ty: Id) -> Id {
     }
 }
 
-fn placed_member(module: &Module, rule: Rule, name: Name, ty: Id, offset: u32) -> Member {
+fn placed_member(module: &Module, rule: Rule, name: Name, ty: TypeId, offset: u32) -> Member {
     let matrix_stride = match module.ty(module.innermost(ty)) {
         Type::Matrix { scalar, columns, rows } => Some(rule.matrix_stride(scalar, columns, rows, Major::Column)),
         _ => None,
@@ -182,18 +199,21 @@ fn placed_member(module: &Module, rule: Rule, name: Name, ty: Id, offset: u32) -
 }
 
 /// For each variable, the struct members that lead to something that is used atomically.
-fn atomic_paths(module: &Module) -> FxHashMap<Id, Vec<Vec<u32>>> {
-    let mut paths: FxHashMap<Id, Vec<Vec<u32>>> = FxHashMap::default();
+fn atomic_paths(module: &Module) -> FxHashMap<ValueId, Vec<Vec<u32>>> {
+    let mut paths: FxHashMap<ValueId, Vec<Vec<u32>>> = FxHashMap::default();
     if module.find(Inst::is_atomic).is_none() {
         return paths;
     }
     let producers = module.producers();
     module.visit(|inst| {
-        let Some((variable, indices)) = inst.is_atomic().then(|| producers.path(inst.args[0])) else { return };
+        let View::Atomic { pointer, .. } = inst.view() else { return };
+        let (variable, indices) = producers.path(pointer);
         if module.as_global(variable).is_none_or(|global| !global.read_only || inst.op != Op::AtomicLoad) {
             let (mut ty, mut path) = (module.pointee(variable), Vec::new());
             for &index in indices {
-                path.extend(module.index(index).filter(|_| matches!(module.ty(ty), Type::Struct(_))));
+                if matches!(module.ty(ty), Type::Struct(_)) {
+                    path.extend(module.index(index));
+                }
                 ty = module.indexed(ty, index);
             }
             paths.entry(variable).or_default().push(path);
@@ -202,54 +222,56 @@ fn atomic_paths(module: &Module) -> FxHashMap<Id, Vec<Vec<u32>>> {
     paths
 }
 
+/// `chains` has the variable and indices of each access chain into converted memory, which are removed.
 fn rewrite(
     b: &mut Builder<'_>,
     inst: &mut Inst,
-    converted: &FxHashMap<Id, Converted>,
-    chains: &mut FxHashMap<Id, Vec<Id>>,
-    natural: &[Id],
+    converted: &FxHashMap<ValueId, Converted>,
+    chains: &mut FxHashMap<ValueId, (ValueId, Vec<ValueId>)>,
+    natural: &Table<TypeId>,
 ) -> Rewrite {
-    if inst.op == Op::CopyLogical {
-        return Rewrite::Replace(access::convert(b, inst.args[0], inst.ty));
+    match inst.view() {
+        View::AccessChain { base, indices } if converted.contains_key(&base) => {
+            chains.insert(inst.result(), (base, indices.to_vec()));
+            return Rewrite::Remove;
+        }
+        _ if matches!(inst.op, Op::CopyLogical) => {
+            let [original] = inst.operands();
+            return Rewrite::Replace(access::convert(b, original, inst.ty));
+        }
+        _ if matches!(inst.op, Op::ConvertUToPtr) => inst.ty = b.type_of(inst.result()),
+        _ => {}
     }
-    if inst.op == Op::ConvertUToPtr {
-        inst.ty = b.type_of(inst.id);
+    let Some(pointer) = inst.pointer() else { return Rewrite::Keep };
+    let (variable, indices) = chains.get(&pointer).map_or((pointer, &[][..]), |(base, indices)| (*base, indices));
+    // Nothing changes a read-only buffer, so it needs no atomic type.
+    if matches!(inst.op, Op::AtomicLoad) && b.as_global(b.root(variable)).is_some_and(|global| global.read_only) {
+        (inst.op, inst.args) = (Op::Load, vec![pointer]);
     }
-    if !(matches!(inst.op, Op::AccessChain | Op::Load | Op::Store | Op::ArrayLength) || inst.is_atomic()) {
-        return Rewrite::Keep;
-    }
-    let path = chains.get(&inst.args[0]).map_or(&inst.args[..1], Vec::as_slice);
-    if inst.op == Op::AtomicLoad && b.as_global(b.root(path[0])).is_some_and(|global| global.read_only) {
-        inst.op = Op::Load;
-        inst.args.truncate(1);
-        return rewrite(b, inst, converted, chains, natural);
-    }
-    let Some(Converted { storage, is_array }) = converted.get(&path[0]) else { return Rewrite::Keep };
-    if inst.op == Op::AccessChain {
-        chains.insert(inst.id, std::mem::take(&mut inst.args));
-        return Rewrite::Remove;
-    }
-    let (start, indices) = path.split_at((1 + usize::from(*is_array)).min(path.len()));
-    let (mut place, indices) = (Place(start.to_vec()), indices.to_vec());
+    let Some(Converted { storage, is_array }) = converted.get(&variable) else { return Rewrite::Keep };
+    let (element, indices) = indices.split_at(usize::from(*is_array).min(indices.len()));
+    let mut place = Place { variable, indices: element.to_vec() };
     let plan = match storage {
-        Storage::Words(block) => return Rewrite::Replace(words::load(b, &place, *block, &indices, natural)),
+        Storage::Words(block) => return Rewrite::Replace(words::load(b, &place, *block, indices, natural)),
         Storage::Shaped(plan) => plan,
         Storage::Wrapped(plan) => {
-            place.0.push(b.uint(0));
+            place.indices.push(b.uint(0));
             plan
         }
     };
-    match inst.op {
-        Op::Load => return Rewrite::Replace(access::load(b, plan, place, &indices)),
-        Op::Store => {
-            access::store(b, plan, place, &indices, inst.args[1]);
-            return Rewrite::Remove;
+    match inst.view() {
+        View::Load { .. } => Rewrite::Replace(access::load(b, plan, place, indices)),
+        View::Store { value, .. } => {
+            access::store(b, plan, place, indices, value);
+            Rewrite::Remove
         }
         _ => {
-            let (reached, place, rest) = access::descend(b, plan, place, &indices);
-            inst.args[0] = place.pointer(b, rest);
-            inst.literals.iter_mut().for_each(|member| *member = reached.stored_index(*member));
+            let (reached, place, rest) = access::descend(b, plan, place, indices);
+            inst.set_pointer(place.pointer(b, rest));
+            if let View::ArrayLength { member, .. } = inst.view() {
+                inst.literals = vec![reached.stored_index(member)];
+            }
+            Rewrite::Keep
         }
     }
-    Rewrite::Keep
 }

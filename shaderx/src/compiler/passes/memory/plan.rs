@@ -1,17 +1,17 @@
 //! Finds the storage type that puts a declared type's bytes in their places.
 
-use super::placed_member;
-use crate::compiler::ir::{Id, Length, Member, Module, Name, Qualifier, Struct, Type};
+use super::{BlockRules, Config, placed_member};
+use crate::compiler::ir::{Length, Member, Module, Name, Qualifier, Struct, Table, Type, TypeId};
 use crate::layout::{Layout, Major, Rule, round_up};
 
-/// What WGSL aligns arrays and structs to in a uniform buffer.
+/// What arrays and structs are aligned to under [`BlockRules::AlignedTo16`].
 const UNIFORM_ALIGN: u32 = 16;
 
 /// How values of one type are stored at one place.
 #[derive(Clone)]
 pub(super) struct Plan {
-    pub value: Id,
-    pub storage: Id,
+    pub value: TypeId,
+    pub storage: TypeId,
     pub qualifier: Qualifier,
     pub shape: Shape,
 }
@@ -33,7 +33,7 @@ pub(super) enum Shape {
 }
 
 impl Plan {
-    fn direct(ty: Id, qualifier: Qualifier) -> Self {
+    fn direct(ty: TypeId, qualifier: Qualifier) -> Self {
         Self { value: ty, storage: ty, qualifier, shape: Shape::Direct }
     }
 
@@ -71,11 +71,10 @@ impl Slot {
 pub(super) struct Planner<'a> {
     pub module: &'a mut Module,
     /// The natural type of each declared one.
-    pub natural: &'a [Id],
+    pub natural: &'a Table<TypeId>,
     pub rule: Rule,
-    pub is_wgsl_uniform: bool,
-    /// WGSL's immediates hold no arrays.
-    pub is_wgsl_immediate: bool,
+    pub config: &'a Config,
+    pub block_rules: BlockRules,
     /// The members that lead to what is used atomically, and those that lead here.
     pub atomics: &'a [Vec<u32>],
     pub path: Vec<u32>,
@@ -83,25 +82,25 @@ pub(super) struct Planner<'a> {
 
 impl Planner<'_> {
     /// `None` if the target has no type with this layout.
-    pub fn plan(&mut self, ty: Id, size: u32, align: u32) -> Option<Plan> {
+    pub fn plan(&mut self, ty: TypeId, size: u32, align: u32) -> Option<Plan> {
         self.any(ty, None, Slot { align, size })
     }
 
     /// A struct that holds one stored value.
-    pub fn wrapper(&mut self, plan: &Plan, size: Option<u32>) -> Id {
+    pub fn wrapper(&mut self, plan: &Plan, size: Option<u32>) -> TypeId {
         let members = vec![self.member("value".into(), plan, 0)];
         self.module.intern_struct(Struct { size, ..Struct::new("Padded".into(), members) })
     }
 
-    fn value_type(&self, declared: Id) -> Id {
-        self.natural.get(declared as usize).copied().unwrap_or(declared)
+    fn value_type(&self, declared: TypeId) -> TypeId {
+        self.natural.get(declared).copied().unwrap_or(declared)
     }
 
     fn layout(&self, plan: &Plan) -> Layout {
         self.module.layout(self.rule, plan.storage, plan.qualifier)
     }
 
-    fn any(&mut self, ty: Id, member: Option<&Member>, slot: Slot) -> Option<Plan> {
+    fn any(&mut self, ty: TypeId, member: Option<&Member>, slot: Slot) -> Option<Plan> {
         let plan = match self.module.ty(ty) {
             Type::Numeric(..) => self.numeric(ty, slot)?,
             Type::Matrix { scalar, columns, rows } => match member.map(|member| (member.major, member.matrix_stride)) {
@@ -127,24 +126,24 @@ impl Planner<'_> {
         slot.holds(self.layout(&plan)).then_some(plan)
     }
 
-    fn numeric(&mut self, ty: Id, slot: Slot) -> Option<Plan> {
+    fn numeric(&mut self, ty: TypeId, slot: Slot) -> Option<Plan> {
         let (scalar, len) = self.module.numeric(ty);
-        let (is_atomic, is_metal) = (self.atomics.contains(&self.path), self.rule == Rule::Metal);
-        if len == 1 && is_atomic && !is_metal {
+        let is_atomic = self.atomics.contains(&self.path);
+        if len == 1 && is_atomic && self.config.has_atomic_types {
             return Some(Plan { shape: Shape::Atomic, ..Plan::direct(ty, Qualifier::Atomic) });
         }
         // A component of a vector has no address, so an atomic one must be in an array.
         if len == 1 || !is_atomic && slot.holds(self.rule.vector(scalar, len)) {
             return Some(Plan::direct(ty, Qualifier::Plain));
         }
-        if is_metal && !is_atomic && scalar.size() < 8 {
+        if self.config.has_packed_vectors && !is_atomic && scalar.size() < 8 {
             return Some(Plan::direct(ty, Qualifier::Packed));
         }
         let component = self.numeric(self.module.element(ty, 0), slot)?;
         self.array(ty, component, Length::Fixed(len), scalar.size())
     }
 
-    fn matrix(&mut self, ty: Id, stride: Option<u32>, slot: Slot) -> Option<Plan> {
+    fn matrix(&mut self, ty: TypeId, stride: Option<u32>, slot: Slot) -> Option<Plan> {
         let (natural, columns) = (self.module.layout(self.rule, ty, Qualifier::Plain), self.module.part_count(ty)?);
         let stride = stride.unwrap_or(natural.size / columns);
         if stride * columns == natural.size && slot.holds(natural) {
@@ -154,11 +153,11 @@ impl Planner<'_> {
         self.array(ty, column, Length::Fixed(columns), stride)
     }
 
-    fn array(&mut self, value: Id, mut element: Plan, len: Length, stride: u32) -> Option<Plan> {
-        if self.is_wgsl_immediate {
+    fn array(&mut self, value: TypeId, mut element: Plan, len: Length, stride: u32) -> Option<Plan> {
+        if self.block_rules == BlockRules::WithoutArrays {
             return self.unrolled(value, &element, stride);
         }
-        if self.is_wgsl_uniform && !stride.is_multiple_of(UNIFORM_ALIGN) {
+        if self.block_rules == BlockRules::AlignedTo16 && !stride.is_multiple_of(UNIFORM_ALIGN) {
             return None;
         }
         let is_tight = self.rule.array_stride(self.layout(&element)) == stride;
@@ -180,7 +179,7 @@ impl Planner<'_> {
     }
 
     /// A struct with a member for each element.
-    fn unrolled(&mut self, value: Id, element: &Plan, stride: u32) -> Option<Plan> {
+    fn unrolled(&mut self, value: TypeId, element: &Plan, stride: u32) -> Option<Plan> {
         let indices = 0..self.module.part_count(value)?;
         let member = |index| self.member(format!("at{index}").into(), element, index * stride);
         let members = indices.clone().map(member).collect();
@@ -190,7 +189,7 @@ impl Planner<'_> {
     }
 
     /// The plan of a struct, for a storage type that differs from its own in tail padding alone.
-    fn by_fields(&self, plan: Plan, storage: Id) -> Plan {
+    fn by_fields(&self, plan: Plan, storage: TypeId) -> Plan {
         let direct = |(index, member): (u32, &Member)| (Some(index), Plan::direct(member.ty, Qualifier::Plain));
         let shape = match plan.shape {
             Shape::Direct => Shape::Fields((0..).zip(self.module.members(storage)).map(direct).collect()),
@@ -204,7 +203,7 @@ impl Planner<'_> {
     }
 
     /// A struct's size is a multiple of its alignment, so one that is too large may fit with less.
-    fn structure(&mut self, ty: Id, mut slot: Slot) -> Option<Plan> {
+    fn structure(&mut self, ty: TypeId, mut slot: Slot) -> Option<Plan> {
         loop {
             let plan = self.fields(ty, slot)?;
             let layout = self.layout(&plan);
@@ -215,7 +214,7 @@ impl Planner<'_> {
         }
     }
 
-    fn fields(&mut self, ty: Id, slot: Slot) -> Option<Plan> {
+    fn fields(&mut self, ty: TypeId, slot: Slot) -> Option<Plan> {
         let declared = self.module.structure(ty).clone();
         let mut order: Vec<usize> = (0..declared.members.len()).collect();
         order.sort_by_key(|&index| declared.members[index].offset);
@@ -229,7 +228,11 @@ impl Planner<'_> {
                 self.any(member.ty, Some(member), slot.at(offset, next.unwrap_or(slot.size).checked_sub(offset)?));
             self.path.pop();
             let field = match plan {
-                Some(plan) if self.is_wgsl_uniform && !self.suits_uniform(&plan, offset, next) => return None,
+                Some(plan)
+                    if self.block_rules == BlockRules::AlignedTo16 && !self.suits_uniform(&plan, offset, next) =>
+                {
+                    return None;
+                }
                 Some(plan) => {
                     members.push(self.member(member.name.clone(), &plan, offset));
                     (Some(members.len() as u32 - 1), plan)
@@ -256,9 +259,10 @@ impl Planner<'_> {
             || offset.is_multiple_of(UNIFORM_ALIGN) && next.is_none_or(|next| next >= end)
     }
 
-    /// A misaligned vector in a WGSL uniform buffer, as one member for each component.
+    /// A misaligned vector where it cannot be an array, as one member for each component.
     fn spread(&mut self, vector: &Member, offset: u32, members: &mut Vec<Member>) -> Option<Plan> {
-        let (Type::Numeric(scalar, len @ 2..), true) = (self.module.ty(vector.ty), self.is_wgsl_uniform) else {
+        let (Type::Numeric(scalar, len @ 2..), BlockRules::AlignedTo16) = (self.module.ty(vector.ty), self.block_rules)
+        else {
             return None;
         };
         let component = |(index, letter): (u32, char)| {

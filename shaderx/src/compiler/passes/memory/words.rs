@@ -1,18 +1,19 @@
 //! Reads a uniform buffer by byte offsets, where the target has no type with its layout.
 
 use super::access::{Place, assemble};
-use crate::compiler::ir::{Builder, Id, Length, Math, Member, Module, Op, Struct, Type};
+use crate::compiler::ir::{Builder, Length, Math, Member, Module, Op, Struct, Table, Type, TypeId, ValueId};
 use crate::layout::{Major, Scalar};
 
 const ROW_BYTES: u32 = 16;
 
-pub(super) fn can_read(module: &Module, block: Id) -> bool {
-    let mut is_odd =
-        |ty: Type| matches!(ty, Type::Numeric(scalar, _) if scalar.size() != 4 && scalar != Scalar::F16).then_some(());
-    module.find_in_type(block, &mut is_odd).is_none()
+pub(super) fn can_read(module: &Module, block: TypeId) -> bool {
+    !module.contains_type(
+        block,
+        |ty| matches!(ty, Type::Numeric(scalar, _) if scalar.size() != 4 && scalar != Scalar::F16),
+    )
 }
 
-pub(super) fn storage_type(module: &mut Module, block: Id, size: u32) -> Id {
+pub(super) fn storage_type(module: &mut Module, block: TypeId, size: u32) -> TypeId {
     let (element, len) = (module.vector(Scalar::U32, 4), Length::Fixed(size.div_ceil(ROW_BYTES)));
     let rows = module.intern(Type::Array { element, len, stride: Some(ROW_BYTES) });
     let members = vec![Member { offset: Some(0), ..Member::new("words".into(), rows) }];
@@ -22,9 +23,9 @@ pub(super) fn storage_type(module: &mut Module, block: Id, size: u32) -> Id {
 /// A declared type at a byte offset.
 #[derive(Clone, Copy)]
 struct Cursor {
-    ty: Id,
+    ty: TypeId,
     fixed: u32,
-    dynamic: Option<Id>,
+    dynamic: Option<ValueId>,
     /// The layout of any matrix inside.
     matrix: (Major, u32),
     /// The distance between components, in a column of a row-major matrix.
@@ -32,7 +33,7 @@ struct Cursor {
 }
 
 impl Cursor {
-    fn step(self, b: &mut Builder<'_>, index: Id) -> Self {
+    fn step(self, b: &mut Builder<'_>, index: ValueId) -> Self {
         let mut next = Self { ty: b.indexed(self.ty, index), component_stride: None, ..self };
         let stride = match (b.ty(self.ty), self.matrix) {
             (Type::Array { stride, .. }, _) => stride.unwrap_or(0),
@@ -57,15 +58,21 @@ impl Cursor {
     }
 }
 
-pub(super) fn load(b: &mut Builder<'_>, place: &Place, block: Id, indices: &[Id], natural: &[Id]) -> Id {
+pub(super) fn load(
+    b: &mut Builder<'_>,
+    place: &Place,
+    block: TypeId,
+    indices: &[ValueId],
+    natural: &Table<TypeId>,
+) -> ValueId {
     let start = Cursor { ty: block, fixed: 0, dynamic: None, matrix: (Major::Column, 0), component_stride: None };
     let cursor = indices.iter().fold(start, |cursor, &index| cursor.step(b, index));
     read(b, place, cursor, natural)
 }
 
-fn read(b: &mut Builder<'_>, place: &Place, cursor: Cursor, natural: &[Id]) -> Id {
+fn read(b: &mut Builder<'_>, place: &Place, cursor: Cursor, natural: &Table<TypeId>) -> ValueId {
     let Type::Numeric(scalar, 1) = b.ty(cursor.ty) else {
-        return assemble(b, natural[cursor.ty as usize], &mut |b, index| {
+        return assemble(b, natural[cursor.ty], &mut |b, index| {
             let part = cursor.step(b, index);
             read(b, place, part, natural)
         });
@@ -86,7 +93,7 @@ fn read(b: &mut Builder<'_>, place: &Place, cursor: Cursor, natural: &[Id]) -> I
         return b.bitcast(word, scalar);
     }
     let pair = b.vector(Scalar::F32, 2);
-    let pair = b.emit(Op::ExtInst, pair, vec![word], vec![Math::UnpackHalf2x16 as u32]);
+    let pair = b.math_as(Math::UnpackHalf2x16, pair, &[word]);
     let single = b.index_value(pair, &[half]);
     b.resize(single, scalar)
 }

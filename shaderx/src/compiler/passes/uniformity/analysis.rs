@@ -4,93 +4,99 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
 use crate::compiler::ir::{
-    BuiltIn, Case, Function, Id, Inst, Line, Module, NONE, Node, Op, Producers, StorageClass, Type,
+    BlockId, BuiltIn, Function, FunctionId, Id, Inst, Line, Module, Node, Op, Producers, StorageClass, Table, Type,
+    ValueId, View,
 };
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct Barriers {
     /// The labels of the blocks whose condition is to be proven.
-    pub to_prove: FxHashSet<Id>,
-    /// Those at which invocations part on their way to a barrier.
-    pub partings: FxHashSet<Id>,
+    pub to_prove: FxHashSet<BlockId>,
+    /// Those whose condition is divergent, and decides whether a barrier is reached.
+    pub divergent_branches: FxHashSet<BlockId>,
     pub divergent_barrier: Option<Line>,
     /// The functions that have a barrier, or call one that has.
-    with_barriers: FxHashSet<Id>,
+    with_barriers: FxHashSet<FunctionId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Uniformity {
     Uniform,
-    /// The same in all invocations, which WGSL cannot tell.
+    /// The same in all invocations, which the target's own analysis cannot tell.
     Unproven,
     Divergent,
 }
 
-/// Which jumps can make an invocation miss a barrier.
+/// Which of the constructs around a statement hold a barrier, so that jumping out of them may skip it.
 #[derive(Clone, Copy)]
-struct Stakes {
-    in_function: bool,
-    in_loop: bool,
-    in_switch: bool,
+struct Enclosing {
+    function_has_barrier: bool,
+    loop_matters: bool,
+    switch_matters: bool,
 }
 
 struct Analysis<'m> {
     module: &'m Module,
     producers: Producers<'m>,
-    params: FxHashMap<Id, &'m [Id]>,
+    params: FxHashMap<FunctionId, &'m [ValueId]>,
     /// Of each value, of each variable's contents, of a loop's control flow by its label, and of a
     /// function's result by its id.
-    levels: Vec<Level>,
+    levels: Table<Uniformity>,
     /// The control flow in which each function is called.
-    callers: FxHashMap<Id, Level>,
+    callers: FxHashMap<FunctionId, Uniformity>,
     changed: bool,
-    findings: Findings,
+    found: Barriers,
 }
 
-pub(super) fn analyze(module: &Module) -> Result<Findings> {
+pub(super) fn analyze(module: &Module) -> Result<Barriers> {
     let mut analysis = Analysis {
         module,
         producers: module.producers(),
         params: module.functions.iter().map(|function| (function.id, &function.params[..])).collect(),
-        levels: vec![Level::Uniform; module.bound()],
+        levels: module.table(Uniformity::Uniform),
         callers: FxHashMap::default(),
         changed: true,
-        findings: Findings::default(),
+        found: Barriers::default(),
     };
     for &id in &module.globals {
         let global = module.global(id);
-        analysis.levels[id as usize] = match (global.class, global.io.built_in) {
+        analysis.levels[id] = match (global.class, global.io.built_in) {
             (_, Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups))
-            | (StorageClass::Uniform | StorageClass::PushConstant, _) => Level::Uniform,
-            (_, Some(BuiltIn::SubgroupSize | BuiltIn::NumSubgroups)) => Level::Unproven,
-            (StorageClass::Input, _) => Level::Divergent,
-            _ => Level::Unproven,
+            | (StorageClass::Uniform | StorageClass::PushConstant, _) => Uniformity::Uniform,
+            (_, Some(BuiltIn::SubgroupSize | BuiltIn::NumSubgroups)) => Uniformity::Unproven,
+            (StorageClass::Input, _) => Uniformity::Divergent,
+            _ => Uniformity::Unproven,
         };
     }
     let trees = module.functions.iter().map(|function| module.statements(function)).collect::<Result<Vec<_>>>()?;
     for (function, tree) in module.functions.iter().zip(&trees) {
-        if analysis.findings.has_barrier(function, tree) {
-            analysis.findings.with_barriers.insert(function.id);
+        if analysis.found.has_barrier(function, tree) {
+            analysis.found.with_barriers.insert(function.id);
         }
     }
     while std::mem::take(&mut analysis.changed) {
-        analysis.findings.to_prove.clear();
+        analysis.found.to_prove.clear();
         for (function, tree) in module.functions.iter().zip(&trees).rev() {
-            let stakes = Stakes {
-                in_function: analysis.findings.with_barriers.contains(&function.id),
-                in_loop: false,
-                in_switch: false,
+            let enclosing = Enclosing {
+                function_has_barrier: analysis.found.with_barriers.contains(&function.id),
+                loop_matters: false,
+                switch_matters: false,
             };
-            analysis.walk(function, tree, *analysis.callers.get(&function.id).unwrap_or(&Level::Uniform), stakes);
+            analysis.walk(
+                function,
+                tree,
+                *analysis.callers.get(&function.id).unwrap_or(&Uniformity::Uniform),
+                enclosing,
+            );
         }
     }
-    Ok(analysis.findings)
+    Ok(analysis.found)
 }
 
-impl Findings {
+impl Barriers {
     pub fn has_barrier(&self, function: &Function, nodes: &[Node]) -> bool {
         let is_barrier = |inst: &Inst| {
-            inst.op == Op::ControlBarrier || inst.op == Op::FunctionCall && self.with_barriers.contains(&inst.args[0])
+            inst.op == Op::ControlBarrier || inst.callee.is_some_and(|callee| self.with_barriers.contains(&callee))
         };
         nodes.iter().any(|node| match node {
             Node::Block(block) => function.blocks[*block].insts.iter().any(is_barrier),
@@ -100,44 +106,47 @@ impl Findings {
 }
 
 impl Analysis<'_> {
-    fn raise(&mut self, id: Id, level: Level) {
-        self.changed |= level > self.levels[id as usize];
-        self.levels[id as usize] = level.max(self.levels[id as usize]);
+    fn raise(&mut self, id: impl Id, level: Uniformity) {
+        self.changed |= level > self.levels[id];
+        self.levels[id] = level.max(self.levels[id]);
     }
 
     /// Whether the way taken through a statement decides which barriers are reached.
-    fn matters(&self, function: &Function, node: &Node, stakes: Stakes) -> bool {
+    fn matters(&self, function: &Function, node: &Node, enclosing: Enclosing) -> bool {
         let node = std::slice::from_ref(node);
-        let is_at_stake = |jump: &Node| match jump {
-            Node::Exit(_) => stakes.in_function,
-            Node::BreakSwitch => stakes.in_switch,
-            _ => stakes.in_loop,
+        let may_skip_barrier = |jump: &Node| match jump {
+            Node::Exit(_) => enclosing.function_has_barrier,
+            Node::BreakSwitch => enclosing.switch_matters,
+            _ => enclosing.loop_matters,
         };
-        self.findings.has_barrier(function, node) || Node::escapes(node, &is_at_stake)
+        self.found.has_barrier(function, node) || Node::escapes(node, &may_skip_barrier)
     }
 
     /// Returns the level of the control flow after the statements, and at any jump out of them.
-    fn walk(&mut self, function: &Function, nodes: &[Node], mut flow: Level, stakes: Stakes) -> Level {
+    fn walk(&mut self, function: &Function, nodes: &[Node], mut flow: Uniformity, enclosing: Enclosing) -> Uniformity {
         for node in nodes {
             let inside = match *node {
                 Node::Block(block) => {
-                    function.blocks[block].body().iter().for_each(|inst| self.step(inst, flow));
+                    for inst in function.blocks[block].body() {
+                        self.step(inst, flow);
+                    }
                     continue;
                 }
                 Node::Exit(block) => {
-                    let result =
-                        function.blocks[block].terminator().args.first().map(|&value| self.levels[value as usize]);
+                    let result = function.blocks[block].terminator().args.first().map(|&value| self.levels[value]);
                     self.raise(function.id, flow.max(result.unwrap_or(flow)));
                     continue;
                 }
-                Node::If { block, .. } | Node::Switch { block, .. } => self.branch(function, node, block, flow, stakes),
+                Node::If { block, .. } | Node::Switch { block, .. } => {
+                    self.branch(function, node, block, flow, enclosing)
+                }
                 Node::Loop { block, ref body, ref continuing } => {
-                    let (label, stakes) = (
+                    let (label, enclosing) = (
                         function.blocks[block].label,
-                        Stakes { in_loop: self.matters(function, node, stakes), ..stakes },
+                        Enclosing { loop_matters: self.matters(function, node, enclosing), ..enclosing },
                     );
-                    let after_body = self.walk(function, body, flow.max(self.levels[label as usize]), stakes);
-                    let at_end = self.walk(function, continuing, after_body, stakes);
+                    let after_body = self.walk(function, body, flow.max(self.levels[label]), enclosing);
+                    let at_end = self.walk(function, continuing, after_body, enclosing);
                     self.raise(label, at_end);
                     at_end
                 }
@@ -151,63 +160,69 @@ impl Analysis<'_> {
         flow
     }
 
-    fn branch(&mut self, function: &Function, node: &Node, block: usize, flow: Level, mut stakes: Stakes) -> Level {
+    fn branch(
+        &mut self,
+        function: &Function,
+        node: &Node,
+        block: usize,
+        flow: Uniformity,
+        mut enclosing: Enclosing,
+    ) -> Uniformity {
         let block = &function.blocks[block];
-        let mut inner = flow.max(self.levels[block.terminator().args[0] as usize]);
-        let matters = self.matters(function, node, stakes);
-        if matters && inner == Level::Unproven && flow == Level::Uniform {
-            self.findings.to_prove.insert(block.label);
-            inner = Level::Uniform;
+        let [condition] = block.terminator().operands();
+        let mut inner = flow.max(self.levels[condition]);
+        let matters = self.matters(function, node, enclosing);
+        if matters && inner == Uniformity::Unproven && flow == Uniformity::Uniform {
+            self.found.to_prove.insert(block.label);
+            inner = Uniformity::Uniform;
         }
-        if matters && inner == Level::Divergent && flow == Level::Uniform {
-            self.findings.partings.insert(block.label);
+        if matters && inner == Uniformity::Divergent && flow == Uniformity::Uniform {
+            self.found.divergent_branches.insert(block.label);
         }
-        let Node::Switch { chains, .. } = node else {
-            return node
-                .children()
-                .into_iter()
-                .map(|arm| self.walk(function, arm, inner, stakes))
-                .max()
-                .unwrap_or(inner);
-        };
-        stakes.in_switch = matters;
-        let through =
-            |chain: &Vec<Case>| chain.iter().fold(inner, |flow, case| self.walk(function, &case.body, flow, stakes));
-        chains.iter().map(through).max().unwrap_or(inner)
+        let mut after = inner;
+        if let Node::Switch { chains, .. } = node {
+            enclosing.switch_matters = matters;
+            for chain in chains {
+                let mut flow = inner;
+                for case in chain {
+                    flow = self.walk(function, &case.body, flow, enclosing);
+                }
+                after = after.max(flow);
+            }
+        } else {
+            for arm in node.children() {
+                after = after.max(self.walk(function, arm, inner, enclosing));
+            }
+        }
+        after
     }
 
-    fn step(&mut self, inst: &Inst, flow: Level) {
-        let level = inst.args.iter().map(|&arg| self.levels[arg as usize]).fold(flow, Level::max);
-        match inst.op {
-            Op::ControlBarrier if flow != Level::Uniform => {
-                self.findings.divergent_barrier = self.findings.divergent_barrier.or(Some(inst.line))
+    fn step(&mut self, inst: &Inst, flow: Uniformity) {
+        let level = inst.args.iter().map(|&arg| self.levels[arg]).fold(flow, Uniformity::max);
+        match (inst.view(), inst.id) {
+            (View::ControlBarrier { .. }, _) if flow != Uniformity::Uniform => {
+                self.found.divergent_barrier.get_or_insert(inst.line);
             }
             // Shared memory holds one value for all, whoever stored it.
-            Op::Store
-                if matches!(
-                    self.module.class_of(inst.args[0]),
-                    Some(StorageClass::Function | StorageClass::Private)
-                ) =>
-            {
-                self.raise(self.producers.path(inst.args[0]).0, level);
+            (View::Store { pointer, .. }, _) if self.module.is_private_memory(pointer) => {
+                self.raise(self.producers.path(pointer).0, level);
             }
-            Op::FunctionCall => {
-                let callers = self.callers.entry(inst.args[0]).or_insert(Level::Uniform);
+            (View::Call { callee, arguments }, Some(result)) => {
+                let level = level.max(self.levels[callee]);
+                let callers = self.callers.entry(callee).or_insert(Uniformity::Uniform);
                 self.changed |= flow > *callers;
                 *callers = flow.max(*callers);
-                for (&arg, &param) in inst.args[1..].iter().zip(self.params[&inst.args[0]]) {
-                    self.raise(param, self.levels[arg as usize]);
-                    if matches!(self.module.kind(arg), Type::Pointer(..)) {
-                        self.raise(arg, self.levels[param as usize]);
+                for (&argument, &param) in arguments.iter().zip(self.params[&callee]) {
+                    self.raise(param, self.levels[argument]);
+                    if matches!(self.module.kind(argument), Type::Pointer(..)) {
+                        self.raise(argument, self.levels[param]);
                     }
                 }
-                self.raise(inst.id, level);
+                self.raise(result, level);
             }
-            _ if inst.id == NONE => {}
-            _ if inst.is_atomic() && inst.op != Op::AtomicLoad || inst.is_subgroup() => {
-                self.raise(inst.id, Level::Divergent)
-            }
-            _ => self.raise(inst.id, level),
+            (_, Some(result)) if inst.writes() || inst.is_subgroup() => self.raise(result, Uniformity::Divergent),
+            (_, Some(result)) => self.raise(result, level),
+            (_, None) => {}
         }
     }
 }

@@ -1,39 +1,46 @@
-//! Makes WGSL's analysis accept the control flow around barriers, or refuses what truly diverges.
+//! Proves that all invocations reach each barrier, for a target that demands it, or refuses control
+//! flow that truly diverges.
 //!
-//! WGSL wants proof that all invocations reach a barrier, and distrusts every value from writable
-//! memory. A condition that is the same for all but unproven is passed through
-//! `workgroupUniformLoad`, which changes no value.
+//! ```text
+//! before: while (shared_count > 0) { barrier(); ... }
+//! after:  while (as_uniform(shared_count > 0)) { barrier(); ... }
+//! ```
+//!
+//! Such a target distrusts every value from writable memory. A condition that is the same for all
+//! invocations goes through a load that the target knows to be uniform, which changes no value.
 
 mod analysis;
-mod early_exits;
+mod early_returns;
 
 use self::analysis::analyze;
-use self::early_exits::Idlers;
+use self::early_returns::Predication;
 use super::{Context, Result};
-use crate::compiler::ir::{Builder, BuiltIn, Global, Id, Io, Module, Op, Qualifier, Rewrite, StorageClass};
+use crate::compiler::ir::{
+    Builder, BuiltIn, FunctionId, Global, Io, Module, Op, Qualifier, Rewrite, StorageClass, ValueId,
+};
 use crate::layout::Scalar;
 
-/// Each early exit is found only once those before it are dealt with.
-const MAX_EARLY_EXITS: usize = 32;
+/// Each early return is found only once those before it are dealt with.
+const MAX_EARLY_RETURNS: usize = 32;
 
-pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
-    if !context.is_wgsl() || module.find(|inst| matches!(inst.op, Op::ControlBarrier)).is_none() {
+pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
+    if module.find(|inst| matches!(inst.op, Op::ControlBarrier)).is_none() {
         return Ok(());
     }
-    let mut findings = analyze(module)?;
-    if findings.divergent_barrier.is_some()
-        && let Some(idlers) = Idlers::allow(module, &findings)?
+    let mut found = analyze(module)?;
+    if found.divergent_barrier.is_some()
+        && let Some(predication) = Predication::add(module, &found)?
     {
-        findings = analyze(module)?;
-        for _ in 0..MAX_EARLY_EXITS {
-            if findings.divergent_barrier.is_none() || !idlers.hold_back(module, &findings)? {
+        found = analyze(module)?;
+        for _ in 0..MAX_EARLY_RETURNS {
+            if found.divergent_barrier.is_none() || !predication.defer_returns(module, &found)? {
                 break;
             }
-            findings = analyze(module)?;
+            found = analyze(module)?;
         }
     }
-    let to_prove = findings.to_prove;
-    if let Some(line) = findings.divergent_barrier {
+    let to_prove = found.to_prove;
+    if let Some(line) = found.divergent_barrier {
         let help = "let every invocation reach it: put only the work under the condition, and the barrier after it";
         return context.refuse(module, line, "a barrier in control flow that can differ between invocations", help);
     }
@@ -42,16 +49,16 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     }
     let prover = add_prover(module);
     module.rewrite(|b, inst| {
-        if matches!(inst.op, Op::BranchConditional | Op::Switch)
-            && b.function.blocks.last().is_some_and(|block| to_prove.contains(&block.label))
+        if let Some(condition) = inst.condition()
+            && to_prove.contains(&b.current_block())
         {
-            inst.args[0] = b.before_merge(|b| prove(b, prover, inst.args[0]));
+            inst.set_condition(b.before_merge(|b| prove(b, prover, condition)));
         }
         Ok(Rewrite::Keep)
     })
 }
 
-fn add_prover(module: &mut Module) -> Id {
+fn add_prover(module: &mut Module) -> FunctionId {
     let uint = module.scalar(Scalar::U32);
     let io = Io { built_in: Some(BuiltIn::LocalInvocationIndex), ..Io::default() };
     let known = module.globals.iter().copied().find(|&id| module.global(id).io == io);
@@ -75,10 +82,10 @@ fn add_prover(module: &mut Module) -> Id {
     })
 }
 
-fn prove(b: &mut Builder<'_>, prover: Id, value: Id) -> Id {
+fn prove(b: &mut Builder<'_>, prover: FunctionId, value: ValueId) -> ValueId {
     let (scalar, uint) = (b.shape(value).0, b.scalar(Scalar::U32));
     let (one, zero) = (b.uint(1), b.uint(0));
     let word = if scalar == Scalar::Bool { b.select(value, one, zero) } else { b.bitcast(value, Scalar::U32) };
-    let proven = b.op(Op::FunctionCall, uint, &[prover, word]);
+    let proven = b.call(prover, uint, &[word]);
     if scalar == Scalar::Bool { b.compare(Op::INotEqual, proven, zero) } else { b.bitcast(proven, scalar) }
 }

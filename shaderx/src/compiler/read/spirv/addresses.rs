@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::operands::Split;
 use super::{Parser, Result};
-use crate::compiler::ir::{Constant, Id, Inst, Op, StorageClass, Type};
+use crate::compiler::ir::{Constant, Inst, Op, StorageClass, Type, TypeId, ValueId};
 use crate::layout::Scalar;
 
 /// What the binary says of its addresses, by its own ids.
@@ -16,41 +16,44 @@ pub(super) struct Addresses {
     pub values: FxHashMap<u32, u32>,
 }
 
+impl Addresses {
+    /// The pointee and stride of a value, if it is an address.
+    fn type_of(&self, value: u32) -> Option<(u32, Option<u32>)> {
+        self.types.get(self.values.get(&value)?).copied()
+    }
+}
+
 impl Parser<'_> {
     /// Turns operands into pointers or into integers, whichever `inst` needs.
     pub(super) fn follow_addresses(&mut self, inst: &mut Inst, split: &Split) -> Result<()> {
         use Op::*;
+        // How many of the first operands are pointers that it follows.
         let followed = match inst.op {
             CopyMemory => 2,
-            AccessChain | PtrAccessChain | Load | Store => 1,
+            AccessChain | Load | Store => 1,
             _ => usize::from(inst.is_atomic()),
         };
-        for index in 0..inst.args.len() {
-            if index >= followed || inst.op == PtrAccessChain {
-                inst.args[index] = self.as_integer(inst.args[index], inst.op)?;
+        for (position, operand) in inst.args.iter_mut().enumerate() {
+            if position >= followed {
+                *operand = self.as_integer(*operand, inst.op)?;
+            } else if let Some((pointee, _)) = self.addresses.type_of(split.args[position]) {
+                *operand = self.as_pointer(*operand, pointee)?;
             }
-            let Some(&(pointee, stride)) = split
-                .args
-                .get(index)
-                .filter(|_| index < followed)
-                .and_then(|&arg| self.addresses.types.get(self.addresses.values.get(&arg)?))
-            else {
-                continue;
-            };
-            if inst.op == PtrAccessChain {
-                inst.op = AccessChain;
-                let element = inst.args.remove(1);
-                inst.args[0] = self.step(inst.args[0], element, stride)?;
-                inst.args[0] = self.as_pointer(inst.args[0], pointee)?;
-                break;
-            }
-            inst.args[index] = self.as_pointer(inst.args[index], pointee)?;
+        }
+        if inst.op == PtrAccessChain
+            && let Some((pointee, stride)) = self.addresses.type_of(split.args[0])
+        {
+            let [base, element] = inst.operands();
+            let address = self.step(base, element, stride)?;
+            inst.op = AccessChain;
+            inst.args.splice(..2, [self.as_pointer(address, pointee)?]);
         }
         match (inst.op, split.ty.and_then(|ty| self.addresses.types.get(&ty))) {
             (AccessChain, Some(&(pointee, _))) => inst.ty = self.pointer_to(pointee)?,
             (ConvertUToPtr | ConvertPtrToU, _) => {
                 let is_wide = |ty: Type| matches!(ty, Type::Numeric(Scalar::U64 | Scalar::I64, 1));
-                let keeps_width = is_wide(self.module.ty(inst.ty)) && is_wide(self.module.kind(inst.args[0]));
+                let [operand] = inst.operands();
+                let keeps_width = is_wide(self.module.ty(inst.ty)) && is_wide(self.module.kind(operand));
                 inst.op = if keeps_width { Bitcast } else { UConvert };
             }
             _ => {}
@@ -58,12 +61,12 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn pointer_to(&mut self, pointee: u32) -> Result<Id> {
+    fn pointer_to(&mut self, pointee: u32) -> Result<TypeId> {
         let pointee = self.data_type(pointee)?;
         Ok(self.module.pointer(StorageClass::PhysicalStorageBuffer, pointee))
     }
 
-    fn as_pointer(&mut self, value: Id, pointee: u32) -> Result<Id> {
+    fn as_pointer(&mut self, value: ValueId, pointee: u32) -> Result<ValueId> {
         if self.module.is_reference(value) {
             return Ok(value);
         }
@@ -71,7 +74,7 @@ impl Parser<'_> {
         Ok(self.emit(Op::ConvertUToPtr, pointer, vec![value]))
     }
 
-    fn as_integer(&mut self, value: Id, user: Op) -> Result<Id> {
+    fn as_integer(&mut self, value: ValueId, user: Op) -> Result<ValueId> {
         if self.module.class_of(value) != Some(StorageClass::PhysicalStorageBuffer) {
             return Ok(value);
         }
@@ -83,7 +86,7 @@ impl Parser<'_> {
     }
 
     /// The address `element` strides further on.
-    fn step(&mut self, address: Id, mut element: Id, stride: Option<u32>) -> Result<Id> {
+    fn step(&mut self, address: ValueId, mut element: ValueId, stride: Option<u32>) -> Result<ValueId> {
         let stride = stride.ok_or_else(|| self.invalid("an address that is indexed has no stride"))?;
         let long = self.module.scalar(Scalar::U64);
         if !self.is_wide(element) {

@@ -3,11 +3,11 @@
 use rspirv::spirv::Scope;
 
 use super::{Parser, Result};
-use crate::compiler::ir::{Id, Inst, Op, StorageClass, Type};
+use crate::compiler::ir::{Inst, Op, StorageClass, Type, TypeId, ValueId};
 
 impl Parser<'_> {
     /// `result` is the result type of the function.
-    pub(super) fn canonicalize(&mut self, inst: &mut Inst, result: Id) -> Result<()> {
+    pub(super) fn canonicalize(&mut self, inst: &mut Inst, result: TypeId) -> Result<()> {
         if let Some(core) = core_subgroup_op(inst.op) {
             inst.op = core;
             inst.args.insert(0, self.module.uint(Scope::Subgroup as u32));
@@ -21,18 +21,35 @@ impl Parser<'_> {
             Op::TerminateInvocation => inst.op = Op::Kill,
             Op::AtomicCompareExchangeWeak => inst.op = Op::AtomicCompareExchange,
             Op::BranchConditional => inst.literals.clear(),
-            Op::ExpectKHR => (inst.op, inst.args) = (Op::CopyObject, vec![inst.args[0]]),
+            Op::ExpectKHR => {
+                let [value, _expected] = inst.operands();
+                (inst.op, inst.args) = (Op::CopyObject, vec![value]);
+            }
             Op::Undef => (inst.op, inst.args) = (Op::CopyObject, vec![self.zero(inst.ty)?]),
             Op::Load if self.module.is_handle(inst.ty) => {
-                let declared = self.module.pointee(inst.args[0]);
-                inst.ty = if self.module.is_same_handle(inst.ty, declared) { declared } else { inst.ty };
+                let [pointer] = inst.operands();
+                let declared = self.module.pointee_of(pointer);
+                inst.ty = declared.filter(|&declared| self.module.is_same_handle(inst.ty, declared)).unwrap_or(inst.ty);
             }
-            Op::Store => inst.args[1] = self.with_layout(inst.args[1], self.module.pointee(inst.args[0])),
-            Op::ReturnValue => inst.args[0] = self.with_layout(inst.args[0], result),
-            Op::Select => (1..3).for_each(|index| inst.args[index] = self.with_layout(inst.args[index], inst.ty)),
+            Op::Store => {
+                let [pointer, value] = inst.operands_mut();
+                if let Some(stored) = self.module.pointee_of(*pointer) {
+                    *value = self.with_layout(*value, stored);
+                }
+            }
+            Op::ReturnValue => {
+                let [value] = inst.operands_mut();
+                *value = self.with_layout(*value, result);
+            }
+            Op::Select => {
+                let [condition, accept, reject] = inst.operands();
+                inst.args = vec![condition, self.with_layout(accept, inst.ty), self.with_layout(reject, inst.ty)];
+            }
             Op::CompositeConstruct if !matches!(self.module.ty(inst.ty), Type::Numeric(..)) => {
                 for (index, part) in (0..).zip(&mut inst.args) {
-                    *part = self.with_layout(*part, self.module.element(inst.ty, index));
+                    if let Some(ty) = self.module.part_type(inst.ty, index) {
+                        *part = self.with_layout(*part, ty);
+                    }
                 }
             }
             _ => {}
@@ -41,13 +58,14 @@ impl Parser<'_> {
         if let (Op::AccessChain | Op::CopyObject, Type::Pointer(StorageClass::Uniform, pointee)) =
             (inst.op, self.module.ty(inst.ty))
         {
-            inst.ty = self.module.pointer(self.module.class_of(inst.args[0]).unwrap_or(StorageClass::Uniform), pointee);
+            let [base] = inst.operands();
+            inst.ty = self.module.pointer(self.module.class_of(base).unwrap_or(StorageClass::Uniform), pointee);
         }
         Ok(())
     }
 
     /// Some releases of glslang forget to convert a struct or array from the layout of its block.
-    fn with_layout(&mut self, value: Id, ty: Id) -> Id {
+    fn with_layout(&mut self, value: ValueId, ty: TypeId) -> ValueId {
         let own = self.module.type_of(value);
         if own != ty && self.module.match_logically(own, ty) {
             self.emit(Op::CopyLogical, ty, vec![value])
@@ -58,14 +76,13 @@ impl Parser<'_> {
 
     /// A residency code means nothing until it is tested, and only that test is refused.
     fn split_residency(&mut self, inst: &mut Inst, plain: Op) -> Result<()> {
-        let [code, texel] = [0, 1].map(|index| self.module.element(inst.ty, index));
-        if !matches!(self.module.ty(code), Type::Numeric(..)) || self.module.members(inst.ty).len() != 2 {
-            return Err(self.invalid(format_args!("Op{:?} has a wrong result type", inst.op)));
-        }
-        let (id, literals) = (self.module.new_id(texel), std::mem::take(&mut inst.literals));
-        let args = std::mem::replace(&mut inst.args, vec![self.module.zero(code), id]);
-        self.pending.push(Inst { op: plain, ty: texel, id, args, literals, line: self.line });
-        inst.op = Op::CompositeConstruct;
+        let (code, texel) = match self.module.members(inst.ty) {
+            [code, texel] if matches!(self.module.ty(code.ty), Type::Numeric(..)) => (code.ty, texel.ty),
+            _ => return Err(self.invalid(format_args!("Op{:?} has a wrong result type", inst.op))),
+        };
+        let (args, literals) = (std::mem::take(&mut inst.args), std::mem::take(&mut inst.literals));
+        let texel = self.emit_with_literals(plain, texel, args, literals);
+        (inst.op, inst.args) = (Op::CompositeConstruct, vec![self.module.zero(code), texel]);
         Ok(())
     }
 }
@@ -85,10 +102,19 @@ fn core_subgroup_op(op: Op) -> Option<Op> {
 
 /// The twin of a sparse image instruction that gives the texel alone.
 fn without_residency(op: Op) -> Option<Op> {
-    const FIRST: u32 = Op::ImageSparseSampleImplicitLod as u32;
-    const LAST: u32 = Op::ImageSparseDrefGather as u32;
-    match op as u32 {
-        opcode @ FIRST..=LAST => Op::from_u32(opcode - FIRST + Op::ImageSampleImplicitLod as u32),
-        _ => matches!(op, Op::ImageSparseRead).then_some(Op::ImageRead),
-    }
+    Some(match op {
+        Op::ImageSparseSampleImplicitLod => Op::ImageSampleImplicitLod,
+        Op::ImageSparseSampleExplicitLod => Op::ImageSampleExplicitLod,
+        Op::ImageSparseSampleDrefImplicitLod => Op::ImageSampleDrefImplicitLod,
+        Op::ImageSparseSampleDrefExplicitLod => Op::ImageSampleDrefExplicitLod,
+        Op::ImageSparseSampleProjImplicitLod => Op::ImageSampleProjImplicitLod,
+        Op::ImageSparseSampleProjExplicitLod => Op::ImageSampleProjExplicitLod,
+        Op::ImageSparseSampleProjDrefImplicitLod => Op::ImageSampleProjDrefImplicitLod,
+        Op::ImageSparseSampleProjDrefExplicitLod => Op::ImageSampleProjDrefExplicitLod,
+        Op::ImageSparseFetch => Op::ImageFetch,
+        Op::ImageSparseGather => Op::ImageGather,
+        Op::ImageSparseDrefGather => Op::ImageDrefGather,
+        Op::ImageSparseRead => Op::ImageRead,
+        _ => return None,
+    })
 }

@@ -4,9 +4,10 @@ use rspirv::grammar::OperandKind;
 
 use super::annotations::Annotations;
 use super::operands::Operands;
-use super::{Parser, Result};
+use super::{Entity, Parser, Result};
 use crate::compiler::ir::{
-    BuiltIn, Constant, Dim, Global, Id, Image, Inst, Length, Member, NONE, Op, StorageClass, Struct, Type, truncate,
+    BuiltIn, Constant, Dim, Global, Image, Inst, Length, Member, Op, StorageClass, Struct, Type, TypeId, ValueId,
+    truncate,
 };
 use crate::compiler::model::StorageFormat;
 use crate::compiler::spirv::grammar;
@@ -26,7 +27,7 @@ impl Parser<'_> {
         let (id, operands, ty) = match (first_kinds.collect::<Vec<_>>().as_slice(), words) {
             (_, &[id, _]) if op == Op::TypeForwardPointer => {
                 self.mark_defined(id)?;
-                self.ids[id as usize] = self.module.intern(DEVICE_ADDRESS);
+                self.ids[id as usize] = Some(Entity::Type(self.module.intern(DEVICE_ADDRESS)));
                 return Ok(());
             }
             ([OperandKind::IdResultType, ..], &[ty, id, ref rest @ ..]) => (id, rest, Some(self.declared_type(ty)?)),
@@ -46,22 +47,17 @@ impl Parser<'_> {
         let declared = match ty {
             Some(ty) if op == Op::Variable => {
                 let block = self.blocks.get(&words[0]).copied().unwrap_or_default();
-                self.global(ty, block, operands, annotations)?
+                Entity::Value(self.global(ty, block, operands, annotations)?)
             }
-            Some(ty) => self.constant(op, ty, operands, &annotations)?,
-            None => self.type_declaration(op, id, operands, annotations)?,
+            Some(ty) => Entity::Value(self.constant(op, ty, operands, &annotations)?),
+            None => Entity::Type(self.type_declaration(op, id, operands, annotations)?),
         };
         self.mark_defined(id)?;
-        self.ids[id as usize] = declared;
+        self.ids[id as usize] = Some(declared);
         Ok(())
     }
 
-    pub(super) fn declared_type(&self, id: u32) -> Result<Id> {
-        let ty = self.declared(id)?;
-        self.module.as_type(ty).map(|_| ty).ok_or_else(|| self.invalid("a value stands where a type is needed"))
-    }
-
-    pub(super) fn data_type(&self, id: u32) -> Result<Id> {
+    pub(super) fn data_type(&self, id: u32) -> Result<TypeId> {
         let ty = self.declared_type(id)?;
         match self.module.ty(ty) {
             Type::Void | Type::Pointer(..) => Err(self.invalid("an array, struct or pointer holds void or a pointer")),
@@ -69,12 +65,12 @@ impl Parser<'_> {
         }
     }
 
-    fn declared_constant(&self, id: u32) -> Result<Id> {
-        let constant = self.declared(id)?;
+    fn declared_constant(&self, id: u32) -> Result<ValueId> {
+        let constant = self.declared_value(id)?;
         self.module.as_constant(constant).map(|_| constant).ok_or_else(|| self.invalid("a constant is needed"))
     }
 
-    fn type_declaration(&mut self, op: Op, id: u32, operands: &[u32], annotations: Annotations) -> Result<Id> {
+    fn type_declaration(&mut self, op: Op, id: u32, operands: &[u32], annotations: Annotations) -> Result<TypeId> {
         let part = |id: u32| self.declared_type(id).map(|ty| self.module.ty(ty));
         let malformed = || self.invalid(format_args!("Op{op:?} has wrong operands"));
         let ty = match (op, operands) {
@@ -100,7 +96,7 @@ impl Parser<'_> {
             (Op::TypeImage, &[texel, ref rest @ ..]) => image(part(texel)?, rest).ok_or_else(malformed)?,
             (Op::TypeSampler, _) => Type::Sampler,
             (Op::TypeSampledImage, &[image]) => match part(image)? {
-                Type::Image(_) => Type::SampledImage(self.declared(image)?),
+                Type::Image(_) => Type::SampledImage(self.declared_type(image)?),
                 unsupported @ Type::Unsupported(_) => unsupported,
                 _ => return Err(malformed()),
             },
@@ -140,7 +136,7 @@ impl Parser<'_> {
         }
     }
 
-    fn array(&mut self, id: u32, element: u32, len: Option<u32>, annotations: &Annotations) -> Result<Id> {
+    fn array(&mut self, id: u32, element: u32, len: Option<u32>, annotations: &Annotations) -> Result<TypeId> {
         self.inherit_block(id, element);
         let element = self.data_type(element)?;
         let len = match len.map(|len| self.declared_constant(len)).transpose()? {
@@ -161,7 +157,7 @@ impl Parser<'_> {
         self.limit_complexity(ty, &[element])
     }
 
-    fn structure(&mut self, id: u32, member_types: &[u32], mut annotations: Annotations) -> Result<Id> {
+    fn structure(&mut self, id: u32, member_types: &[u32], mut annotations: Annotations) -> Result<TypeId> {
         let mut block = BlockUse { storage: annotations.buffer_block, read_only: true };
         let mut members = Vec::with_capacity(member_types.len());
         for (index, &ty) in (0..).zip(member_types) {
@@ -176,7 +172,7 @@ impl Parser<'_> {
             members.push(Member { offset, matrix_stride, major, io, ..Member::new(name, self.data_type(ty)?) });
         }
         self.blocks.insert(id, block);
-        let parts: Vec<Id> = members.iter().map(|member| member.ty).collect();
+        let parts: Vec<TypeId> = members.iter().map(|member| member.ty).collect();
         if parts.iter().any(|&ty| matches!(self.module.ty(self.module.innermost(ty)), Type::RayQuery)) {
             return Err(self.refuse("a ray query inside a struct", "keep it in a variable of its own"));
         }
@@ -189,7 +185,7 @@ impl Parser<'_> {
     }
 
     /// Keeps every walk over a type short and shallow.
-    fn limit_complexity(&mut self, ty: Id, parts: &[Id]) -> Result<Id> {
+    fn limit_complexity(&mut self, ty: TypeId, parts: &[TypeId]) -> Result<TypeId> {
         let (mut depth, mut members) = (1, 0_u32);
         for part in parts {
             let (part_depth, part_members) = self.complexity.get(part).copied().unwrap_or((0, 1));
@@ -205,7 +201,7 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    fn constant(&mut self, op: Op, ty: Id, operands: &[u32], annotations: &Annotations) -> Result<Id> {
+    fn constant(&mut self, op: Op, ty: TypeId, operands: &[u32], annotations: &Annotations) -> Result<ValueId> {
         let bits = match (op, self.module.ty(ty), operands) {
             (_, Type::Unsupported(_), _) | (Op::Undef | Op::ConstantNull, ..) => return self.zero(ty),
             (Op::ConstantTrue | Op::SpecConstantTrue, Type::Numeric(Scalar::Bool, 1), []) => 1,
@@ -239,24 +235,24 @@ impl Parser<'_> {
     }
 
     /// What stands for a null or undefined value.
-    pub(super) fn zero(&mut self, ty: Id) -> Result<Id> {
+    pub(super) fn zero(&mut self, ty: TypeId) -> Result<ValueId> {
         if matches!(self.module.ty(ty), Type::Void | Type::Pointer(..)) || self.module.is_handle(ty) {
             return Err(self.refuse("a null or undefined pointer, texture or sampler", "give it a value on every path"));
         }
         Ok(self.module.zero(ty))
     }
 
-    fn named_spec_constant(&mut self, ty: Id, constant: Constant, annotations: &Annotations) -> Id {
+    fn named_spec_constant(&mut self, ty: TypeId, constant: Constant, annotations: &Annotations) -> ValueId {
         let id = self.module.add_spec_constant(ty, constant);
         self.module.set_name(id, self.dialect.value_name(&annotations.name));
         id
     }
 
     /// A composite constant, or an operation on constants.
-    fn operation(&mut self, op: Op, ty: Id, operands: &[u32], annotations: &Annotations) -> Result<Id> {
+    fn operation(&mut self, op: Op, ty: TypeId, operands: &[u32], annotations: &Annotations) -> Result<ValueId> {
         let split = grammar(op).get(2..).and_then(|grammar| Operands(operands).split(grammar));
         let split = split.ok_or_else(|| self.invalid("a constant has wrong operands"))?;
-        let mut args = split.args.iter().map(|&arg| self.declared_constant(arg)).collect::<Result<Vec<Id>>>()?;
+        let mut args = split.args.iter().map(|&arg| self.declared_constant(arg)).collect::<Result<Vec<ValueId>>>()?;
         if let (Op::CompositeConstruct, Type::Numeric(Scalar::U32, 2..)) = (op, self.module.ty(ty)) {
             // naga puts signed parts in a vector when it clamps unsigned texel coordinates.
             for arg in &mut args {
@@ -266,7 +262,7 @@ impl Parser<'_> {
                 }
             }
         }
-        let inst = Inst { op, ty, id: NONE, args, literals: split.literals, line: self.line };
+        let inst = Inst::operation(op, ty, args, split.literals, self.line);
         if !self.module.is_constant_operation(&inst) {
             return Err(self.invalid(format_args!("a constant made by Op{op:?} has wrong operands")));
         }
@@ -280,7 +276,13 @@ impl Parser<'_> {
         })
     }
 
-    fn global(&mut self, pointer: Id, block: BlockUse, operands: &[u32], annotations: Annotations) -> Result<Id> {
+    fn global(
+        &mut self,
+        pointer: TypeId,
+        block: BlockUse,
+        operands: &[u32],
+        annotations: Annotations,
+    ) -> Result<ValueId> {
         use StorageClass::*;
         let (class, ty) = match self.module.ty(pointer) {
             Type::Pointer(Uniform, ty) if block.storage => (StorageBuffer, ty),

@@ -1,14 +1,14 @@
 //! Function bodies.
 
 use super::operands::{Operands, Split};
-use super::{Import, Parser, Result};
-use crate::compiler::ir::{Block, Function, Id, Inst, Line, NONE, Op, Type};
+use super::{Entity, Import, Parser, Result};
+use crate::compiler::ir::{Block, BlockId, Function, FunctionId, Id, Inst, Line, Module, Op, Type, TypeId, ValueId};
 use crate::compiler::spirv::grammar;
 
 impl Parser<'_> {
     pub(super) fn function_part(&mut self, op: Op, words: &[u32]) -> Result<()> {
         if op == Op::Switch
-            && words.first().is_some_and(|&selector| self.declared(selector).is_ok_and(|id| self.is_wide(id)))
+            && words.first().is_some_and(|&selector| self.declared_value(selector).is_ok_and(|id| self.is_wide(id)))
         {
             return Err(self.refuse("a switch on a 64-bit integer", "switch on a 32-bit integer, or use `if`"));
         }
@@ -17,10 +17,9 @@ impl Parser<'_> {
         };
         let mut function = match (self.function.take(), op) {
             (None, _) => {
-                let result = self.declared_type(split.ty.unwrap_or(NONE))?;
-                let id = self.define(&split, NONE)?;
-                self.function =
-                    Some(Function { id, result, params: Vec::new(), variables: Vec::new(), blocks: Vec::new() });
+                let result = self.declared_type(split.ty.unwrap_or_default())?;
+                let id = self.define(&split, Self::function_id)?;
+                self.function = Some(Function::empty(id, result));
                 return Ok(());
             }
             (Some(_), Op::Function) => return Err(self.invalid("a function starts inside another")),
@@ -31,10 +30,10 @@ impl Parser<'_> {
             }
             (Some(function), _) => function,
         };
-        let ty = split.ty.map_or(Ok(NONE), |ty| self.declared_type(ty))?;
+        let ty = split.ty.map_or(Ok(TypeId::VOID), |ty| self.declared_type(ty))?;
         match op {
-            Op::FunctionParameter => function.params.push(self.define(&split, ty)?),
-            Op::Label => function.blocks.push(Block { label: self.define(&split, NONE)?, insts: Vec::new() }),
+            Op::FunctionParameter => function.params.push(self.define_value(&split, ty)?),
+            Op::Label => function.blocks.push(Block { label: self.define(&split, Self::block_id)?, insts: Vec::new() }),
             _ => {
                 let inst = self.inst(op, ty, split, &mut function)?;
                 let block = function.blocks.last_mut().ok_or_else(|| self.invalid("an instruction is in no block"))?;
@@ -46,29 +45,44 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn is_wide(&self, value: Id) -> bool {
+    pub(super) fn is_wide(&self, value: ValueId) -> bool {
         matches!(self.module.kind(value), Type::Numeric(scalar, _) if scalar.size() == 8)
     }
 
-    /// The module's id for one that the binary may define later.
-    fn referenced(&mut self, id: u32) -> Result<Id> {
-        if id as usize >= self.ids.len() {
-            return Err(self.invalid("it uses an id past its bound"));
+    /// What `id` stands for. The binary may define it later, and `new` makes it if this is its first mention.
+    fn referenced(&mut self, id: u32, new: fn(&mut Module) -> Entity) -> Result<Entity> {
+        match self.ids.get_mut(id as usize) {
+            Some(known) => Ok(*known.get_or_insert_with(|| new(&mut self.module))),
+            None => Err(self.invalid("it uses an id past its bound")),
         }
-        if self.ids[id as usize] == NONE {
-            self.ids[id as usize] = self.module.new_id(NONE);
-        }
-        Ok(self.ids[id as usize])
     }
 
-    fn define(&mut self, split: &Split, ty: Id) -> Result<Id> {
-        let Some(own) = split.id else { return Ok(NONE) };
-        self.mark_defined(own)?;
-        let id = self.referenced(own)?;
-        self.module.set_type_of(id, ty);
-        if !self.addresses.types.is_empty() {
-            self.addresses.values.extend(split.ty.map(|ty| (own, ty)));
+    fn value_id(&mut self, id: u32) -> Result<ValueId> {
+        match self.referenced(id, |module| Entity::Value(module.new_value(TypeId::VOID)))? {
+            Entity::Value(value) => Ok(value),
+            _ => Err(self.invalid("something else stands where a value is needed")),
         }
+    }
+
+    fn block_id(&mut self, id: u32) -> Result<BlockId> {
+        match self.referenced(id, |module| Entity::Block(module.new_block()))? {
+            Entity::Block(block) => Ok(block),
+            _ => Err(self.invalid("it branches to something that is not a block")),
+        }
+    }
+
+    fn function_id(&mut self, id: u32) -> Result<FunctionId> {
+        match self.referenced(id, |module| Entity::Function(module.new_function()))? {
+            Entity::Function(function) => Ok(function),
+            _ => Err(self.invalid("it calls something that is not a function")),
+        }
+    }
+
+    /// Defines an instruction's result as the kind of id that `look_up` gives, with its name.
+    fn define<I: Id>(&mut self, split: &Split, look_up: fn(&mut Self, u32) -> Result<I>) -> Result<I> {
+        let own = split.id.ok_or_else(|| self.invalid("an instruction lacks its result"))?;
+        self.mark_defined(own)?;
+        let id = look_up(self, own)?;
         if let Some(annotations) = self.annotations.get(&own) {
             self.check_decorations(annotations)?;
             self.module.set_name(id, self.dialect.value_name(&annotations.name));
@@ -76,36 +90,59 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    /// Adds an instruction in front of the one being read.
-    pub(super) fn emit(&mut self, op: Op, ty: Id, args: Vec<Id>) -> Id {
-        let id = self.module.new_id(ty);
-        self.pending.push(Inst { op, ty, id, args, literals: Vec::new(), line: self.line });
-        id
+    fn define_value(&mut self, split: &Split, ty: TypeId) -> Result<ValueId> {
+        let value = self.define(split, Self::value_id)?;
+        self.module.set_type_of(value, ty);
+        if !self.addresses.types.is_empty() {
+            self.addresses.values.extend(split.id.zip(split.ty));
+        }
+        Ok(value)
     }
 
-    fn inst(&mut self, op: Op, ty: Id, mut split: Split, function: &mut Function) -> Result<Option<Inst>> {
+    /// Adds an instruction in front of the one being read.
+    pub(super) fn emit(&mut self, op: Op, ty: TypeId, args: Vec<ValueId>) -> ValueId {
+        self.emit_with_literals(op, ty, args, Vec::new())
+    }
+
+    pub(super) fn emit_with_literals(&mut self, op: Op, ty: TypeId, args: Vec<ValueId>, literals: Vec<u32>) -> ValueId {
+        let result = self.module.new_value(ty);
+        self.pending.push(Inst { id: Some(result), ..Inst::operation(op, ty, args, literals, self.line) });
+        result
+    }
+
+    /// `None` for an instruction that leaves nothing in the block.
+    fn inst(&mut self, op: Op, ty: TypeId, mut split: Split, function: &mut Function) -> Result<Option<Inst>> {
         if matches!(op, Op::ExtInst) && self.imports.get(&split.args.remove(0)) != Some(&Import::StandardFunctions) {
             return Err(self.invalid("it calls a function from a set that it does not import"));
         }
-        let has_addresses = !self.addresses.types.is_empty();
-        let mut args = if has_addresses { split.args.clone() } else { std::mem::take(&mut split.args) };
-        for arg in &mut args {
-            *arg = self.referenced(*arg)?;
+        let args = Vec::with_capacity(split.args.len());
+        let mut inst = Inst::operation(op, ty, args, std::mem::take(&mut split.literals), self.line);
+        for (position, &id) in split.args.iter().enumerate() {
+            match (op, position) {
+                (Op::FunctionCall, 0) => inst.callee = Some(self.function_id(id)?),
+                (Op::Branch | Op::SelectionMerge | Op::LoopMerge, _) | (Op::BranchConditional | Op::Switch, 1..) => {
+                    inst.blocks.push(self.block_id(id)?);
+                }
+                (Op::Phi, _) if position % 2 == 1 => inst.blocks.push(self.block_id(id)?),
+                _ => inst.args.push(self.value_id(id)?),
+            }
         }
-        let mut inst = Inst { op, ty, id: NONE, args, literals: std::mem::take(&mut split.literals), line: self.line };
         self.canonicalize(&mut inst, function.result)?;
-        if has_addresses {
+        if !self.addresses.types.is_empty() {
             self.follow_addresses(&mut inst, &split)?;
         }
-        inst.id = self.define(&split, inst.ty)?;
+        if split.id.is_some() {
+            inst.id = Some(self.define_value(&split, inst.ty)?);
+        }
         Ok(match op {
             Op::AssumeTrueKHR => None,
             Op::Variable => {
-                if self.module.name(inst.id).is_some_and(|name| self.dialect.is_temporary(name)) {
-                    self.module.set_name(inst.id, None);
+                let variable = inst.result();
+                if self.module.name(variable).is_some_and(|name| self.dialect.is_temporary(name)) {
+                    self.module.set_name(variable, None);
                 }
-                function.variables.push(inst.id);
-                inst.args.first().map(|&initializer| Inst::statement(Op::Store, &[inst.id, initializer], self.line))
+                function.variables.push(variable);
+                inst.args.first().map(|&initializer| Inst::statement(Op::Store, &[variable, initializer], self.line))
             }
             _ => Some(inst),
         })

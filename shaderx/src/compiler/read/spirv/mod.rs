@@ -5,6 +5,7 @@ mod annotations;
 mod canonical;
 mod declarations;
 mod dialect;
+mod entry_points;
 mod functions;
 mod operands;
 mod sources;
@@ -12,20 +13,16 @@ mod sources;
 use std::path::Path;
 use std::sync::Arc;
 
-use rspirv::spirv::{ExecutionMode, ExecutionModel};
 use rustc_hash::FxHashMap;
 
 use self::annotations::Annotations;
 use self::dialect::Dialect;
-use self::operands::Operands;
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;
 use crate::compiler::ir::{
-    Constant, DepthPromise, EntryPoint, Function, Global, Id, Inst, Interlock, Line, Module, NONE, Op, SourceFile,
-    Sources,
+    BlockId, Function, FunctionId, Inst, Line, Module, Op, SourceFile, Sources, TypeId, ValueId,
 };
-use crate::compiler::model::Stage;
 use crate::compiler::spirv::words::{self, HEADER_WORDS, string};
 
 /// The highest id bound that Vulkan asks drivers to take.
@@ -42,12 +39,21 @@ enum Import {
     NonSemantic,
 }
 
+/// What an id of the binary stands for in the module.
+#[derive(Clone, Copy)]
+enum Entity {
+    Type(TypeId),
+    Value(ValueId),
+    Block(BlockId),
+    Function(FunctionId),
+}
+
 struct Parser<'w> {
     module: Module,
     sources: Sources,
     dialect: Dialect,
-    /// The module's id for each of the binary's.
-    ids: Vec<Id>,
+    /// What each of the binary's ids is in the module, once it has been named.
+    ids: Vec<Option<Entity>>,
     /// Which of the binary's ids have had their definition.
     defined: Vec<bool>,
     annotations: FxHashMap<u32, Annotations>,
@@ -57,9 +63,9 @@ struct Parser<'w> {
     /// Entry points and execution modes, which refer to ids that come later.
     deferred: Vec<(Op, &'w [u32])>,
     /// The nesting depth and the number of members, counted recursively, of each type.
-    complexity: FxHashMap<Id, (u32, u32)>,
+    complexity: FxHashMap<TypeId, (u32, u32)>,
     blocks: FxHashMap<u32, declarations::BlockUse>,
-    workgroup_size: Option<Id>,
+    workgroup_size: Option<ValueId>,
     addresses: addresses::Addresses,
     function: Option<Function>,
     /// What goes in front of the instruction being read.
@@ -137,7 +143,7 @@ impl<'w> Parser<'w> {
         if words[3] > MAX_BOUND {
             return Err(self.invalid(format_args!("it has more than {MAX_BOUND} ids")));
         }
-        self.ids = vec![NONE; words[3] as usize];
+        self.ids = vec![None; words[3] as usize];
         self.defined = vec![false; words[3] as usize];
         self.dialect = Dialect::of_generator(words[2]);
         let mut rest = &words[HEADER_WORDS..];
@@ -154,9 +160,10 @@ impl<'w> Parser<'w> {
             return Err(self.invalid("it ends inside a function"));
         }
         self.line = Line::default();
-        std::mem::take(&mut self.deferred)
-            .into_iter()
-            .try_for_each(|(op, operands)| self.entry_point_part(op, operands))
+        for (op, operands) in std::mem::take(&mut self.deferred) {
+            self.entry_point_part(op, operands)?;
+        }
+        Ok(())
     }
 
     fn instruction(&mut self, op: Op, words: &'w [u32]) -> Result<()> {
@@ -177,7 +184,9 @@ impl<'w> Parser<'w> {
             (Op::ExtInstImport, &[id, ref name @ ..]) => self.import(id, &string(name))?,
             (Op::Source, &[language, _, ref rest @ ..]) => {
                 self.dialect.set_language(language);
-                rest.first().map(|&file| self.file(file)).transpose()?;
+                if let [file, ..] = *rest {
+                    self.file(file)?;
+                }
             }
             (Op::SourceContinued, _) => {}
             (Op::Capability | Op::Extension | Op::MemoryModel | Op::SourceExtension | Op::ModuleProcessed, _) => {}
@@ -207,7 +216,7 @@ impl<'w> Parser<'w> {
                 self.files.insert(id, file);
             }
             (DEBUG_LINE, &[source, line, ..]) => {
-                let number = self.module.index(self.declared(line)?).unwrap_or(0);
+                let number = self.module.index(self.declared_value(line)?).unwrap_or(0);
                 self.line = Line { file: self.file(source)?, number, column: 0 };
             }
             _ => {}
@@ -226,11 +235,25 @@ impl<'w> Parser<'w> {
         Ok(file)
     }
 
-    /// The module's id for something that the binary has defined already.
-    fn declared(&self, id: u32) -> Result<Id> {
-        match self.defined.get(id as usize) {
-            Some(true) => Ok(self.ids[id as usize]),
+    /// What the binary has defined under `id` already.
+    fn declared(&self, id: u32) -> Result<Entity> {
+        match (self.defined.get(id as usize), self.ids.get(id as usize)) {
+            (Some(true), Some(&Some(entity))) => Ok(entity),
             _ => Err(self.invalid("it uses an id that is not defined")),
+        }
+    }
+
+    fn declared_value(&self, id: u32) -> Result<ValueId> {
+        match self.declared(id)? {
+            Entity::Value(value) => Ok(value),
+            _ => Err(self.invalid("something else stands where a value is needed")),
+        }
+    }
+
+    fn declared_type(&self, id: u32) -> Result<TypeId> {
+        match self.declared(id)? {
+            Entity::Type(ty) => Ok(ty),
+            _ => Err(self.invalid("something else stands where a type is needed")),
         }
     }
 
@@ -239,86 +262,6 @@ impl<'w> Parser<'w> {
         match self.defined.get(id as usize) {
             Some(false) => self.defined[id as usize] = true,
             _ => return Err(self.invalid("an id is defined twice, or is past the bound")),
-        }
-        Ok(())
-    }
-
-    fn entry_point_part(&mut self, op: Op, words: &[u32]) -> Result<()> {
-        let [first, second, ref rest @ ..] = *words else { return Err(self.invalid("an entry point is cut short")) };
-        if op != Op::EntryPoint {
-            return self.execution_mode(self.declared(first)?, second, rest, op == Op::ExecutionModeId);
-        }
-        let function = self.declared(second)?;
-        self.line = self.module.functions.iter().find(|f| f.id == function).map(Function::line).unwrap_or_default();
-        let stage = match ExecutionModel::from_u32(first) {
-            Some(ExecutionModel::Vertex) => Stage::Vertex,
-            Some(ExecutionModel::Fragment) => Stage::Fragment,
-            Some(ExecutionModel::GLCompute) => Stage::Compute,
-            Some(other) => {
-                let help = "do the work in a vertex, fragment or compute shader";
-                return Err(self.refuse(&format!("the {other:?} stage"), help));
-            }
-            None => return Err(self.invalid("an entry point has an unknown stage")),
-        };
-        let mut operands = Operands(rest);
-        let name = operands.string().into();
-        let mut interface = operands.0.iter().map(|&id| self.declared(id)).collect::<Result<Vec<Id>>>()?;
-        interface.retain(|&id| self.module.as_global(id).is_some_and(Global::is_io));
-        let workgroup_size =
-            self.workgroup_size.filter(|_| stage == Stage::Compute).map(|size| self.parts_of_size(size));
-        self.module.entry_points.push(EntryPoint {
-            name,
-            stage,
-            function,
-            interface,
-            static_uses: Vec::new(),
-            workgroup_size: workgroup_size.transpose()?,
-            early_fragment_tests: false,
-            post_depth_coverage: false,
-            depth: DepthPromise::Any,
-            interlock: None,
-        });
-        Ok(())
-    }
-
-    fn parts_of_size(&self, size: Id) -> Result<[Id; 3]> {
-        let parts = match self.module.as_constant(size) {
-            Some(Constant::Composite(parts)) => &parts[..],
-            Some(Constant::Derived(inst)) if inst.op == Op::CompositeConstruct => &inst.args,
-            _ => &[],
-        };
-        parts.try_into().map_err(|_| self.invalid("the workgroup size is not three constants"))
-    }
-
-    fn execution_mode(&mut self, function: Id, mode: u32, operands: &[u32], by_id: bool) -> Result<()> {
-        use ExecutionMode::*;
-        let mode = ExecutionMode::from_u32(mode).ok_or_else(|| self.invalid("it has an unknown execution mode"))?;
-        let size = match (mode, operands) {
-            (LocalSizeId, &[x, y, z]) if by_id => Some([self.declared(x)?, self.declared(y)?, self.declared(z)?]),
-            (LocalSize, &[x, y, z]) => Some([x, y, z].map(|len| self.module.uint(len))),
-            (EarlyFragmentTests | PostDepthCoverage | DepthGreater | DepthLess, _) => None,
-            (PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT, _) => None,
-            (SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT, _) => None,
-            // These are the targets' own behaviour, or promises that they have no use for.
-            (OriginUpperLeft | DepthReplacing | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint, _) => None,
-            _ => {
-                return Err(
-                    self.refuse(&format!("the execution mode {mode:?}"), "remove the qualifier that asks for it")
-                );
-            }
-        };
-        for entry in self.module.entry_points.iter_mut().filter(|entry| entry.function == function) {
-            // A constant that is decorated as the workgroup size wins over the mode.
-            entry.workgroup_size = entry.workgroup_size.or(size);
-            match mode {
-                EarlyFragmentTests => entry.early_fragment_tests = true,
-                PostDepthCoverage => (entry.early_fragment_tests, entry.post_depth_coverage) = (true, true),
-                PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => entry.interlock = Some(Interlock::Pixel),
-                SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => entry.interlock = Some(Interlock::Sample),
-                DepthGreater => entry.depth = DepthPromise::Greater,
-                DepthLess => entry.depth = DepthPromise::Less,
-                _ => {}
-            }
         }
         Ok(())
     }

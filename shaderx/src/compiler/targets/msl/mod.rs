@@ -1,6 +1,9 @@
 //! The Metal Shading Language.
 
 mod bindings;
+mod capabilities;
+mod limits;
+mod passes;
 mod printer;
 
 use super::Backend;
@@ -9,10 +12,10 @@ use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::ir::Module;
 use crate::compiler::link::{Linked, Unit};
 use crate::compiler::model::Code;
-use crate::compiler::passes::{self, Context, Runner};
+use crate::compiler::passes::{Context, Runner};
 use crate::compiler::text::names::Namer;
 
-pub(super) const BACKEND: Backend = Backend { bind, translate };
+pub(super) const BACKEND: Backend = Backend { capabilities: capabilities::CAPABILITIES, bind, translate };
 
 fn bind(linked: &mut Linked, units: &[Unit], options: &Options) {
     bindings::assign(&mut linked.interface, &linked.attachments, options);
@@ -31,7 +34,7 @@ fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>,
         if let Some(refusal) = &context.facts.incomplete {
             return Err(refusal.clone());
         }
-        runner.run(passes::PER_TARGET, &mut module, context)?;
-        printer::write(&module, context)
+        runner.run(passes::PASSES, &mut module, context)?;
+        printer::print(&module, context)
     }));
 }

@@ -1,6 +1,9 @@
 //! The WebGPU Shading Language.
 
 mod bindings;
+mod capabilities;
+mod limits;
+mod passes;
 mod printer;
 mod verbatim;
 
@@ -10,10 +13,10 @@ use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::ir::Module;
 use crate::compiler::link::{Linked, Unit};
 use crate::compiler::model::Code;
-use crate::compiler::passes::{self, Context, Runner};
+use crate::compiler::passes::{Context, Runner};
 use crate::compiler::text::names::Namer;
 
-pub(super) const BACKEND: Backend = Backend { bind, translate };
+pub(super) const BACKEND: Backend = Backend { capabilities: capabilities::CAPABILITIES, bind, translate };
 
 fn bind(linked: &mut Linked, units: &[Unit], options: &Options) {
     bindings::assign(&mut linked.interface.resources, options);
@@ -33,7 +36,7 @@ fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>,
         if let Some(text) = &context.facts.verbatim {
             return verbatim::pass_on(Result::clone(text)?, &module, context);
         }
-        runner.run(passes::PER_TARGET, &mut module, context)?;
-        printer::write(&module, context)
+        runner.run(passes::PASSES, &mut module, context)?;
+        printer::print(&module, context)
     }));
 }

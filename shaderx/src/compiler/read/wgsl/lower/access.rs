@@ -8,7 +8,7 @@ use crate::compiler::ir::{Op, Type, ValueId};
 impl Lowerer<'_> {
     /// The pointer that an expression is, or for a texture or sampler the pointer to its variable.
     pub(super) fn pointer(&mut self, expression: Handle<Expression>) -> ValueId {
-        let block = self.b.function.blocks[self.b.function.blocks.len() - 1].label;
+        let block = self.b.current_block();
         if let Some((owner, chain)) = self.body.slots[expression.index()].chain
             && owner == block
         {

@@ -166,7 +166,7 @@ impl<'a> Lowerer<'a> {
         self.start_function(Function::empty(id, result), function, &self.info[handle]);
         for argument in &function.arguments {
             let ty = self.parameter_type(argument.ty);
-            let param = self.b.new_id(ty);
+            let param = self.b.new_value(ty);
             self.b.set_name(param, argument.name.as_deref().map(Into::into));
             self.b.function.params.push(param);
             self.body.arguments.push(param);

@@ -1,5 +1,6 @@
-//! The Metal Shading Language.
+//! Prints a module in the Metal Shading Language.
 
+mod atomics;
 mod constants;
 mod functions;
 mod operations;
@@ -9,43 +10,56 @@ mod textures;
 mod words;
 
 pub(super) use self::words::vocabulary;
+use super::capabilities::{BASE_VERSION, Version};
 use crate::compiler::Diagnostic;
-use crate::compiler::ir::{Id, Inst, Length, Module, Qualifier, StorageClass, Type, float_value, sign_extend};
+use crate::compiler::ir::{
+    Inst, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId, float_value, sign_extend,
+};
 use crate::compiler::model::{self, Count, MslSlot};
 use crate::compiler::passes::Context;
+use crate::compiler::text::names::Vocabulary;
 use crate::compiler::text::values::Expr;
-use crate::compiler::text::{Dialect, Field, Writer};
+use crate::compiler::text::{self, Dialect, Field, Syntax};
 use crate::layout::{Layout, Scalar, round_up};
-
-/// The first version with `array<T, N>` of any type.
-const BASE_VERSION: (u8, u8) = (2, 0);
 
 const HEADER: &str = "#include <metal_stdlib>\nusing namespace metal;\n";
 
-struct Msl;
+type Printer<'a> = text::Printer<'a, Msl>;
 
-pub(crate) fn write(module: &Module, context: &Context<'_>) -> Result<model::Msl, Diagnostic> {
-    let mut w = Writer::new(module, context, &Msl, vocabulary());
-    w.require(BASE_VERSION);
-    let constants: String = w.settings().iter().map(|setting| constants::declare(&mut w, setting)).collect();
-    resources::argument_buffers(&mut w);
-    for &id in module.globals.iter().filter(|&&id| is_table(module, id)) {
-        let (ty, value) = (w.type_name(module.pointee(id)), module.global(id).initializer.map(|value| w.value(value)));
-        w.put(&format!("\nconstant {ty} {} = {};", w.name_of(id), value.unwrap_or_default()));
-    }
-    module.functions.iter().for_each(|function| functions::function(&mut w, function));
-    w.error.map_or(
-        Ok(model::Msl { source: [HEADER, &constants, &w.structs, &w.out].concat(), version: w.needs.version }),
-        Err,
-    )
+#[derive(Default)]
+struct Msl {
+    /// The lowest that has all that has been printed.
+    version: Version,
 }
 
-fn is_table(module: &Module, variable: Id) -> bool {
+impl Printer<'_> {
+    fn require(&mut self, version: Version) {
+        self.dialect.version = self.dialect.version.max(version);
+    }
+}
+
+pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Msl, Diagnostic> {
+    let mut p = Printer::new(module, context);
+    p.require(BASE_VERSION);
+    let constants: String = p.override_groups().iter().map(|group| constants::declare(&mut p, group)).collect();
+    resources::argument_buffers(&mut p);
+    for &id in module.globals.iter().filter(|&&id| is_table(module, id)) {
+        let (ty, value) = (p.type_name(module.pointee(id)), module.global(id).initializer.map(|value| p.value(value)));
+        p.put(&format!("\nconstant {ty} {} = {};", p.name_of(id), value.unwrap_or_default()));
+    }
+    for function in &module.functions {
+        functions::function(&mut p, function);
+    }
+    p.finish()?;
+    Ok(model::Msl { source: [HEADER, &constants, &p.structs, &p.out].concat(), version: p.dialect.version })
+}
+
+fn is_table(module: &Module, variable: ValueId) -> bool {
     module.global(variable).class == StorageClass::Private && module.global(variable).read_only
 }
 
-fn length(w: &Writer<'_>, len: Length) -> String {
-    w.length(len, &|id| format!("int({})", w.name_of(id)))
+fn length(p: &Printer<'_>, len: Length) -> String {
+    p.length(len, &|id| format!("int({})", p.name_of(id)))
 }
 
 /// Has Apple's compiler check a layout again. The guard keeps a compiler without the built-in working.
@@ -61,9 +75,27 @@ fn assertions<'f>(name: &str, size: u32, offsets: impl Iterator<Item = (&'f str,
 }
 
 impl Dialect for Msl {
-    fn numeric_name(&self, w: &mut Writer<'_>, scalar: Scalar, len: u32) -> String {
+    const SYNTAX: Syntax = Syntax {
+        endless_loop: "while (true)",
+        boolean_variable: "bool",
+        // Pointer parameters are references.
+        address_of: "",
+        loops_need_exit: false,
+        checks_constant_indices: false,
+        has_fall_through: true,
+    };
+
+    fn vocabulary() -> &'static Vocabulary {
+        vocabulary()
+    }
+
+    fn entry_point_name(entry: &model::EntryPoint) -> &str {
+        &entry.msl_name
+    }
+
+    fn numeric_name(p: &mut Printer<'_>, scalar: Scalar, len: u32) -> String {
         if scalar.size() == 8 {
-            w.require((2, 3));
+            p.require((2, 3));
         }
         let name = match scalar {
             Scalar::Bool => "bool",
@@ -76,26 +108,28 @@ impl Dialect for Msl {
             Scalar::I64 => "long",
             Scalar::U64 => "ulong",
             Scalar::F16 => "half",
-            Scalar::F32 | Scalar::F64 => "float",
+            Scalar::F32 => "float",
+            Scalar::F64 => p.unsupported(scalar),
         };
         if len == 1 { name.to_owned() } else { format!("{name}{len}") }
     }
 
-    fn type_name(&self, w: &mut Writer<'_>, ty: Id, qualifier: Qualifier) -> String {
-        match w.module.ty(ty) {
-            Type::Matrix { scalar, columns, rows } => format!("{}x{rows}", self.numeric_name(w, scalar, columns)),
-            Type::Array { element, len: Length::Runtime, .. } => format!("{}[1]", w.qualified_name(element, qualifier)),
+    fn type_name(p: &mut Printer<'_>, ty: TypeId, qualifier: Qualifier) -> String {
+        match p.module.ty(ty) {
+            Type::Matrix { scalar, columns, rows } => format!("{}x{rows}", Self::numeric_name(p, scalar, columns)),
+            Type::Array { element, len: Length::Runtime, .. } => format!("{}[1]", p.qualified_name(element, qualifier)),
             Type::Array { element, len, .. } => {
-                format!("array<{}, {}>", w.qualified_name(element, qualifier), length(w, len))
+                format!("array<{}, {}>", p.qualified_name(element, qualifier), length(p, len))
             }
-            Type::Pointer(_, pointee) => format!("thread {}&", w.type_name(pointee)),
+            Type::Pointer(_, pointee) => format!("thread {}&", p.type_name(pointee)),
             Type::Void => "void".to_owned(),
-            Type::RayQuery => ray_queries::query_type(w),
-            _ => format!("packed_{}", w.type_name(ty)),
+            Type::RayQuery => ray_queries::query_type(p),
+            Type::Numeric(..) if qualifier == Qualifier::Packed => format!("packed_{}", p.type_name(ty)),
+            other => p.unsupported(other).to_owned(),
         }
     }
 
-    fn declare_struct(&self, w: &mut Writer<'_>, name: &str, fields: &[Field], layout: Layout) -> String {
+    fn declare_struct(p: &mut Printer<'_>, name: &str, fields: &[Field], layout: Layout) -> String {
         let padding = |offset: u32, size: u32| {
             if size > 0 { format!("    char _padding{offset}[{size}];\n") } else { String::new() }
         };
@@ -108,14 +142,14 @@ impl Dialect for Msl {
         let end = fields.last().map_or(0, |last| last.offset.saturating_add(last.layout.size));
         text += &padding(end, if round_up(end, layout.align) < layout.size { layout.size - end } else { 0 });
         text += "};\n";
-        if w.in_buffer {
+        if p.is_declaring_buffer {
             text += &assertions(name, layout.size, fields.iter().map(|field| (field.name.as_str(), field.offset)));
         }
         text
     }
 
-    fn scalar_literal(&self, w: &mut Writer<'_>, scalar: Scalar, bits: u64) -> String {
-        let (name, signed) = (self.numeric_name(w, scalar, 1), sign_extend(bits, scalar));
+    fn scalar_literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64) -> String {
+        let (name, signed) = (Self::numeric_name(p, scalar, 1), sign_extend(bits, scalar));
         match scalar {
             Scalar::Bool => (bits != 0).to_string(),
             Scalar::I32 if signed == i64::from(i32::MIN) => format!("({} - 1)", signed + 1),
@@ -126,7 +160,7 @@ impl Dialect for Msl {
             Scalar::U64 => format!("{bits}ul"),
             Scalar::I8 | Scalar::I16 => format!("{name}({signed})"),
             Scalar::U8 | Scalar::U16 => format!("{name}({bits})"),
-            _ => match float_value(scalar, bits) {
+            Scalar::F16 | Scalar::F32 | Scalar::F64 => match float_value(scalar, bits) {
                 value if value.is_nan() && scalar == Scalar::F32 && bits != u64::from(f32::NAN.to_bits()) => {
                     format!("as_type<float>({bits:#x}u)")
                 }
@@ -137,44 +171,62 @@ impl Dialect for Msl {
         }
     }
 
-    fn aggregate(&self, w: &mut Writer<'_>, ty: Id, parts: &str) -> String {
-        match w.module.ty(ty) {
+    fn aggregate(p: &mut Printer<'_>, ty: TypeId, parts: &str) -> String {
+        match p.module.ty(ty) {
             Type::Matrix { scalar, .. } if parts.is_empty() => {
-                format!("{}({})", w.type_name(ty), self.scalar_literal(w, scalar, 0))
+                format!("{}({})", p.type_name(ty), Self::scalar_literal(p, scalar, 0))
             }
-            Type::Matrix { .. } => format!("{}({parts})", w.type_name(ty)),
-            _ => format!("{}{{{parts}}}", w.type_name(ty)),
+            Type::Matrix { .. } => format!("{}({parts})", p.type_name(ty)),
+            Type::Array { .. } | Type::Struct(_) => format!("{}{{{parts}}}", p.type_name(ty)),
+            other => p.unsupported(other).to_owned(),
         }
     }
 
-    fn local(&self, w: &mut Writer<'_>, name: &str, ty: Id, value: Option<&str>, _: bool) -> String {
+    fn local(p: &mut Printer<'_>, name: &str, ty: TypeId, value: Option<&str>, _: bool) -> String {
         match value {
-            Some(value) => format!("{} {name} = {value};", w.type_name(ty)),
-            None => format!("{} {name};", w.type_name(ty)),
+            Some(value) => format!("{} {name} = {value};", p.type_name(ty)),
+            None => format!("{} {name};", p.type_name(ty)),
         }
     }
 
-    fn resource_element(&self, w: &Writer<'_>, variable: Id, array: &str, index: &str) -> Option<String> {
-        let resource = w.context.resource(w.module, variable)?;
+    fn load(p: &mut Printer<'_>, place: String, ty: TypeId, qualifier: Qualifier) -> String {
+        let is_packed = qualifier == Qualifier::Packed && matches!(p.module.ty(ty), Type::Numeric(_, 2..));
+        if is_packed { format!("{}({place})", p.type_name(ty)) } else { place }
+    }
+
+    fn addressed(p: &mut Printer<'_>, address: ValueId, ty: TypeId) -> String {
+        p.require((3, 0));
+        p.is_declaring_buffer = true;
+        let ty = p.type_name(ty);
+        p.is_declaring_buffer = false;
+        format!("(*reinterpret_cast<device {ty}*>({}))", p.value(address))
+    }
+
+    fn operand_to_hide(_: &Printer<'_>, _: &Inst) -> Option<ValueId> {
+        None
+    }
+
+    fn resource_element(p: &Printer<'_>, variable: ValueId, array: &str, index: &str) -> Option<String> {
+        let resource = p.context.resource(p.module, variable)?;
         let element = match (resource.msl?, resource.count) {
             (MslSlot::Argument(_), Count::Array(_)) => format!("{array}[{index}]"),
             (MslSlot::Argument(_), Count::Unsized) => format!("{array}[{index}].value"),
             _ => return None,
         };
-        Some(if w.module.global(variable).is_buffer() { format!("(*{element})") } else { element })
+        Some(if p.module.global(variable).is_buffer() { format!("(*{element})") } else { element })
     }
 
-    fn operation(&self, w: &mut Writer<'_>, inst: &Inst) -> Expr {
-        operations::operation(w, inst)
+    fn operation(p: &mut Printer<'_>, inst: &Inst) -> Expr {
+        operations::operation(p, inst)
     }
 
-    fn effect(&self, w: &mut Writer<'_>, inst: &Inst) {
-        operations::effect(w, inst);
+    fn effect(p: &mut Printer<'_>, inst: &Inst) {
+        operations::effect(p, inst);
     }
 
     /// Metal has no mutable globals, so a function is passed all that it uses.
-    fn carrier(&self, w: &Writer<'_>, variable: Id) -> Option<Id> {
-        let is_passed = !is_table(w.module, variable) && w.module.global(variable).class != StorageClass::Output;
-        is_passed.then(|| resources::argument_buffer_of(w, variable).map_or(variable, |(_, first)| first))
+    fn passed_for(p: &Printer<'_>, variable: ValueId) -> Option<ValueId> {
+        let is_passed = !is_table(p.module, variable) && p.module.global(variable).class != StorageClass::Output;
+        is_passed.then(|| resources::argument_buffer_of(p, variable).map_or(variable, |(_, first)| first))
     }
 }

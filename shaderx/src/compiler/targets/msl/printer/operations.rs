@@ -1,36 +1,35 @@
-//! Library functions, atomics and barriers.
+//! Library functions and barriers.
 
 use rspirv::spirv::{MemorySemantics, Scope};
 
-use super::{ray_queries, textures};
-use crate::compiler::ir::{GroupOperation, Inst, Math, Op, StorageClass};
-use crate::compiler::text::Writer;
+use super::{Msl, Printer};
+use super::{atomics, ray_queries, textures};
+use crate::compiler::ir::{GroupOperation, Inst, Math, Op, ValueId, View};
+use crate::compiler::text::Dialect;
 use crate::compiler::text::expressions::shared_name;
-use crate::compiler::text::values::{Expr, Level};
+use crate::compiler::text::values::{Expr, Precedence};
 use crate::layout::Scalar;
 
-const RELAXED: &str = "memory_order_relaxed";
-
-pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> Expr {
+pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> Expr {
     use Op::*;
-    let args = &inst.args[..];
     let name = match inst.op {
-        LogicalAnd => return w.binary("&&", Level::Loose, args),
-        LogicalOr => return w.binary("||", Level::Loose, args),
-        Bitcast => &format!("as_type<{}>", w.type_name(inst.ty)),
+        LogicalAnd => return p.binary("&&", Precedence::Loose, inst),
+        LogicalOr => return p.binary("||", Precedence::Loose, inst),
+        Bitcast => &format!("as_type<{}>", p.type_name(inst.ty)),
         QuantizeToF16 => {
-            let half = w.dialect.numeric_name(w, Scalar::F16, w.module.shape(inst.id).1);
-            return Expr::primary(format!("{}({half}({}))", w.type_name(inst.ty), w.value(args[0])));
+            let [value] = inst.operands();
+            let half = Msl::numeric_name(p, Scalar::F16, p.module.shape(inst.result()).1);
+            return Expr::primary(format!("{}({half}({}))", p.type_name(inst.ty), p.value(value)));
         }
         IsHelperInvocationEXT => {
-            w.require((2, 3));
-            w.operands.any_at_run_time = true;
+            p.require((2, 3));
+            p.operands.any_at_run_time = true;
             "simd_is_helper_thread"
         }
         FRem => "fmod",
         BitCount => "popcount",
         BitReverse => {
-            w.require((2, 1));
+            p.require((2, 1));
             "reverse_bits"
         }
         BitFieldInsert => "insert_bits",
@@ -38,38 +37,34 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> Expr {
         DPdx | DPdxFine | DPdxCoarse => "dfdx",
         DPdy | DPdyFine | DPdyCoarse => "dfdy",
         Fwidth | FwidthFine | FwidthCoarse => "fwidth",
-        ExtInst => {
-            return inst.math().map_or_else(|| Expr::primary(Default::default()), |function| math(w, function, inst));
-        }
-        _ if inst.is_subgroup() => return subgroup(w, inst),
-        _ if inst.is_ray_query() => return ray_queries::property(w, inst),
-        other if other != ArrayLength && args.first().is_some_and(|&first| w.module.is_reference(first)) => {
-            return Expr::primary(textures::operation(w, inst));
-        }
-        other => {
-            w.refuse(&format!("the instruction Op{other:?}"), "do without the extension that has it");
-            ""
-        }
+        ExtInst => match inst.math() {
+            Some(function) => return math(p, function, inst),
+            None => p.unsupported(inst.op),
+        },
+        _ if inst.is_subgroup() => return subgroup(p, inst),
+        _ if inst.is_ray_query() => return ray_queries::property(p, inst),
+        _ if inst.image().is_some() => return Expr::primary(textures::operation(p, inst)),
+        other => p.unsupported(other),
     };
-    w.call(name, args)
+    p.call(name, &inst.args)
 }
 
-fn math(w: &mut Writer<'_>, function: Math, inst: &Inst) -> Expr {
+fn math(p: &mut Printer<'_>, function: Math, inst: &Inst) -> Expr {
     use Math::*;
-    let (value, ty) = (inst.args[0], w.type_name(inst.ty));
-    let scalar = w.module.shape(inst.id).0;
+    let ([value], ty) = (inst.operands(), p.type_name(inst.ty));
+    let scalar = p.module.shape(inst.result()).0;
     let top_bit = 8 * scalar.size() - 1;
     let name = match function {
-        FindILsb => return Expr::primary(format!("select(ctz({0}), {ty}(-1), {0} == {ty}(0))", w.named(value))),
-        FindUMsb => return Expr::new(format!("{ty}({top_bit}) - clz({})", w.value(value)), Level::Sum),
+        FindILsb => return Expr::primary(format!("select(ctz({0}), {ty}(-1), {0} == {ty}(0))", p.named(value))),
+        FindUMsb => return Expr::new(format!("{ty}({top_bit}) - clz({})", p.value(value)), Precedence::Sum),
         FindSMsb => {
             return Expr::new(
-                format!("{ty}({top_bit}) - clz({ty}({0} ^ ({0} >> {top_bit})))", w.named(value)),
-                Level::Sum,
+                format!("{ty}({top_bit}) - clz({ty}({0} ^ ({0} >> {top_bit})))", p.named(value)),
+                Precedence::Sum,
             );
         }
-        PackHalf2x16 => return Expr::primary(format!("as_type<uint>(half2({}))", w.value(value))),
-        UnpackHalf2x16 => return Expr::primary(format!("float2(as_type<half2>({}))", w.value(value))),
+        PackHalf2x16 => return Expr::primary(format!("as_type<uint>(half2({}))", p.value(value))),
+        UnpackHalf2x16 => return Expr::primary(format!("float2(as_type<half2>({}))", p.value(value))),
         Round | RoundEven => "rint",
         InverseSqrt => "rsqrt",
         FaceForward => "faceforward",
@@ -85,55 +80,60 @@ fn math(w: &mut Writer<'_>, function: Math, inst: &Inst) -> Expr {
         Atan2 | Tanh | NMin | NMax | NClamp if scalar == Scalar::F32 => {
             &format!("precise::{}", shared_name(function).unwrap_or_default())
         }
-        _ => &shared_name(function).unwrap_or_default(),
+        _ => &shared_name(function).unwrap_or_else(|| p.unsupported(function).to_owned()),
     };
-    w.call(name, &inst.args)
+    p.call(name, &inst.args)
 }
 
-fn subgroup(w: &mut Writer<'_>, inst: &Inst) -> Expr {
+fn subgroup(p: &mut Printer<'_>, inst: &Inst) -> Expr {
     use Op::*;
-    w.require((2, 3));
-    let scan = match inst.literals.first().and_then(|&operation| GroupOperation::from_u32(operation)) {
-        Some(GroupOperation::InclusiveScan) => "prefix_inclusive_",
-        Some(GroupOperation::ExclusiveScan) => "prefix_exclusive_",
-        _ => "",
+    let View::Subgroup { value: Some(value), lane, operation, .. } = inst.view() else {
+        return Expr::primary(p.unsupported(inst.op).to_owned());
     };
-    let value = w.value(inst.args[1]);
-    let lane = inst.args.get(2).map(|&lane| match inst.op {
-        GroupNonUniformQuadSwap => format!(", {}", w.module.index(lane).unwrap_or(0) + 1),
-        _ => format!(", ushort({})", w.value(lane)),
-    });
+    p.require((2, 3));
+    let value = p.value(value);
+    let lane = match lane {
+        // The three directions are the masks 1, 2 and 3.
+        Some(direction) if inst.op == GroupNonUniformQuadSwap => {
+            format!(", {}", p.module.index(direction).unwrap_or(0) + 1)
+        }
+        Some(lane) => format!(", ushort({})", p.value(lane)),
+        None => std::string::String::new(),
+    };
+    let is_inclusive = operation == Some(GroupOperation::InclusiveScan);
+    let is_exclusive = operation == Some(GroupOperation::ExclusiveScan);
     let name = match inst.op {
         GroupNonUniformBallot => {
             return Expr::primary(format!("uint4(as_type<uint2>((simd_vote::vote_t)simd_ballot({value})), 0u, 0u)"));
         }
-        GroupNonUniformQuadSwap => {
-            return Expr::primary(format!("quad_shuffle_xor({value}{})", lane.unwrap_or_default()));
-        }
-        GroupNonUniformQuadBroadcast => {
-            return Expr::primary(format!("quad_broadcast({value}{})", lane.unwrap_or_default()));
-        }
-        GroupNonUniformAll => "all",
-        GroupNonUniformAny => "any",
-        GroupNonUniformBroadcast => "broadcast",
-        GroupNonUniformBroadcastFirst => "broadcast_first",
-        GroupNonUniformShuffle => "shuffle",
-        GroupNonUniformShuffleXor => "shuffle_xor",
-        GroupNonUniformShuffleUp => "shuffle_up",
-        GroupNonUniformShuffleDown => "shuffle_down",
-        GroupNonUniformIAdd | GroupNonUniformFAdd => "sum",
-        GroupNonUniformIMul | GroupNonUniformFMul => "product",
-        GroupNonUniformSMin | GroupNonUniformUMin | GroupNonUniformFMin => "min",
-        GroupNonUniformSMax | GroupNonUniformUMax | GroupNonUniformFMax => "max",
-        GroupNonUniformBitwiseAnd => "and",
-        GroupNonUniformBitwiseOr => "or",
-        _ => "xor",
+        GroupNonUniformQuadSwap => "quad_shuffle_xor",
+        GroupNonUniformQuadBroadcast => "quad_broadcast",
+        GroupNonUniformAll => "simd_all",
+        GroupNonUniformAny => "simd_any",
+        GroupNonUniformBroadcast => "simd_broadcast",
+        GroupNonUniformBroadcastFirst => "simd_broadcast_first",
+        GroupNonUniformShuffle => "simd_shuffle",
+        GroupNonUniformShuffleXor => "simd_shuffle_xor",
+        GroupNonUniformShuffleUp => "simd_shuffle_up",
+        GroupNonUniformShuffleDown => "simd_shuffle_down",
+        GroupNonUniformIAdd | GroupNonUniformFAdd if is_inclusive => "simd_prefix_inclusive_sum",
+        GroupNonUniformIAdd | GroupNonUniformFAdd if is_exclusive => "simd_prefix_exclusive_sum",
+        GroupNonUniformIAdd | GroupNonUniformFAdd => "simd_sum",
+        GroupNonUniformIMul | GroupNonUniformFMul if is_inclusive => "simd_prefix_inclusive_product",
+        GroupNonUniformIMul | GroupNonUniformFMul if is_exclusive => "simd_prefix_exclusive_product",
+        GroupNonUniformIMul | GroupNonUniformFMul => "simd_product",
+        GroupNonUniformSMin | GroupNonUniformUMin | GroupNonUniformFMin => "simd_min",
+        GroupNonUniformSMax | GroupNonUniformUMax | GroupNonUniformFMax => "simd_max",
+        GroupNonUniformBitwiseAnd => "simd_and",
+        GroupNonUniformBitwiseOr => "simd_or",
+        GroupNonUniformBitwiseXor => "simd_xor",
+        other => p.unsupported(other),
     };
-    Expr::primary(format!("simd_{scan}{name}({value}{})", lane.unwrap_or_default()))
+    Expr::primary(format!("{name}({value}{lane})"))
 }
 
-fn memory_flags(w: &Writer<'_>, inst: &Inst) -> String {
-    let semantics = MemorySemantics::from_bits_truncate(w.module.index(inst.args[inst.args.len() - 1]).unwrap_or(0));
+fn memory_flags(p: &Printer<'_>, semantics: ValueId) -> String {
+    let semantics = MemorySemantics::from_bits_truncate(p.module.index(semantics).unwrap_or(0));
     let kinds = [
         (MemorySemantics::UNIFORM_MEMORY, "mem_flags::mem_device"),
         (MemorySemantics::WORKGROUP_MEMORY, "mem_flags::mem_threadgroup"),
@@ -143,75 +143,30 @@ fn memory_flags(w: &Writer<'_>, inst: &Inst) -> String {
     if flags.is_empty() { "mem_flags::mem_none".to_owned() } else { flags.join(" | ") }
 }
 
-pub(super) fn effect(w: &mut Writer<'_>, inst: &Inst) {
-    match inst.op {
-        Op::Kill | Op::DemoteToHelperInvocation => {
+pub(super) fn effect(p: &mut Printer<'_>, inst: &Inst) {
+    match inst.view() {
+        View::ControlBarrier { scope, semantics } => {
+            let group = if p.module.index(scope) == Some(Scope::Subgroup as u32) { "simdgroup" } else { "threadgroup" };
+            p.put(&format!("{group}_barrier({});", memory_flags(p, semantics)));
+        }
+        View::MemoryBarrier { semantics } => {
+            p.require((3, 2));
+            let flags = memory_flags(p, semantics);
+            p.put(&format!("atomic_thread_fence({flags}, memory_order_seq_cst, thread_scope_device);"));
+        }
+        View::Atomic { pointer, value, comparator } => atomics::print(p, inst, pointer, value, comparator),
+        _ if matches!(inst.op, Op::Kill | Op::DemoteToHelperInvocation) => {
             // Only from 2.3 on is it defined what code after a discard does.
-            if inst.op != Op::Kill || w.result.is_none() {
-                w.require((2, 3));
+            if inst.op != Op::Kill || p.result.is_none() {
+                p.require((2, 3));
             }
-            w.put("discard_fragment();");
+            p.put("discard_fragment();");
         }
-        Op::ControlBarrier => {
-            let group =
-                if w.module.index(inst.args[0]) == Some(Scope::Subgroup as u32) { "simdgroup" } else { "threadgroup" };
-            w.put(&format!("{group}_barrier({});", memory_flags(w, inst)));
+        _ if inst.op == Op::ImageWrite => {
+            let call = textures::operation(p, inst);
+            p.finish_effect(inst, &call);
         }
-        Op::MemoryBarrier => {
-            w.require((3, 2));
-            w.put(&format!(
-                "atomic_thread_fence({}, memory_order_seq_cst, thread_scope_device);",
-                memory_flags(w, inst)
-            ));
-        }
-        Op::ImageWrite => {
-            let call = textures::operation(w, inst);
-            w.finish_effect(inst, &call);
-        }
-        _ if inst.is_atomic() => atomic(w, inst),
-        _ if inst.is_ray_query() => ray_queries::step(w, inst),
-        other => w.refuse(&format!("the instruction Op{other:?}"), "do without the extension that has it"),
+        _ if inst.is_ray_query() => ray_queries::step(p, inst),
+        _ => _ = p.unsupported(inst.op),
     }
-}
-
-fn atomic(w: &mut Writer<'_>, inst: &Inst) {
-    use Op::*;
-    let stored = w.module.numeric(w.module.pointee(inst.args[0])).0;
-    let (name, scalar) = match inst.op {
-        AtomicLoad => ("load", stored),
-        AtomicStore => ("store", stored),
-        AtomicExchange => ("exchange", stored),
-        AtomicCompareExchange => ("compare_exchange_weak", stored),
-        AtomicIAdd | AtomicFAddEXT => ("fetch_add", stored),
-        AtomicISub => ("fetch_sub", stored),
-        AtomicSMin | AtomicUMin => ("fetch_min", stored.to_integer(inst.op == AtomicSMin)),
-        AtomicSMax | AtomicUMax => ("fetch_max", stored.to_integer(inst.op == AtomicSMax)),
-        AtomicAnd => ("fetch_and", stored),
-        AtomicOr => ("fetch_or", stored),
-        _ => ("fetch_xor", stored),
-    };
-    let space = match w.module.class_of(inst.args[0]) {
-        Some(StorageClass::Image) => return textures::atomic(w, inst, name, scalar == stored),
-        Some(StorageClass::Workgroup) => "threadgroup",
-        _ => "device",
-    };
-    if stored.is_float() {
-        w.require((3, 0));
-    }
-    let ty = w.dialect.numeric_name(w, scalar, 1);
-    let pointer = format!("({space} atomic_{ty}*)&{}", w.place(inst.args[0]).0);
-    if inst.op == AtomicCompareExchange {
-        let [held, old] = ["pointer", "old"].map(|name| w.names.local(Some(name)));
-        let (new, expected) = (w.named(inst.args[4]), w.named(inst.args[5]));
-        w.put(&format!("{space} atomic_{ty}* {held} = {pointer};"));
-        w.put(&format!("{ty} {old} = {expected};"));
-        w.put(&format!(
-            "while (!atomic_{name}_explicit({held}, &{old}, {new}, {RELAXED}, {RELAXED}) && {old} == {expected}) {{}}"
-        ));
-        return w.declare(inst.id, &old);
-    }
-    let value = inst.args.get(3).map(|&value| {
-        if scalar == stored { format!("{}, ", w.value(value)) } else { format!("{ty}({}), ", w.value(value)) }
-    });
-    w.finish_effect(inst, &format!("atomic_{name}_explicit({pointer}, {}{RELAXED})", value.unwrap_or_default()));
 }

@@ -2,9 +2,9 @@
 
 use rspirv::spirv::RayFlags;
 
-use crate::compiler::ir::{Id, Inst, Op};
-use crate::compiler::text::Writer;
-use crate::compiler::text::values::{Expr, Level};
+use super::Printer;
+use crate::compiler::ir::{Inst, Op, ValueId};
+use crate::compiler::text::values::{Expr, Precedence};
 
 const VERSION: (u8, u8) = (2, 4);
 
@@ -21,61 +21,67 @@ const FLAGS: [(RayFlags, &str); 9] = [
     (RayFlags::SKIP_AAB_BS_KHR, "set_geometry_cull_mode(raytracing::geometry_cull_mode::bounding_box)"),
 ];
 
-pub(super) fn query_type(w: &mut Writer<'_>) -> String {
-    w.require(VERSION);
+pub(super) fn query_type(p: &mut Printer<'_>) -> String {
+    p.require(VERSION);
     "raytracing::intersection_query<raytracing::instancing, raytracing::triangle_data>".to_owned()
 }
 
-pub(super) fn structure_type(w: &mut Writer<'_>) -> String {
-    w.require(VERSION);
+pub(super) fn structure_type(p: &mut Printer<'_>) -> String {
+    p.require(VERSION);
     "raytracing::instance_acceleration_structure".to_owned()
 }
 
 /// An instruction that changes a query.
-pub(super) fn step(w: &mut Writer<'_>, inst: &Inst) {
+pub(super) fn step(p: &mut Printer<'_>, inst: &Inst) {
     let call = match inst.op {
         Op::RayQueryInitializeKHR => {
-            let [_, structure, flags, mask, origin, near, direction, far] = inst.args[..] else { return };
-            let (params, ray) = (params(w, flags), w.list(&[origin, direction, near, far]));
+            let [_, structure, flags, mask, origin, near, direction, far] = inst.operands();
+            let (params, ray) = (params(p, flags), p.list(&[origin, direction, near, far]));
             // Vulkan uses eight bits of the mask, and Metal all.
-            let mask = match w.module.index(mask) {
+            let mask = match p.module.index(mask) {
                 Some(known) => format!("{}u", known & 0xff),
-                None => format!("uint({}) & 255u", w.value(mask)),
+                None => format!("uint({}) & 255u", p.value(mask)),
             };
-            format!("reset(raytracing::ray({ray}), {}, {mask}, {params})", w.place(structure).0)
+            format!("reset(raytracing::ray({ray}), {}, {mask}, {params})", p.place(structure).0)
         }
-        Op::RayQueryGenerateIntersectionKHR => format!("commit_bounding_box_intersection({})", w.value(inst.args[1])),
+        Op::RayQueryGenerateIntersectionKHR => {
+            let [_, distance] = inst.operands();
+            format!("commit_bounding_box_intersection({})", p.value(distance))
+        }
         Op::RayQueryConfirmIntersectionKHR => "commit_triangle_intersection()".to_owned(),
         Op::RayQueryTerminateKHR => "abort()".to_owned(),
-        _ => "next()".to_owned(),
+        Op::RayQueryProceedKHR => "next()".to_owned(),
+        other => p.unsupported(other).to_owned(),
     };
-    let query = w.place(inst.args[0]).0;
-    w.finish_effect(inst, &format!("{query}.{call}"));
+    let [query] = inst.operands();
+    let query = p.place(query).0;
+    p.finish_effect(inst, &format!("{query}.{call}"));
 }
 
 /// Declares the `intersection_params` for some flags, and returns their name.
-fn params(w: &mut Writer<'_>, flags: Id) -> String {
-    let (known, value, name) = (w.module.index(flags), w.named(flags), w.names.local(Some("params")));
-    w.put(&format!("raytracing::intersection_params {name};"));
+fn params(p: &mut Printer<'_>, flags: ValueId) -> String {
+    let (known, value, name) = (p.module.index(flags), p.named(flags), p.names.local(Some("params")));
+    p.put(&format!("raytracing::intersection_params {name};"));
     for (flag, call) in FLAGS {
         match known {
             Some(known) if known & flag.bits() == 0 => {}
-            Some(_) => w.put(&format!("{name}.{call};")),
-            None => w.put(&format!("if ((uint({value}) & {}u) != 0u) {{ {name}.{call}; }}", flag.bits())),
+            Some(_) => p.put(&format!("{name}.{call};")),
+            None => p.put(&format!("if ((uint({value}) & {}u) != 0u) {{ {name}.{call}; }}", flag.bits())),
         }
     }
     name
 }
 
 /// What an instruction reads from a query.
-pub(super) fn property(w: &mut Writer<'_>, inst: &Inst) -> Expr {
+pub(super) fn property(p: &mut Printer<'_>, inst: &Inst) -> Expr {
     use Op::*;
-    let is_committed = inst.args.get(1).is_some_and(|&hit| w.module.index(hit) == Some(1));
-    let (query, hit) = (w.place(inst.args[0]).0, if is_committed { "committed" } else { "candidate" });
+    let [query] = inst.operands();
+    let is_committed = matches!(*inst.args, [_, hit] if p.module.index(hit) == Some(1));
+    let (query, hit) = (p.place(query).0, if is_committed { "committed" } else { "candidate" });
     let get = |name: &str| format!("{query}.get_{hit}_{name}()");
     let text = match inst.op {
         RayQueryGetIntersectionCandidateAABBOpaqueKHR => {
-            return Expr::new(format!("!{query}.is_candidate_non_opaque_bounding_box()"), Level::Loose);
+            return Expr::new(format!("!{query}.is_candidate_non_opaque_bounding_box()"), Precedence::Loose);
         }
         // Both number none, triangle and box from 0, but SPIR-V leaves out the first for a candidate.
         RayQueryGetIntersectionTypeKHR if is_committed => get("intersection_type"),
@@ -95,7 +101,8 @@ pub(super) fn property(w: &mut Writer<'_>, inst: &Inst) -> Expr {
         RayQueryGetIntersectionFrontFaceKHR => format!("{query}.is_{hit}_triangle_front_facing()"),
         RayQueryGetWorldRayDirectionKHR => format!("{query}.get_world_space_ray_direction()"),
         RayQueryGetWorldRayOriginKHR => format!("{query}.get_world_space_ray_origin()"),
-        _ => format!("{query}.get_ray_min_distance()"),
+        RayQueryGetRayTMinKHR => format!("{query}.get_ray_min_distance()"),
+        other => p.unsupported(other).to_owned(),
     };
-    Expr::primary(if w.module.is_index(inst.id) { format!("{}({text})", w.type_name(inst.ty)) } else { text })
+    Expr::primary(if p.module.is_index(inst.result()) { format!("{}({text})", p.type_name(inst.ty)) } else { text })
 }

@@ -1,12 +1,13 @@
 //! Texture types and operations.
 
-use crate::compiler::ir::{Dim, Id, Image, ImageOp, Inst, Op};
+use super::{Msl, Printer};
+use crate::compiler::ir::{Dim, Image, ImageOp, Inst, Op, ValueId, View};
 use crate::compiler::model::{Access, Dimension, ResourceKind, SampleType};
-use crate::compiler::text::Writer;
+use crate::compiler::text::Dialect;
 use crate::compiler::text::values::COMPONENTS;
 use crate::layout::Scalar;
 
-pub(super) fn handle_type(w: &mut Writer<'_>, kind: &ResourceKind) -> String {
+pub(super) fn handle_type(p: &mut Printer<'_>, kind: &ResourceKind) -> String {
     let (family, dimension, multisampled, scalar, access) = match *kind {
         ResourceKind::Texture { dimension, sample, multisampled } => match sample {
             SampleType::Depth => ("depth", dimension, multisampled, Scalar::F32, ""),
@@ -19,8 +20,9 @@ pub(super) fn handle_type(w: &mut Writer<'_>, kind: &ResourceKind) -> String {
             Access::Write => ("texture", dimension, false, scalar, ", access::write"),
             Access::ReadWrite => ("texture", dimension, false, scalar, ", access::read_write"),
         },
-        ResourceKind::AccelerationStructure => return super::ray_queries::structure_type(w),
-        _ => return "sampler".to_owned(),
+        ResourceKind::AccelerationStructure => return super::ray_queries::structure_type(p),
+        ResourceKind::Sampler(_) => return "sampler".to_owned(),
+        ResourceKind::Buffer { .. } => unreachable!("a buffer is no handle"),
     };
     let (shape, version) = match dimension {
         Dimension::D1 => ("1d", (0, 0)),
@@ -33,8 +35,8 @@ pub(super) fn handle_type(w: &mut Writer<'_>, kind: &ResourceKind) -> String {
         Dimension::CubeArray => ("cube_array", (0, 0)),
         Dimension::Buffer => ("_buffer", (2, 1)),
     };
-    w.require(version);
-    format!("{family}{shape}<{}{access}>", w.dialect.numeric_name(w, scalar, 1))
+    p.require(version);
+    format!("{family}{shape}<{}{access}>", Msl::numeric_name(p, scalar, 1))
 }
 
 fn has_levels(image: Image) -> bool {
@@ -42,43 +44,44 @@ fn has_levels(image: Image) -> bool {
 }
 
 /// The arguments that address a texel by integers.
-fn texel_address(w: &mut Writer<'_>, image: Image, coordinate: Id) -> Vec<String> {
-    let (point, layer) = w.split_layer(image, coordinate);
-    let point = format!("{}({point})", w.dialect.numeric_name(w, Scalar::U32, image.coordinates()));
+pub(super) fn texel_address(p: &mut Printer<'_>, image: Image, coordinate: ValueId) -> Vec<String> {
+    let (point, layer) = p.split_layer(image, coordinate);
+    let point = format!("{}({point})", Msl::numeric_name(p, Scalar::U32, image.coordinates()));
     [point].into_iter().chain(layer.map(|layer| format!("uint({layer})"))).collect()
 }
 
-pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
-    let Some(op) = ImageOp::decode(inst) else { return query(w, inst) };
-    let texture = w.texture(op.image);
+pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
+    let Some(op) = ImageOp::decode(inst) else { return query(p, inst) };
+    let texture = p.texture(op.image);
     let (name, image) = (&texture.name, texture.image);
     let mut args: Vec<String> =
-        op.texel.map(|texel| w.value(texel)).into_iter().chain(texture.sampler.clone()).collect();
+        op.texel.map(|texel| p.value(texel)).into_iter().chain(texture.sampler.clone()).collect();
     if op.uses_sampler() {
-        let (point, layer) = w.split_layer(image, op.coordinate);
+        let (point, layer) = p.split_layer(image, op.coordinate);
         args.extend([point].into_iter().chain(layer.map(|layer| format!("uint(max(rint({layer}), 0.0f))"))));
-        args.extend(op.reference.map(|reference| w.value(reference)));
-        args.extend(sampling_options(w, image, texture.is_depth(), &op));
+        args.extend(op.reference.map(|reference| p.value(reference)));
+        args.extend(sampling_options(p, image, texture.is_depth(), &op));
     } else {
-        args.extend(texel_address(w, image, op.coordinate));
+        args.extend(texel_address(p, image, op.coordinate));
         let level = op.lod.filter(|_| has_levels(image));
-        args.extend(level.or(op.sample).map(|number| format!("uint({})", w.value(number))));
+        args.extend(level.or(op.sample).map(|number| format!("uint({})", p.value(number))));
     }
     // Without this a thread need not see what it wrote itself.
     if op.op == Op::ImageRead
         && let Some(kind @ ResourceKind::StorageTexture { access: Access::ReadWrite, .. }) = texture.kind
     {
         // `fence` is not `const`, and an element or an argument buffer's member is.
-        let own = if name.contains(['.', '[']) { format!("{}({name})", handle_type(w, kind)) } else { name.clone() };
-        w.put(&format!("{own}.fence();"));
+        let own = if name.contains(['.', '[']) { format!("{}({name})", handle_type(p, kind)) } else { name.clone() };
+        p.put(&format!("{own}.fence();"));
     }
     let method = match op.op {
         Op::ImageFetch | Op::ImageRead => "read",
         Op::ImageWrite => "write",
         Op::ImageGather => "gather",
         Op::ImageDrefGather => "gather_compare",
-        _ if op.reference.is_some() => "sample_compare",
-        _ => "sample",
+        Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod => "sample_compare",
+        Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => "sample",
+        other => p.unsupported(other),
     };
     let call = format!("{name}.{method}({})", args.join(", "));
     if texture.is_depth() && op.reference.is_none() && !op.is_gather() {
@@ -88,73 +91,55 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
     }
 }
 
-fn sampling_options(w: &mut Writer<'_>, image: Image, is_depth: bool, op: &ImageOp) -> Vec<String> {
+fn sampling_options(p: &mut Printer<'_>, image: Image, is_depth: bool, op: &ImageOp) -> Vec<String> {
     let mut options = Vec::new();
     if op.min_lod.is_some() {
-        w.require((2, 2));
+        p.require((2, 2));
     }
     if op.reference.is_some()
-        && (op.bias.is_some() || op.gradients.is_some() || op.lod.is_some_and(|level| !w.module.is_zero(level)))
+        && (op.bias.is_some() || op.gradients.is_some() || op.lod.is_some_and(|level| !p.module.is_zero(level)))
     {
-        w.require((2, 3));
+        p.require((2, 3));
     }
     let gradient = match image.dim {
         Dim::Dim3D => "gradient3d",
         Dim::DimCube => "gradientcube",
-        _ => "gradient2d",
+        Dim::Dim1D | Dim::Dim2D | Dim::DimRect | Dim::DimBuffer | Dim::DimSubpassData | Dim::DimTileImageDataEXT => {
+            "gradient2d"
+        }
     };
-    options.extend(op.bias.map(|bias| w.call("bias", &[bias]).text));
-    options.extend(op.lod.filter(|_| !op.is_gather() && has_levels(image)).map(|level| w.call("level", &[level]).text));
-    options.extend(op.gradients.map(|(x, y)| w.call(gradient, &[x, y]).text));
-    options.extend(op.min_lod.map(|level| w.call("min_lod_clamp", &[level]).text));
+    options.extend(op.bias.map(|bias| p.call("bias", &[bias]).text));
+    options.extend(op.lod.filter(|_| !op.is_gather() && has_levels(image)).map(|level| p.call("level", &[level]).text));
+    options.extend(op.gradients.map(|(x, y)| p.call(gradient, &[x, y]).text));
+    options.extend(op.min_lod.map(|level| p.call("min_lod_clamp", &[level]).text));
     let component =
-        op.component.and_then(|component| w.module.index(component)).filter(|&index| index != 0 && !is_depth);
+        op.component.and_then(|component| p.module.index(component)).filter(|&index| index != 0 && !is_depth);
     let default_offset = (component.is_some() && image.dim != Dim::DimCube).then(|| "int2(0)".to_owned());
-    options.extend(op.const_offset.map(|offset| w.value(offset)).or(default_offset));
+    options.extend(op.const_offset.map(|offset| p.value(offset)).or(default_offset));
     options.extend(component.map(|index| format!("component::{}", COMPONENTS[index as usize])));
     options
 }
 
-fn query(w: &mut Writer<'_>, inst: &Inst) -> String {
-    let texture = w.texture(inst.args[0]);
+fn query(p: &mut Printer<'_>, inst: &Inst) -> String {
+    let [handle] = inst.operands();
+    let texture = p.texture(handle);
     let (name, image) = (&texture.name, texture.image);
-    match inst.op {
-        Op::ImageQueryLevels if !has_levels(image) => "1u".to_owned(),
-        Op::ImageQueryLevels => format!("{name}.get_num_mip_levels()"),
-        Op::ImageQuerySamples => format!("{name}.get_num_samples()"),
-        Op::ImageQueryLod => {
-            w.require((2, 3));
-            let args = format!("{}, {}", texture.sampler.unwrap_or_default(), w.named(inst.args[1]));
+    match (inst.op, inst.view()) {
+        (Op::ImageQueryLevels, _) if !has_levels(image) => "1u".to_owned(),
+        (Op::ImageQueryLevels, _) => format!("{name}.get_num_mip_levels()"),
+        (Op::ImageQuerySamples, _) => format!("{name}.get_num_samples()"),
+        (_, View::LodQuery { coordinate, .. }) => {
+            p.require((2, 3));
+            let args = format!("{}, {}", texture.sampler.unwrap_or_default(), p.named(coordinate));
             format!("float2({name}.calculate_clamped_lod({args}), {name}.calculate_unclamped_lod({args}))")
         }
-        _ => {
-            let level = inst.args.get(1).filter(|_| has_levels(image)).map(|&level| w.named(level));
+        (Op::ImageQuerySize | Op::ImageQuerySizeLod, View::ImageQuery { level, .. }) => {
+            let level = level.filter(|_| has_levels(image)).map(|level| p.named(level));
             let extents = ["width", "height", "depth"].iter().take(image.extents() as usize);
             let sizes = extents.map(|extent| format!("{name}.get_{extent}({})", level.as_deref().unwrap_or_default()));
             let sizes: Vec<String> = sizes.chain(image.arrayed.then(|| format!("{name}.get_array_size()"))).collect();
-            format!("{}({})", w.type_name(inst.ty), sizes.join(", "))
+            format!("{}({})", p.type_name(inst.ty), sizes.join(", "))
         }
+        (other, _) => p.unsupported(other).to_owned(),
     }
-}
-
-pub(super) fn atomic(w: &mut Writer<'_>, inst: &Inst, method: &str, has_own_sign: bool) {
-    let Some(pointer) = w.producers.get(inst.args[0]).filter(|_| has_own_sign) else {
-        return w.refuse(
-            "an atomic minimum or maximum of the other signedness on a texture",
-            "give the texture that signedness",
-        );
-    };
-    w.require((3, 1));
-    let texture = w.texture(pointer.args[0]);
-    let address = texel_address(w, texture.image, pointer.args[1]).join(", ");
-    let (call, texel) =
-        (format!("{}.atomic_{method}({address}", texture.name), w.dialect.numeric_name(w, texture.image.scalar, 4));
-    if inst.op == Op::AtomicCompareExchange {
-        let (old, new, expected) = (w.names.local(Some("old")), w.named(inst.args[4]), w.named(inst.args[5]));
-        w.put(&format!("{texel} {old} = {texel}({expected});"));
-        w.put(&format!("while (!{call}, &{old}, {texel}({new})) && {old}.x == {expected}) {{}}"));
-        return w.declare(inst.id, &format!("{old}.x"));
-    }
-    let value = inst.args.get(3).map(|&value| format!(", {}", w.call(&texel, &[value]).text)).unwrap_or_default();
-    w.finish_effect(inst, &format!("{call}{value}){}", if inst.op == Op::AtomicStore { "" } else { ".x" }));
 }

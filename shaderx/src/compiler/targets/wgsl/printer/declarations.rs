@@ -1,157 +1,165 @@
 //! Overrides, globals, functions and entry points.
 
 use super::textures;
-use crate::compiler::Target;
-use crate::compiler::ir::{EntryPoint, Function, Global, Id, Interpolation, Length, StorageClass, Type};
+use super::{Printer, Wgsl};
+use crate::compiler::ir::{EntryPoint, Function, Global, Interpolation, Length, StorageClass, Type, ValueId};
 use crate::compiler::model::{Access, Override, ResourceKind, Role, Stage, WgslFeature};
-use crate::compiler::passes::built_ins;
-use crate::compiler::text::Writer;
-use crate::compiler::text::constants::Setting;
+use crate::compiler::passes::capabilities::BuiltInUse;
+use crate::compiler::targets::wgsl::capabilities;
+use crate::compiler::text::Dialect;
+use crate::compiler::text::constants::OverrideGroup;
 use crate::compiler::text::names::stage_name;
+use crate::compiler::text::signature;
 use crate::layout::Scalar;
 
-pub(super) fn globals(w: &mut Writer<'_>) {
-    w.out.push('\n');
-    w.settings().iter().for_each(|setting| overrides(w, setting));
-    let module = w.module;
-    for &id in module.globals.iter().filter(|&&id| !module.global(id).is_io()) {
-        let declaration = global(w, id, module.global(id));
-        w.put(&declaration);
+pub(super) fn globals(p: &mut Printer<'_>) {
+    p.out.push('\n');
+    for group in p.override_groups() {
+        overrides(p, &group);
     }
-    if w.out.len() == 1 {
-        w.out.clear();
+    let module = p.module;
+    for &id in module.globals.iter().filter(|&&id| !module.global(id).is_io()) {
+        let declaration = global(p, id, module.global(id));
+        p.put(&declaration);
+    }
+    if p.out.len() == 1 {
+        p.out.clear();
     }
 }
 
-fn overrides(w: &mut Writer<'_>, setting: &Setting<'_>) {
-    let (&Override { id, scalar, .. }, (first, default)) = (setting.reflected, setting.constants[0]);
+fn overrides(p: &mut Printer<'_>, group: &OverrideGroup<'_>) {
+    let (&Override { id, scalar, .. }, (first, default)) = (group.reflected, group.constants[0]);
     // One that is used was refused already.
     if !matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16) {
         return;
     }
-    let has_one_default = setting.constants.iter().all(|&(_, own)| own == default);
-    let mut sizes = w.module.entry_points.iter().flat_map(|entry| entry.workgroup_size).flatten();
-    let is_size = sizes.any(|len| setting.constants.iter().any(|&(constant, _)| constant == len));
+    let has_one_default = group.constants.iter().all(|&(_, own)| own == default);
+    let mut sizes = p.module.entry_points.iter().flat_map(|entry| entry.workgroup_size).flatten();
+    let is_size = sizes.any(|len| group.constants.iter().any(|&(constant, _)| constant == len));
     if id > u16::MAX.into() {
-        w.line = w.module.declaration_line(first);
-        w.refuse("a constant id above 65535", "give it a lower id");
+        p.line = p.module.declaration_line(first);
+        p.refuse("a constant id above 65535", "give it a lower id");
     } else if !has_one_default && !is_size {
-        w.line = w.module.declaration_line(first);
-        w.refuse("one constant id with two defaults", "give each constant an id of its own");
+        p.line = p.module.declaration_line(first);
+        p.refuse("one constant id with two defaults", "give each constant an id of its own");
     }
-    let is_direct = has_one_default && w.module.shape(first).0 == scalar;
-    let given = if is_direct { w.name_of(first) } else { w.names.global(&format!("{}_value", w.name_of(first))) };
+    let is_direct = has_one_default && p.module.shape(first).0 == scalar;
+    let given = if is_direct { p.name_of(first) } else { p.names.global(&format!("{}_value", p.name_of(first))) };
     // No workgroup has a size of zero, so that can stand for a value which is not set.
-    let unset = w.dialect.scalar_literal(w, scalar, if has_one_default { default } else { 0 });
-    w.put(&format!("@id({id}) override {given}: {} = {unset};", scalar.name()));
-    for &(constant, default) in &setting.constants[usize::from(is_direct)..] {
-        let (own, mut value) = (w.module.shape(constant).0, w.as_type_of(constant, setting, &given));
+    let unset = Wgsl::scalar_literal(p, scalar, if has_one_default { default } else { 0 });
+    p.put(&format!("@id({id}) override {given}: {} = {unset};", scalar.name()));
+    for &(constant, default) in &group.constants[usize::from(is_direct)..] {
+        let (own, mut value) = (p.module.shape(constant).0, p.as_type_of(constant, group, &given));
         if !has_one_default {
-            value = format!("select({value}, {}, {given} == {unset})", w.dialect.scalar_literal(w, own, default));
+            value = format!("select({value}, {}, {given} == {unset})", Wgsl::scalar_literal(p, own, default));
         }
-        w.put(&format!("override {}: {} = {value};", w.name_of(constant), own.name()));
+        p.put(&format!("override {}: {} = {value};", p.name_of(constant), own.name()));
     }
 }
 
-fn global(w: &mut Writer<'_>, id: Id, global: &Global) -> String {
-    let name = w.name_of(id);
-    let Some(resource) = w.context.resource(w.module, id) else {
+fn global(p: &mut Printer<'_>, id: ValueId, global: &Global) -> String {
+    let name = p.name_of(id);
+    let Some(resource) = p.context.resource(p.module, id) else {
         let space = if global.class == StorageClass::Workgroup { "workgroup" } else { "private" };
-        let value = global.initializer.map(|value| format!(" = {}", w.value(value))).unwrap_or_default();
-        return format!("var<{space}> {name}: {}{value};", w.qualified_name(global.ty, global.qualifier));
+        let value = global.initializer.map(|value| format!(" = {}", p.value(value))).unwrap_or_default();
+        return format!("var<{space}> {name}: {}{value};", p.qualified_name(global.ty, global.qualifier));
     };
     let (space, ty) = match resource.kind {
-        ResourceKind::Buffer { .. } if resource.role == Role::PushConstants && w.context.options.immediates => {
-            w.enable(WgslFeature::Immediates);
-            return format!("var<immediate> {name}: {};", w.type_name(global.ty));
+        ResourceKind::Buffer { .. } if resource.role == Role::PushConstants && p.context.options.immediates => {
+            p.enable(WgslFeature::Immediates);
+            return format!("var<immediate> {name}: {};", p.type_name(global.ty));
         }
-        ResourceKind::Buffer { storage: None, .. } => ("<uniform>", w.type_name(global.ty).to_string()),
+        ResourceKind::Buffer { storage: None, .. } => ("<uniform>", p.type_name(global.ty).to_string()),
         ResourceKind::Buffer { storage: Some(Access::Read), .. } => {
-            ("<storage, read>", w.type_name(global.ty).to_string())
+            ("<storage, read>", p.type_name(global.ty).to_string())
         }
-        ResourceKind::Buffer { .. } => ("<storage, read_write>", w.type_name(global.ty).to_string()),
-        ref handle => ("", textures::handle_type(w, handle)),
+        ResourceKind::Buffer { .. } => ("<storage, read_write>", p.type_name(global.ty).to_string()),
+        ResourceKind::Texture { .. }
+        | ResourceKind::StorageTexture { .. }
+        | ResourceKind::Sampler(_)
+        | ResourceKind::AccelerationStructure => ("", textures::handle_type(p, &resource.kind)),
     };
     let binding = resource.wgsl_bindings.get(global.element.unwrap_or(0) as usize).unwrap_or(&resource.binding);
     format!("@group({}) @binding({binding}) var{space} {name}: {ty};", resource.set)
 }
 
-pub(super) fn function(w: &mut Writer<'_>, function: &Function) {
-    let module = w.module;
-    let inputs = w.begin_function(function);
-    if let Some(entry) = module.entry_points.iter().find(|entry| entry.function == function.id) {
-        return entry_point(w, entry, function);
+pub(super) fn function(p: &mut Printer<'_>, function: &Function) {
+    let module = p.module;
+    let inputs = p.begin_function(function);
+    if let Some(entry) = module.entry_point_of(function.id) {
+        return entry_point(p, entry, function);
     }
     let mut params = Vec::new();
     for &param in &function.params {
-        params.push(format!("{}: {}", w.name_of(param), w.type_name(module.type_of(param))));
+        params.push(format!("{}: {}", p.name_of(param), p.type_name(module.type_of(param))));
         if matches!(module.kind(param), Type::Pointer(..)) {
-            w.bind(param, format!("(*{})", w.name_of(param)));
+            p.bind(param, format!("(*{})", p.name_of(param)));
         }
     }
-    params.extend(inputs.iter().map(|&input| format!("{}: {}", w.name_of(input), w.type_name(module.pointee(input)))));
+    params.extend(inputs.iter().map(|&input| format!("{}: {}", p.name_of(input), p.type_name(module.pointee(input)))));
     let result = if module.ty(function.result) == Type::Void {
         String::new()
     } else {
-        format!(" -> {}", w.type_name(function.result))
+        format!(" -> {}", p.type_name(function.result))
     };
-    w.braces(&Writer::signature(&format!("fn {}", w.name_of(function.id)), &params, &result), |w| w.body(function));
+    p.braces(&signature(&format!("fn {}", p.name_of(function.id)), &params, &result), |p| p.body(function));
 }
 
-fn entry_point(w: &mut Writer<'_>, entry: &EntryPoint, function: &Function) {
-    let module = w.module;
-    let (inputs, outputs): (Vec<Id>, Vec<Id>) =
+fn entry_point(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function) {
+    let module = p.module;
+    let (inputs, outputs): (Vec<ValueId>, Vec<ValueId>) =
         entry.interface.iter().partition(|&&id| module.global(id).class == StorageClass::Input);
-    let params: Vec<String> = inputs.iter().map(|&id| io(w, entry.stage, id, &w.name_of(id))).collect();
-    let members = w.bind_outputs(&outputs);
-    let result_type = w.result.is_some().then(|| w.names.global(&format!("{:?}Output", entry.stage)));
+    let params: Vec<String> = inputs.iter().map(|&id| io(p, entry.stage, id, &p.name_of(id))).collect();
+    let members = p.bind_outputs(&outputs);
+    let result_type = p.result.is_some().then(|| p.names.global(&format!("{:?}Output", entry.stage)));
     if let Some(name) = &result_type {
         let members: Vec<String> =
-            outputs.iter().zip(&members).map(|(&id, name)| io(w, entry.stage, id, name)).collect();
-        w.structs += &format!("\nstruct {name} {{\n    {},\n}}\n", members.join(",\n    "));
+            outputs.iter().zip(&members).map(|(&id, name)| io(p, entry.stage, id, name)).collect();
+        p.structs += &format!("\nstruct {name} {{\n    {},\n}}\n", members.join(",\n    "));
     }
     let size = entry.workgroup_size.map(|size| {
-        let spell = |len: Id| w.length(Length::Constant(len), &|id| format!("u32({})", w.name_of(id)));
+        let spell = |len: ValueId| p.length(Length::Constant(len), &|id| format!("u32({})", p.name_of(id)));
         let lens = size.map(|len| module.index(len).map_or_else(|| spell(len), |len| len.to_string()));
         format!(" @workgroup_size({})", lens.join(", "))
     });
-    w.put(&format!("@{}{}", stage_name(entry.stage), size.unwrap_or_default()));
+    p.put(&format!("@{}{}", stage_name(entry.stage), size.unwrap_or_default()));
     let result = result_type.as_ref().map(|name| format!(" -> {name}")).unwrap_or_default();
-    w.braces(&Writer::signature(&format!("fn {}", w.name_of(function.id)), &params, &result), |w| {
-        w.result.clone().zip(result_type).into_iter().for_each(|(name, ty)| w.put(&format!("var {name}: {ty};")));
-        w.body(function);
+    p.braces(&signature(&format!("fn {}", p.name_of(function.id)), &params, &result), |p| {
+        if let (Some(name), Some(ty)) = (p.result.clone(), result_type) {
+            p.put(&format!("var {name}: {ty};"));
+        }
+        p.body(function);
     });
 }
 
 /// A parameter or a member of the result, with its attributes.
-fn io(w: &mut Writer<'_>, stage: Stage, id: Id, name: &str) -> String {
-    let Global { class, ty, ref io, .. } = *w.module.global(id);
-    let mut attributes = match io.built_in.and_then(|built_in| built_ins::find(built_in, class, stage, Target::Wgsl)) {
-        Some(definition) => {
-            definition.wgsl_feature.into_iter().for_each(|feature| w.enable(feature));
-            format!("@builtin({}){}", definition.attribute(Target::Wgsl), if io.invariant { " @invariant" } else { "" })
+fn io(p: &mut Printer<'_>, stage: Stage, id: ValueId, name: &str) -> String {
+    let Global { class, ty, ref io, .. } = *p.module.global(id);
+    let built_in = io.built_in.and_then(|built_in| capabilities::built_in(BuiltInUse { stage, class, built_in }));
+    let mut attributes = match built_in {
+        Some((built_in, feature)) => {
+            p.dialect.features.extend(feature);
+            format!("@builtin({built_in}){}", if io.invariant { " @invariant" } else { "" })
         }
         None => format!("@location({}){}", io.location.unwrap_or(0), interpolation(io.interpolation)),
     };
     if let Some(source) = io.blend_source {
-        w.enable(WgslFeature::DualSourceBlending);
+        p.enable(WgslFeature::DualSourceBlending);
         attributes += &format!(" @blend_src({source})");
     }
-    format!("{attributes} {name}: {}", w.type_name(ty))
+    format!("{attributes} {name}: {}", p.type_name(ty))
 }
 
 fn interpolation(Interpolation { flat, linear, centroid, sample }: Interpolation) -> String {
-    let sampling = if sample {
-        ", sample"
-    } else if centroid {
-        ", centroid"
-    } else {
-        ""
+    let sampling = match (sample, centroid) {
+        (true, _) => ", sample",
+        (false, true) => ", centroid",
+        (false, false) => "",
     };
     match (flat, linear) {
         (true, _) => " @interpolate(flat)".to_owned(),
-        (_, true) => format!(" @interpolate(linear{sampling})"),
-        _ if sampling.is_empty() => String::new(),
-        _ => format!(" @interpolate(perspective{sampling})"),
+        (false, true) => format!(" @interpolate(linear{sampling})"),
+        (false, false) if sampling.is_empty() => String::new(),
+        (false, false) => format!(" @interpolate(perspective{sampling})"),
     }
 }

@@ -1,24 +1,41 @@
-//! WGSL.
+//! Prints a module as WGSL.
 
+mod atomics;
+mod constant_expressions;
 mod declarations;
 mod operations;
 mod textures;
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::compiler::Diagnostic;
-use crate::compiler::ir::{Id, Inst, Length, Module, Qualifier, StorageClass, Type, float_value};
+use crate::compiler::ir::{Inst, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId, float_value};
 use crate::compiler::model::{self, WgslFeature};
 use crate::compiler::passes::Context;
 use crate::compiler::text::names::Vocabulary;
 use crate::compiler::text::values::Expr;
-use crate::compiler::text::{Dialect, Field, Writer};
+use crate::compiler::text::{self, Dialect, Field, Syntax};
 use crate::layout::{Layout, Scalar, round_up};
 
 /// WGSL has no literal for an infinity or a NaN, and rejects a constant expression that gives one.
 const FLOAT_FROM_BITS: &str = "\nfn float_from_bits(bits: u32) -> f32 {\n    return bitcast<f32>(bits);\n}\n";
 
-struct Wgsl;
+type Printer<'a> = text::Printer<'a, Wgsl>;
+
+/// What the code needs before or after it.
+#[derive(Default)]
+struct Wgsl {
+    features: BTreeSet<WgslFeature>,
+    needs_derivatives: bool,
+    needs_float_from_bits: bool,
+}
+
+impl Printer<'_> {
+    fn enable(&mut self, feature: WgslFeature) {
+        self.dialect.features.insert(feature);
+    }
+}
 
 pub(super) fn vocabulary() -> &'static Vocabulary {
     static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
@@ -44,18 +61,17 @@ pub(super) fn vocabulary() -> &'static Vocabulary {
     &VOCABULARY
 }
 
-pub(crate) fn write(module: &Module, context: &Context<'_>) -> Result<model::Wgsl, Diagnostic> {
-    let mut w = Writer::new(module, context, &Wgsl, vocabulary());
-    declarations::globals(&mut w);
-    if w.needs.float_from_bits {
-        w.refuse("an infinity or NaN as a default or initial value", "assign it in the entry point");
+pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Wgsl, Diagnostic> {
+    let mut p = Printer::new(module, context);
+    declarations::globals(&mut p);
+    if p.dialect.needs_float_from_bits {
+        p.refuse("an infinity or NaN as a default or initial value", "assign it in the entry point");
     }
-    module.functions.iter().for_each(|function| declarations::function(&mut w, function));
-    if let Some(error) = w.error {
-        return Err(error);
+    for function in &module.functions {
+        declarations::function(&mut p, function);
     }
-    let mut features = w.needs.features;
-    features.sort_unstable();
+    p.finish()?;
+    let features = Vec::from_iter(p.dialect.features);
     // `subgroups` comes first, where hosts look for it: naga takes the functions but not the directive.
     let directives = [
         (features.contains(&WgslFeature::Subgroups), "enable subgroups;\n"),
@@ -64,44 +80,62 @@ pub(crate) fn write(module: &Module, context: &Context<'_>) -> Result<model::Wgs
         (features.contains(&WgslFeature::DualSourceBlending), "enable dual_source_blending;\n"),
         (features.contains(&WgslFeature::PrimitiveIndex), "enable primitive_index;\n"),
         (features.contains(&WgslFeature::Subgroups), "diagnostic(off, subgroup_uniformity);\n"),
-        (w.needs.derivatives, "diagnostic(off, derivative_uniformity);\n"),
+        (p.dialect.needs_derivatives, "diagnostic(off, derivative_uniformity);\n"),
     ];
     let mut source: String = directives.iter().filter(|(is_needed, _)| *is_needed).map(|(_, text)| *text).collect();
-    source.extend([w.structs.as_str(), &w.out, if w.needs.float_from_bits { FLOAT_FROM_BITS } else { "" }]);
+    source.extend([p.structs.as_str(), &p.out, if p.dialect.needs_float_from_bits { FLOAT_FROM_BITS } else { "" }]);
     Ok(model::Wgsl { source: source.trim_start().to_owned(), features })
 }
 
 impl Dialect for Wgsl {
-    fn numeric_name(&self, w: &mut Writer<'_>, scalar: Scalar, len: u32) -> String {
+    const SYNTAX: Syntax = Syntax {
+        endless_loop: "loop",
+        boolean_variable: "var",
+        address_of: "&",
+        loops_need_exit: true,
+        checks_constant_indices: true,
+        has_fall_through: false,
+    };
+
+    fn vocabulary() -> &'static Vocabulary {
+        vocabulary()
+    }
+
+    fn entry_point_name(entry: &model::EntryPoint) -> &str {
+        &entry.wgsl_name
+    }
+
+    fn numeric_name(p: &mut Printer<'_>, scalar: Scalar, len: u32) -> String {
         if scalar == Scalar::F16 {
-            w.enable(WgslFeature::ShaderF16);
+            p.enable(WgslFeature::ShaderF16);
         }
         match (scalar, len) {
             (_, 1) => scalar.name().to_owned(),
             (Scalar::Bool, _) => format!("vec{len}<bool>"),
-            _ => format!("vec{len}{}", suffix(scalar)),
+            _ => format!("vec{len}{}", suffix(p, scalar)),
         }
     }
 
-    fn type_name(&self, w: &mut Writer<'_>, ty: Id, qualifier: Qualifier) -> String {
-        match w.module.ty(ty) {
+    fn type_name(p: &mut Printer<'_>, ty: TypeId, qualifier: Qualifier) -> String {
+        match p.module.ty(ty) {
             Type::Matrix { scalar, columns, rows } => {
-                self.numeric_name(w, scalar, 1);
-                format!("mat{columns}x{rows}{}", suffix(scalar))
+                Self::numeric_name(p, scalar, 1);
+                format!("mat{columns}x{rows}{}", suffix(p, scalar))
             }
             Type::Array { element, len: Length::Runtime, .. } => {
-                format!("array<{}>", w.qualified_name(element, qualifier))
+                format!("array<{}>", p.qualified_name(element, qualifier))
             }
             Type::Array { element, len, .. } => {
-                let len = w.length(len, &|id| format!("i32({})", w.name_of(id)));
-                format!("array<{}, {len}>", w.qualified_name(element, qualifier))
+                let len = p.length(len, &|id| format!("i32({})", p.name_of(id)));
+                format!("array<{}, {len}>", p.qualified_name(element, qualifier))
             }
-            Type::Pointer(_, pointee) => format!("ptr<function, {}>", w.type_name(pointee)),
-            _ => format!("atomic<{}>", w.type_name(ty)),
+            Type::Pointer(_, pointee) => format!("ptr<function, {}>", p.type_name(pointee)),
+            Type::Numeric(..) if qualifier == Qualifier::Atomic => format!("atomic<{}>", p.type_name(ty)),
+            other => p.unsupported(other).to_owned(),
         }
     }
 
-    fn declare_struct(&self, _: &mut Writer<'_>, name: &str, fields: &[Field], layout: Layout) -> String {
+    fn declare_struct(_: &mut Printer<'_>, name: &str, fields: &[Field], layout: Layout) -> String {
         let mut text = format!("\nstruct {name} {{\n");
         if let Some(Field { gap: gap @ 1.., .. }) = fields.first() {
             text += &format!(
@@ -121,60 +155,77 @@ impl Dialect for Wgsl {
         text + "}\n"
     }
 
-    fn scalar_literal(&self, w: &mut Writer<'_>, scalar: Scalar, bits: u64) -> String {
-        let name = self.numeric_name(w, scalar, 1);
+    fn scalar_literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64) -> String {
+        let name = Self::numeric_name(p, scalar, 1);
         match scalar {
             Scalar::Bool => (bits != 0).to_string(),
             Scalar::I32 if bits as i32 == i32::MIN => format!("i32({})", i32::MIN),
             Scalar::I32 => format!("{}i", bits as i32),
             Scalar::F32 | Scalar::F16 => match float_value(scalar, bits) {
                 value if !value.is_finite() => {
-                    w.needs.float_from_bits = true;
+                    p.dialect.needs_float_from_bits = true;
                     let single = if scalar == Scalar::F32 { bits as u32 } else { (value as f32).to_bits() };
                     format!("{name}(float_from_bits({single:#x}u))")
                 }
                 // The shortest digits for the largest float are above it, which Tint rejects.
                 value if value.abs() == f64::from(f32::MAX) => format!("{value:?}f"),
-                value => format!("{:?}{}", value as f32, suffix(scalar)),
+                value => format!("{:?}{}", value as f32, suffix(p, scalar)),
             },
-            _ => format!("{bits}u"),
+            Scalar::U32 => format!("{bits}u"),
+            other => p.unsupported(other).to_owned(),
         }
     }
 
-    fn aggregate(&self, w: &mut Writer<'_>, ty: Id, parts: &str) -> String {
-        format!("{}({parts})", w.type_name(ty))
+    fn aggregate(p: &mut Printer<'_>, ty: TypeId, parts: &str) -> String {
+        format!("{}({parts})", p.type_name(ty))
     }
 
-    fn local(&self, w: &mut Writer<'_>, name: &str, ty: Id, value: Option<&str>, is_mutable: bool) -> String {
+    fn local(p: &mut Printer<'_>, name: &str, ty: TypeId, value: Option<&str>, is_mutable: bool) -> String {
         match value {
             Some(value) => format!("{} {name} = {value};", if is_mutable { "var" } else { "let" }),
-            None => format!("var {name}: {};", w.type_name(ty)),
+            None => format!("var {name}: {};", p.type_name(ty)),
         }
     }
 
-    fn resource_element(&self, _: &Writer<'_>, _: Id, _: &str, _: &str) -> Option<String> {
+    fn load(_: &mut Printer<'_>, place: String, _: TypeId, qualifier: Qualifier) -> String {
+        match qualifier {
+            Qualifier::Broadcast => format!("workgroupUniformLoad(&{place})"),
+            Qualifier::Plain | Qualifier::Packed | Qualifier::Atomic => place,
+        }
+    }
+
+    fn addressed(p: &mut Printer<'_>, _: ValueId, _: TypeId) -> String {
+        p.unsupported(StorageClass::PhysicalStorageBuffer).to_owned()
+    }
+
+    fn operand_to_hide(p: &Printer<'_>, inst: &Inst) -> Option<ValueId> {
+        constant_expressions::operand_to_hide(p, inst)
+    }
+
+    fn resource_element(_: &Printer<'_>, _: ValueId, _: &str, _: &str) -> Option<String> {
         None
     }
 
-    fn operation(&self, w: &mut Writer<'_>, inst: &Inst) -> Expr {
-        operations::operation(w, inst)
+    fn operation(p: &mut Printer<'_>, inst: &Inst) -> Expr {
+        operations::operation(p, inst)
     }
 
-    fn effect(&self, w: &mut Writer<'_>, inst: &Inst) {
-        operations::effect(w, inst);
+    fn effect(p: &mut Printer<'_>, inst: &Inst) {
+        operations::effect(p, inst);
     }
 
     /// Inputs stay parameters, so that Tint can tell which of them are uniform.
-    fn carrier(&self, w: &Writer<'_>, variable: Id) -> Option<Id> {
-        (w.module.global(variable).class == StorageClass::Input).then_some(variable)
+    fn passed_for(p: &Printer<'_>, variable: ValueId) -> Option<ValueId> {
+        if p.module.global(variable).class == StorageClass::Input { Some(variable) } else { None }
     }
 }
 
-fn suffix(scalar: Scalar) -> char {
+fn suffix(p: &mut Printer<'_>, scalar: Scalar) -> &'static str {
     match scalar {
-        Scalar::F16 => 'h',
-        Scalar::F32 => 'f',
-        Scalar::I32 => 'i',
-        _ => 'u',
+        Scalar::F16 => "h",
+        Scalar::F32 => "f",
+        Scalar::I32 => "i",
+        Scalar::U32 => "u",
+        other => p.unsupported(other),
     }
 }

@@ -1,34 +1,24 @@
-//! Built-in functions, atomics and barriers.
+//! Built-in functions and barriers.
 
 use rspirv::spirv::MemorySemantics;
 
-use super::textures;
-use crate::compiler::ir::{GroupOperation, ImageOp, Inst, Math, Op};
+use super::Printer;
+use super::{atomics, textures};
+use crate::compiler::ir::{GroupOperation, Inst, Math, Op, ValueId, View};
 use crate::compiler::model::{Access, ResourceKind, WgslFeature};
-use crate::compiler::text::Writer;
 use crate::compiler::text::expressions::shared_name;
-use crate::compiler::text::values::{Expr, Level};
+use crate::compiler::text::values::{Expr, Precedence};
 
-pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> Expr {
+pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> Expr {
     use Op::*;
-    let args = &inst.args[..];
-    w.needs.derivatives |= inst.takes_derivatives();
+    p.dialect.needs_derivatives |= inst.takes_derivatives();
     let name = match inst.op {
-        FRem => return w.binary("%", Level::Product, args),
-        LogicalAnd => return w.binary("&", Level::Loose, args),
-        LogicalOr => return w.binary("|", Level::Loose, args),
-        Bitcast => &format!("bitcast<{}>", w.type_name(inst.ty)),
-        ExtInst => &inst.math().map(math_name).unwrap_or_default(),
-        ArrayLength => {
-            let mut place = w.place(args[0]).0;
-            w.push_part(&mut place, w.module.pointee(args[0]), inst.literals[0]);
-            let length = format!("arrayLength(&{place})");
-            return Expr::primary(if w.module.shape(inst.id).0.is_signed() {
-                format!("i32({length})")
-            } else {
-                length
-            });
-        }
+        FRem => return p.binary("%", Precedence::Product, inst),
+        LogicalAnd => return p.binary("&", Precedence::Loose, inst),
+        LogicalOr => return p.binary("|", Precedence::Loose, inst),
+        Bitcast => &format!("bitcast<{}>", p.type_name(inst.ty)),
+        ExtInst => &inst.math().and_then(math_name).unwrap_or_else(|| p.unsupported(inst.math()).to_owned()),
+        ArrayLength => return array_length(p, inst),
         BitCount => "countOneBits",
         BitReverse => "reverseBits",
         BitFieldInsert => "insertBits",
@@ -43,19 +33,22 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> Expr {
         DPdxCoarse => "dpdxCoarse",
         DPdyCoarse => "dpdyCoarse",
         FwidthCoarse => "fwidthCoarse",
-        _ if inst.is_subgroup() => return subgroup(w, inst),
-        _ if args.first().is_some_and(|&first| w.module.is_reference(first)) => {
-            return Expr::primary(textures::operation(w, inst));
-        }
-        other => {
-            w.refuse(&format!("the instruction Op{other:?}"), "do without the extension that has it");
-            ""
-        }
+        _ if inst.is_subgroup() => return subgroup(p, inst),
+        _ if inst.image().is_some() => return Expr::primary(textures::operation(p, inst)),
+        other => p.unsupported(other),
     };
-    w.call(name, args)
+    p.call(name, &inst.args)
 }
 
-fn math_name(function: Math) -> String {
+fn array_length(p: &mut Printer<'_>, inst: &Inst) -> Expr {
+    let View::ArrayLength { block, member } = inst.view() else { unreachable!("the opcode has been matched") };
+    let mut array = p.place(block).0;
+    p.push_part(&mut array, p.module.pointee(block), member);
+    let length = format!("arrayLength(&{array})");
+    Expr::primary(if p.module.numeric(inst.ty).0.is_signed() { format!("i32({length})") } else { length })
+}
+
+fn math_name(function: Math) -> Option<String> {
     use Math::*;
     let own = match function {
         Round | RoundEven => "round",
@@ -73,113 +66,82 @@ fn math_name(function: Math) -> String {
         UnpackSnorm2x16 => "unpack2x16snorm",
         UnpackUnorm2x16 => "unpack2x16unorm",
         UnpackHalf2x16 => "unpack2x16float",
-        _ => return shared_name(function).unwrap_or_default(),
+        _ => return shared_name(function),
     };
-    own.to_owned()
+    Some(own.to_owned())
 }
 
-fn subgroup(w: &mut Writer<'_>, inst: &Inst) -> Expr {
+fn subgroup(p: &mut Printer<'_>, inst: &Inst) -> Expr {
     use Op::*;
-    w.enable(WgslFeature::Subgroups);
-    let (args, constant) = (&inst.args[1..], inst.args.get(2).and_then(|&index| w.module.index(index)));
-    let scan = match inst.literals.first().and_then(|&operation| GroupOperation::from_u32(operation)) {
-        Some(GroupOperation::InclusiveScan) => "Inclusive",
-        Some(GroupOperation::ExclusiveScan) => "Exclusive",
-        _ => "",
+    let View::Subgroup { value: Some(value), lane, operation, .. } = inst.view() else {
+        return Expr::primary(p.unsupported(inst.op).to_owned());
     };
-    let name = match inst.op {
-        GroupNonUniformQuadSwap => {
-            return w.call(["quadSwapX", "quadSwapY", "quadSwapDiagonal"][constant.unwrap_or(0) as usize], &args[..1]);
+    p.enable(WgslFeature::Subgroups);
+    let constant_lane = lane.and_then(|lane| p.module.index(lane));
+    let is_inclusive = operation == Some(GroupOperation::InclusiveScan);
+    let is_exclusive = operation == Some(GroupOperation::ExclusiveScan);
+    let name = match (inst.op, lane, constant_lane) {
+        (GroupNonUniformQuadSwap, _, Some(0)) => return p.call("quadSwapX", &[value]),
+        (GroupNonUniformQuadSwap, _, Some(1)) => return p.call("quadSwapY", &[value]),
+        (GroupNonUniformQuadSwap, _, Some(2)) => return p.call("quadSwapDiagonal", &[value]),
+        (GroupNonUniformQuadBroadcast, _, Some(0..4)) => "quadBroadcast",
+        // WGSL takes only a constant lane.
+        (GroupNonUniformQuadBroadcast, Some(lane), _) => {
+            let value = p.named(value);
+            let all = [0, 1, 2, 3].map(|lane| format!("quadBroadcast({value}, {lane}u)"));
+            return Expr::primary(format!("array({})[{}]", all.join(", "), p.index(lane)));
         }
-        GroupNonUniformQuadBroadcast if constant.is_some_and(|lane| lane < 4) => return w.call("quadBroadcast", args),
-        GroupNonUniformQuadBroadcast => {
-            let value = w.named(args[0]);
-            let lanes = [0, 1, 2, 3].map(|lane| format!("quadBroadcast({value}, {lane}u)"));
-            return Expr::primary(format!("array({})[{}]", lanes.join(", "), w.index(args[1])));
-        }
-        GroupNonUniformBroadcast if constant.is_some() => "Broadcast",
-        GroupNonUniformBroadcast | GroupNonUniformShuffle => "Shuffle",
-        GroupNonUniformIAdd | GroupNonUniformFAdd => "Add",
-        GroupNonUniformIMul | GroupNonUniformFMul => "Mul",
-        GroupNonUniformSMin | GroupNonUniformUMin | GroupNonUniformFMin => "Min",
-        GroupNonUniformSMax | GroupNonUniformUMax | GroupNonUniformFMax => "Max",
-        // The rest have SPIR-V's names.
-        other => &format!("{other:?}").replace("GroupNonUniform", "").replace("Bitwise", ""),
+        (GroupNonUniformBroadcast, _, Some(_)) => "subgroupBroadcast",
+        (GroupNonUniformBroadcast | GroupNonUniformShuffle, ..) => "subgroupShuffle",
+        (GroupNonUniformBroadcastFirst, ..) => "subgroupBroadcastFirst",
+        (GroupNonUniformShuffleXor, ..) => "subgroupShuffleXor",
+        (GroupNonUniformShuffleUp, ..) => "subgroupShuffleUp",
+        (GroupNonUniformShuffleDown, ..) => "subgroupShuffleDown",
+        (GroupNonUniformAll, ..) => "subgroupAll",
+        (GroupNonUniformAny, ..) => "subgroupAny",
+        (GroupNonUniformBallot, ..) => "subgroupBallot",
+        (GroupNonUniformIAdd | GroupNonUniformFAdd, ..) if is_inclusive => "subgroupInclusiveAdd",
+        (GroupNonUniformIAdd | GroupNonUniformFAdd, ..) if is_exclusive => "subgroupExclusiveAdd",
+        (GroupNonUniformIAdd | GroupNonUniformFAdd, ..) => "subgroupAdd",
+        (GroupNonUniformIMul | GroupNonUniformFMul, ..) if is_inclusive => "subgroupInclusiveMul",
+        (GroupNonUniformIMul | GroupNonUniformFMul, ..) if is_exclusive => "subgroupExclusiveMul",
+        (GroupNonUniformIMul | GroupNonUniformFMul, ..) => "subgroupMul",
+        (GroupNonUniformSMin | GroupNonUniformUMin | GroupNonUniformFMin, ..) => "subgroupMin",
+        (GroupNonUniformSMax | GroupNonUniformUMax | GroupNonUniformFMax, ..) => "subgroupMax",
+        (GroupNonUniformBitwiseAnd, ..) => "subgroupAnd",
+        (GroupNonUniformBitwiseOr, ..) => "subgroupOr",
+        (GroupNonUniformBitwiseXor, ..) => "subgroupXor",
+        (other, ..) => p.unsupported(other),
     };
-    w.call(&format!("subgroup{scan}{name}"), args)
+    p.call(name, &Vec::from_iter([value].into_iter().chain(lane)))
 }
 
-pub(super) fn effect(w: &mut Writer<'_>, inst: &Inst) {
-    match inst.op {
-        Op::Kill | Op::DemoteToHelperInvocation => w.put("discard;"),
-        Op::ControlBarrier => {
-            let semantics = MemorySemantics::from_bits_truncate(w.module.index(inst.args[2]).unwrap_or(0));
-            let kinds = || {
-                w.module
-                    .globals
-                    .iter()
-                    .filter_map(|&id| w.context.resource(w.module, id))
-                    .map(|resource| &resource.kind)
-            };
-            let has_buffers =
-                kinds().any(|kind| matches!(kind, ResourceKind::Buffer { storage: Some(Access::ReadWrite), .. }));
-            let has_textures =
-                kinds().any(|kind| matches!(kind, ResourceKind::StorageTexture { access: Access::ReadWrite, .. }));
-            let barriers = [
-                (has_buffers && semantics.contains(MemorySemantics::UNIFORM_MEMORY), "storageBarrier();"),
-                (has_textures && semantics.contains(MemorySemantics::IMAGE_MEMORY), "textureBarrier();"),
-                (true, "workgroupBarrier();"),
-            ];
-            barriers.iter().filter(|(is_needed, _)| *is_needed).for_each(|(_, call)| w.put(call));
+pub(super) fn effect(p: &mut Printer<'_>, inst: &Inst) {
+    match inst.view() {
+        View::ControlBarrier { semantics, .. } => barrier(p, semantics),
+        View::Atomic { pointer, value, comparator } => atomics::print(p, inst, pointer, value, comparator),
+        _ if matches!(inst.op, Op::Kill | Op::DemoteToHelperInvocation) => p.put("discard;"),
+        _ if inst.op == Op::ImageWrite => {
+            let call = textures::operation(p, inst);
+            p.finish_effect(inst, &call);
         }
-        op if ImageOp::applies_to(op) => {
-            let call = textures::operation(w, inst);
-            w.finish_effect(inst, &call);
-        }
-        _ if inst.is_atomic() => atomic(w, inst),
-        other => w.refuse(&format!("the instruction Op{other:?}"), "do without the extension that has it"),
+        _ => _ = p.unsupported(inst.op),
     }
 }
 
-fn atomic(w: &mut Writer<'_>, inst: &Inst) {
-    use Op::*;
-    let is_signed = w.module.numeric(w.module.pointee(inst.args[0])).0.is_signed();
-    let name = match inst.op {
-        AtomicCompareExchange => return exchange_loop(w, inst, None),
-        AtomicSMin | AtomicSMax if !is_signed => return exchange_loop(w, inst, Some("i32")),
-        AtomicUMin | AtomicUMax if is_signed => return exchange_loop(w, inst, Some("u32")),
-        AtomicIAdd => "Add",
-        AtomicISub => "Sub",
-        AtomicSMin | AtomicUMin => "Min",
-        AtomicSMax | AtomicUMax => "Max",
-        other => &format!("{other:?}").replace("Atomic", ""),
-    };
-    let mut args = vec![format!("&{}", w.place(inst.args[0]).0)];
-    args.extend(inst.args.get(3).map(|&value| w.value(value)));
-    w.finish_effect(inst, &format!("atomic{name}({})", args.join(", ")));
-}
-
-/// A strong compare-exchange from WGSL's weak one, or a minimum or maximum taken as `other_type`.
-fn exchange_loop(w: &mut Writer<'_>, inst: &Inst, other_type: Option<&str>) {
-    let [pointer, old, attempt] = ["pointer", "old", "attempt"].map(|name| w.names.local(Some(name)));
-    let (place, last) = (w.place(inst.args[0]).0, w.named(inst.args[inst.args.len() - 1]));
-    w.put(&format!("let {pointer} = &{place};"));
-    let (start, new, gives_up) = match other_type {
-        None => (last.clone(), w.named(inst.args[4]), format!(" || {old} != {last}")),
-        Some(other) => {
-            let pick = if matches!(inst.op, Op::AtomicSMin | Op::AtomicUMin) { "min" } else { "max" };
-            (
-                format!("atomicLoad({pointer})"),
-                format!("{}({pick}({other}({old}), {other}({last})))", w.type_name(inst.ty)),
-                String::new(),
-            )
-        }
-    };
-    w.put(&format!("var {old} = {start};"));
-    w.braces("loop", |w| {
-        w.put(&format!("let {attempt} = atomicCompareExchangeWeak({pointer}, {old}, {new});"));
-        w.put(&format!("{old} = {attempt}.old_value;"));
-        w.braces(&format!("if ({attempt}.exchanged{gives_up})"), |w| w.put("break;"));
-    });
-    w.declare(inst.id, &old);
+/// Each kind of memory has a barrier of its own, which is left out if the module can write no such memory.
+fn barrier(p: &mut Printer<'_>, semantics: ValueId) {
+    let semantics = MemorySemantics::from_bits_truncate(p.module.index(semantics).unwrap_or(0));
+    let (mut has_buffers, mut has_textures) = (false, false);
+    for resource in p.module.globals.iter().filter_map(|&id| p.context.resource(p.module, id)) {
+        has_buffers |= matches!(resource.kind, ResourceKind::Buffer { storage: Some(Access::ReadWrite), .. });
+        has_textures |= matches!(resource.kind, ResourceKind::StorageTexture { access: Access::ReadWrite, .. });
+    }
+    if has_buffers && semantics.contains(MemorySemantics::UNIFORM_MEMORY) {
+        p.put("storageBarrier();");
+    }
+    if has_textures && semantics.contains(MemorySemantics::IMAGE_MEMORY) {
+        p.put("textureBarrier();");
+    }
+    p.put("workgroupBarrier();");
 }

@@ -1,9 +1,10 @@
 //! Texture types and operations.
 
-use crate::compiler::ir::{ImageOp, Inst, Op};
-use crate::compiler::model::{Access, Dimension, ResourceKind, SampleType, SamplerKind, WgslFeature};
-use crate::compiler::text::Writer;
-use crate::compiler::text::values::Level;
+use super::Printer;
+use crate::compiler::ir::{ImageOp, Inst, Op, View};
+use crate::compiler::model::{Access, Dimension, ResourceKind, SampleType, SamplerKind};
+use crate::compiler::targets::wgsl::capabilities;
+use crate::compiler::text::values::Precedence;
 
 fn shape(dimension: Dimension) -> &'static str {
     match dimension {
@@ -16,7 +17,7 @@ fn shape(dimension: Dimension) -> &'static str {
     }
 }
 
-pub(super) fn handle_type(w: &mut Writer<'_>, kind: &ResourceKind) -> String {
+pub(super) fn handle_type(p: &mut Printer<'_>, kind: &ResourceKind) -> String {
     match *kind {
         ResourceKind::Texture { dimension, sample, multisampled } => {
             let shape = if multisampled { "multisampled_2d" } else { shape(dimension) };
@@ -28,36 +29,37 @@ pub(super) fn handle_type(w: &mut Writer<'_>, kind: &ResourceKind) -> String {
             }
         }
         ResourceKind::StorageTexture { dimension, format: Some(format), access, .. } => {
-            let (access, tier) = match access {
-                Access::Read => ("read", format.tier()),
-                Access::Write => ("write", format.tier()),
-                Access::ReadWrite => ("read_write", format.read_write_tier().unwrap_or(0)),
+            p.dialect.features.extend(capabilities::storage_texture(format, access).unwrap_or_default());
+            let access = match access {
+                Access::Read => "read",
+                Access::Write => "write",
+                Access::ReadWrite => "read_write",
             };
-            [WgslFeature::TextureFormatsTier1, WgslFeature::TextureFormatsTier2][..tier.into()]
-                .iter()
-                .for_each(|&tier| w.enable(tier));
             format!("texture_storage_{}<{}, {access}>", shape(dimension), format.name())
         }
         ResourceKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
-        _ => "sampler".to_owned(),
+        ResourceKind::Sampler(SamplerKind::Filtering | SamplerKind::NonFiltering) => "sampler".to_owned(),
+        ResourceKind::StorageTexture { format: None, .. }
+        | ResourceKind::Buffer { .. }
+        | ResourceKind::AccelerationStructure => p.unsupported(kind).to_owned(),
     }
 }
 
-pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
-    let Some(op) = ImageOp::decode(inst) else { return query(w, inst) };
-    let texture = w.texture(op.image);
+pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
+    let Some(op) = ImageOp::decode(inst) else { return query(p, inst) };
+    let texture = p.texture(op.image);
     let is_depth = texture.is_depth();
-    let (point, layer) = w.split_layer(texture.image, op.coordinate);
+    let (point, layer) = p.split_layer(texture.image, op.coordinate);
     let mut args: Vec<String> =
-        op.component.filter(|_| !is_depth).map(|component| w.value(component)).into_iter().collect();
+        op.component.filter(|_| !is_depth).map(|component| p.value(component)).into_iter().collect();
     args.extend([Some(texture.name), texture.sampler, Some(point)].into_iter().flatten());
     args.extend(layer.map(|layer| if op.uses_sampler() { format!("i32(round({layer}))") } else { layer }));
     let level = match op.lod.filter(|_| op.reference.is_none() && !op.is_gather() && !texture.image.storage) {
         // A depth texture is not filtered, so the nearest level is the one that counts.
         Some(level) if is_depth && op.uses_sampler() => {
-            Some(format!("i32(ceil({} + 0.5f)) - 1", w.operand(level, Level::Sum)))
+            Some(format!("i32(ceil({} + 0.5f)) - 1", p.operand(level, Precedence::Sum)))
         }
-        Some(level) => Some(w.value(level)),
+        Some(level) => Some(p.value(level)),
         None => (op.op == Op::ImageFetch && op.sample.is_none()).then(|| "0".to_owned()),
     };
     args.extend(level);
@@ -67,7 +69,7 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
         [op.reference, bias, dx, dy, op.sample, op.texel, op.const_offset]
             .into_iter()
             .flatten()
-            .map(|arg| w.value(arg)),
+            .map(|arg| p.value(arg)),
     );
     let name = match op.op {
         Op::ImageFetch | Op::ImageRead => "Load",
@@ -76,10 +78,11 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
         Op::ImageDrefGather => "GatherCompare",
         Op::ImageSampleDrefImplicitLod => "SampleCompare",
         Op::ImageSampleDrefExplicitLod => "SampleCompareLevel",
-        _ if op.bias.is_some() => "SampleBias",
-        _ if op.lod.is_some() => "SampleLevel",
-        _ if op.gradients.is_some() => "SampleGrad",
-        _ => "Sample",
+        Op::ImageSampleImplicitLod if op.bias.is_some() => "SampleBias",
+        Op::ImageSampleImplicitLod => "Sample",
+        Op::ImageSampleExplicitLod if op.gradients.is_some() => "SampleGrad",
+        Op::ImageSampleExplicitLod => "SampleLevel",
+        other => p.unsupported(other),
     };
     let call = format!("texture{name}({})", args.join(", "));
     if is_depth && op.reference.is_none() && !op.is_gather() {
@@ -89,17 +92,18 @@ pub(super) fn operation(w: &mut Writer<'_>, inst: &Inst) -> String {
     }
 }
 
-fn query(w: &mut Writer<'_>, inst: &Inst) -> String {
-    let texture = w.texture(inst.args[0]);
+fn query(p: &mut Printer<'_>, inst: &Inst) -> String {
+    let View::ImageQuery { image, level } = inst.view() else { return p.unsupported(inst.op).to_owned() };
+    let texture = p.texture(image);
     let name = &texture.name;
     match inst.op {
         Op::ImageQueryLevels => format!("textureNumLevels({name})"),
         Op::ImageQuerySamples => format!("textureNumSamples({name})"),
-        _ => {
-            let level =
-                inst.args.get(1).map(|&level| format!(", {}", w.value(level))).filter(|_| !texture.image.storage);
+        Op::ImageQuerySize | Op::ImageQuerySizeLod => {
+            let level = level.map(|level| format!(", {}", p.value(level))).filter(|_| !texture.image.storage);
             let size = format!("textureDimensions({name}{})", level.unwrap_or_default());
             if texture.image.arrayed { format!("vec3u({size}, textureNumLayers({name}))") } else { size }
         }
+        other => p.unsupported(other).to_owned(),
     }
 }

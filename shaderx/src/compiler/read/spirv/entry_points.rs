@@ -1,0 +1,99 @@
+//! Entry points and their execution modes.
+
+use rspirv::spirv::{ExecutionMode, ExecutionModel};
+
+use super::operands::Operands;
+use super::{Entity, Parser, Result};
+use crate::compiler::ir::{Constant, DepthPromise, EntryPoint, Function, FunctionId, Global, Interlock, Op, ValueId};
+use crate::compiler::model::Stage;
+
+impl Parser<'_> {
+    fn declared_function(&self, id: u32) -> Result<FunctionId> {
+        match self.declared(id)? {
+            Entity::Function(function) => Ok(function),
+            _ => Err(self.invalid("an entry point is not a function")),
+        }
+    }
+
+    pub(super) fn entry_point_part(&mut self, op: Op, words: &[u32]) -> Result<()> {
+        let [first, second, ref rest @ ..] = *words else { return Err(self.invalid("an entry point is cut short")) };
+        if op != Op::EntryPoint {
+            return self.execution_mode(self.declared_function(first)?, second, rest, op == Op::ExecutionModeId);
+        }
+        let function = self.declared_function(second)?;
+        self.line = self.module.functions.iter().find(|f| f.id == function).map(Function::line).unwrap_or_default();
+        let stage = match ExecutionModel::from_u32(first) {
+            Some(ExecutionModel::Vertex) => Stage::Vertex,
+            Some(ExecutionModel::Fragment) => Stage::Fragment,
+            Some(ExecutionModel::GLCompute) => Stage::Compute,
+            Some(other) => {
+                let help = "do the work in a vertex, fragment or compute shader";
+                return Err(self.refuse(&format!("the {other:?} stage"), help));
+            }
+            None => return Err(self.invalid("an entry point has an unknown stage")),
+        };
+        let mut operands = Operands(rest);
+        let name = operands.string().into();
+        let mut interface = operands.0.iter().map(|&id| self.declared_value(id)).collect::<Result<Vec<ValueId>>>()?;
+        interface.retain(|&id| self.module.as_global(id).is_some_and(Global::is_io));
+        let workgroup_size =
+            self.workgroup_size.filter(|_| stage == Stage::Compute).map(|size| self.parts_of_size(size));
+        self.module.entry_points.push(EntryPoint {
+            name,
+            stage,
+            function,
+            interface,
+            static_uses: Vec::new(),
+            workgroup_size: workgroup_size.transpose()?,
+            early_fragment_tests: false,
+            post_depth_coverage: false,
+            depth: DepthPromise::Any,
+            interlock: None,
+        });
+        Ok(())
+    }
+
+    fn parts_of_size(&self, size: ValueId) -> Result<[ValueId; 3]> {
+        let parts = match self.module.as_constant(size) {
+            Some(Constant::Composite(parts)) => &parts[..],
+            Some(Constant::Derived(inst)) if inst.op == Op::CompositeConstruct => &inst.args,
+            _ => &[],
+        };
+        parts.try_into().map_err(|_| self.invalid("the workgroup size is not three constants"))
+    }
+
+    fn execution_mode(&mut self, function: FunctionId, mode: u32, operands: &[u32], by_id: bool) -> Result<()> {
+        use ExecutionMode::*;
+        let mode = ExecutionMode::from_u32(mode).ok_or_else(|| self.invalid("it has an unknown execution mode"))?;
+        let size = match (mode, operands) {
+            (LocalSizeId, &[x, y, z]) if by_id => {
+                Some([self.declared_value(x)?, self.declared_value(y)?, self.declared_value(z)?])
+            }
+            (LocalSize, &[x, y, z]) => Some([x, y, z].map(|len| self.module.uint(len))),
+            (EarlyFragmentTests | PostDepthCoverage | DepthGreater | DepthLess, _) => None,
+            (PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT, _) => None,
+            (SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT, _) => None,
+            // These are the targets' own behaviour, or promises that they have no use for.
+            (OriginUpperLeft | DepthReplacing | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint, _) => None,
+            _ => {
+                return Err(
+                    self.refuse(&format!("the execution mode {mode:?}"), "remove the qualifier that asks for it")
+                );
+            }
+        };
+        for entry in self.module.entry_points.iter_mut().filter(|entry| entry.function == function) {
+            // A constant that is decorated as the workgroup size wins over the mode.
+            entry.workgroup_size = entry.workgroup_size.or(size);
+            match mode {
+                EarlyFragmentTests => entry.early_fragment_tests = true,
+                PostDepthCoverage => (entry.early_fragment_tests, entry.post_depth_coverage) = (true, true),
+                PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => entry.interlock = Some(Interlock::Pixel),
+                SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => entry.interlock = Some(Interlock::Sample),
+                DepthGreater => entry.depth = DepthPromise::Greater,
+                DepthLess => entry.depth = DepthPromise::Less,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

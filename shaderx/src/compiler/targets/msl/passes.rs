@@ -1,0 +1,56 @@
+//! The passes that make a module fit Metal, in order.
+
+use super::limits;
+use crate::compiler::model::MslSlot;
+use crate::compiler::passes::memory::BlockRules;
+use crate::compiler::passes::{
+    TargetPass, added_buffers, barriers, dead_code, interface, math, memory, operators, resource_arrays, subgroups,
+    support, textures, workgroup_zeroing,
+};
+
+pub(super) const PASSES: &[TargetPass] = &[
+    // First, so that a refusal names what the user wrote and not what a pass made of it.
+    ("support", |module, context| {
+        support::check(module, context)?;
+        limits::check(module, context)
+    }),
+    // These can add built-in inputs, and so come before `interface`.
+    ("textures", |module, context| textures::run(module, context, &TEXTURES)),
+    ("subgroups", subgroups::run),
+    ("barriers", barriers::run),
+    ("workgroup-zeroing", |module, _| workgroup_zeroing::run(module)),
+    ("added-buffers", added_buffers::read_buffer_sizes),
+    ("interface", interface::run),
+    ("resource-arrays", |module, context| resource_arrays::run(module, context, &RESOURCE_ARRAYS)),
+    ("math", |module, _| math::run(module, &MATH)),
+    ("memory", |module, context| memory::run(module, context, &MEMORY)),
+    // After all that emits arithmetic.
+    ("operators", |module, _| operators::run(module, &OPERATORS)),
+    ("inactive", |module, _| dead_code::remove_inactive(module)),
+];
+
+const TEXTURES: textures::Config =
+    textures::Config { fetched_from_framebuffer: |resource| matches!(resource.msl, Some(MslSlot::Color(_))) };
+
+/// Outside an argument buffer, only textures and samplers come in arrays.
+const RESOURCE_ARRAYS: resource_arrays::Config =
+    resource_arrays::Config { must_split: |resource| matches!(resource.msl, Some(MslSlot::Buffer(_))) };
+
+const MATH: math::Config = math::Config {
+    has_angle_conversions: false,
+    has_integer_sign: false,
+    // Its `%` is undefined for negative operands.
+    has_signed_remainder: false,
+    has_bitcast_between_widths: true,
+};
+
+const MEMORY: memory::Config = memory::Config {
+    has_atomic_types: false,
+    has_packed_vectors: true,
+    uniforms: BlockRules::Natural,
+    push_constants: BlockRules::Natural,
+};
+
+/// Signed overflow is undefined, as it is in C++.
+const OPERATORS: operators::Config =
+    operators::Config { signed_integers_wrap: false, selects_vectors_by_scalar: false };

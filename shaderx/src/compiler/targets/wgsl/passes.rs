@@ -1,0 +1,63 @@
+//! The passes that make a module fit WGSL, in order.
+
+use super::limits;
+use crate::compiler::ir::Module;
+use crate::compiler::passes::memory::BlockRules;
+use crate::compiler::passes::{
+    Context, Result, TargetPass, added_buffers, barriers, dead_code, flat_workgroups, interface, math, memory,
+    operators, resource_arrays, subgroups, support, textures, uniformity, workgroup_zeroing,
+};
+
+pub(super) const PASSES: &[TargetPass] = &[
+    // First, so that a refusal names what the user wrote and not what a pass made of it.
+    ("support", |module, context| check_support(module, context)),
+    // These three can add built-in inputs, and so come before `interface`.
+    ("textures", |module, context| textures::run(module, context, &TEXTURES)),
+    ("subgroups", subgroups::run),
+    // naga allows subgroup ids only in a workgroup of one dimension. `subgroups` may ask for them.
+    ("flat-workgroups", flat_workgroups::run),
+    ("barriers", |module, context| {
+        // WGSL zeroes all workgroup memory unasked.
+        workgroup_zeroing::take_initializers(module);
+        barriers::run(module, context)
+    }),
+    ("added-buffers", added_buffers::read_draw_parameters),
+    ("interface", interface::run),
+    ("resource-arrays", |module, context| resource_arrays::run(module, context, &RESOURCE_ARRAYS)),
+    ("math", |module, _| math::run(module, &MATH)),
+    ("memory", |module, context| memory::run(module, context, &memory_config(context))),
+    // After all that emits arithmetic.
+    ("operators", |module, _| operators::run(module, &OPERATORS)),
+    // It must see the control flow and the variables that Tint will see.
+    ("uniformity", uniformity::run),
+    ("inactive", |module, _| dead_code::remove_inactive(module)),
+];
+
+const TEXTURES: textures::Config = textures::Config { fetched_from_framebuffer: |_| false };
+
+const RESOURCE_ARRAYS: resource_arrays::Config = resource_arrays::Config { must_split: |_| true };
+
+const MATH: math::Config = math::Config {
+    has_angle_conversions: true,
+    has_integer_sign: true,
+    has_signed_remainder: true,
+    // WGSL has it, but naga does not.
+    has_bitcast_between_widths: false,
+};
+
+const OPERATORS: operators::Config = operators::Config { signed_integers_wrap: true, selects_vectors_by_scalar: true };
+
+fn memory_config(context: &Context<'_>) -> memory::Config {
+    memory::Config {
+        has_atomic_types: true,
+        has_packed_vectors: false,
+        uniforms: BlockRules::AlignedTo16,
+        push_constants: if context.options.immediates { BlockRules::WithoutArrays } else { BlockRules::AlignedTo16 },
+    }
+}
+
+/// Refuses what WebGPU lacks, whatever language the module came from.
+pub(super) fn check_support(module: &Module, context: &Context<'_>) -> Result {
+    support::check(module, context)?;
+    limits::check(module, context)
+}
