@@ -124,6 +124,11 @@ impl Builder {
         self.with(|settings| settings.time_limit = Some(seconds))
     }
 
+    /// Chooses whose rules WGSL input must keep: the browsers', which is the default, or native wgpu's.
+    pub fn wgsl_dialect(self, dialect: crate::WgslDialect) -> Self {
+        self.with(|settings| settings.wgsl_dialect = Some(dialect))
+    }
+
     /// Negates clip-space Y.
     pub fn flip_y(self, on: bool) -> Self {
         self.with(|settings| settings.flip_y = Some(on))

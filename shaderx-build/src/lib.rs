@@ -32,7 +32,7 @@ mod settings;
 mod variants;
 
 pub use shaderx::compiler::model::{Stage, StorageFormat};
-pub use shaderx::compiler::{Diagnostic, Location, ResourceOptions, Target};
+pub use shaderx::compiler::{Diagnostic, Location, ResourceOptions, Target, WgslDialect};
 
 pub use self::builder::Builder;
 pub use self::codegen::AttributeSettings;

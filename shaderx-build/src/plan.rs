@@ -90,7 +90,7 @@ impl Plan {
         let mut programs = std::mem::take(&mut self.programs);
         for program in &mut programs {
             program.files.retain(|PlannedFile { shader, layers }| {
-                !matches!(shader.language, Language::Hlsl | Language::Slang)
+                !matches!(shader.language, Language::Hlsl | Language::Slang | Language::Wgsl)
                     || !self.merged(layers).job(root.join(&shader.path)).is_include_only()
             });
         }

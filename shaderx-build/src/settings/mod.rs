@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use shaderx::compiler::driver::Job;
 use shaderx::compiler::model::Stage;
-use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target};
+use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target, WgslDialect};
 
 pub use self::manifest::Manifest;
 pub use self::pattern::{Patterns, normalize};
@@ -38,6 +38,7 @@ pub struct Settings {
     // For each program.
     pub targets: Option<BTreeSet<Target>>,
     pub variants: BTreeMap<String, Vec<Value>>,
+    pub wgsl_dialect: Option<WgslDialect>,
     pub flip_y: Option<bool>,
     pub immediates: Option<bool>,
     pub drop_point_size: Option<bool>,
@@ -68,6 +69,7 @@ impl Settings {
 
         self.targets = other.targets.or(self.targets.take());
         self.variants.extend(other.variants);
+        self.wgsl_dialect = other.wgsl_dialect.or(self.wgsl_dialect);
         self.flip_y = other.flip_y.or(self.flip_y);
         self.immediates = other.immediates.or(self.immediates);
         self.drop_point_size = other.drop_point_size.or(self.drop_point_size);
@@ -117,6 +119,7 @@ impl Settings {
         let default = Options::default();
         let options = Options {
             targets: self.targets.clone().unwrap_or(default.targets),
+            wgsl_dialect: self.wgsl_dialect.unwrap_or(default.wgsl_dialect),
             flip_y: self.flip_y.unwrap_or(default.flip_y),
             immediates: self.immediates.unwrap_or(default.immediates),
             drop_point_size: self.drop_point_size.unwrap_or(default.drop_point_size),

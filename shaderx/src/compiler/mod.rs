@@ -22,4 +22,4 @@ mod text;
 
 pub use self::api::{Module, trace, translate, translate_without};
 pub use self::diagnostic::{Diagnostic, Location};
-pub use self::options::{Options, ResourceOptions, Target};
+pub use self::options::{Options, ResourceOptions, Target, WgslDialect};

@@ -35,11 +35,25 @@ impl fmt::Display for Target {
     }
 }
 
+/// Whose rules WGSL input must keep, to reach the WGSL target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WgslDialect {
+    /// The standard's, so that every browser takes the code.
+    #[default]
+    Webgpu,
+    /// Native wgpu's, which checks less and has extensions.
+    Wgpu,
+}
+
 /// How one program is translated. Error messages call each field by its name in kebab-case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     /// The languages to write.
     pub targets: BTreeSet<Target>,
+    /// Whose rules WGSL input must keep.
+    pub wgsl_dialect: WgslDialect,
     /// Negates clip-space Y.
     pub flip_y: bool,
     /// Makes push constants WGSL immediates instead of a uniform buffer.
@@ -60,6 +74,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             targets: [Target::Wgsl, Target::Msl].into(),
+            wgsl_dialect: WgslDialect::Webgpu,
             flip_y: false,
             immediates: false,
             drop_point_size: false,

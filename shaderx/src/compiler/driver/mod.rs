@@ -5,14 +5,12 @@ mod blueprint;
 mod fingerprint;
 mod recipe;
 
-use std::path::Path;
-
 pub use self::blueprint::{Blueprint, Places};
 pub use self::recipe::{Loaded, Recipe};
 use super::Module;
 pub use super::read::lexer::{Directive, Syntax, directives};
 pub use super::read::{Binary, FileName, Job, Language, Outcome};
-use super::read::{glsl, job, slang};
+use super::read::{glsl, job, slang, wgsl};
 pub use super::system::digest::Digest;
 pub use super::system::files::{Dependency, read_text, stamp};
 pub use super::system::limits;
@@ -37,7 +35,7 @@ pub fn compile_with(jobs: &[Job], spirv: SpirvSource<'_>) -> Vec<Outcome<Module>
     let pending = jobs.iter().map(|job| (job, is_outside(job).then(|| binaries.next()).flatten()));
     parallel_map(pending.collect(), |(job, binary)| match binary {
         Some(binary) => binary.and_then(|binary| binary.read(&job.path).map(Module).map_err(|error| vec![error])),
-        None => read_directly(&job.path),
+        None => read_directly(job),
     })
 }
 
@@ -65,9 +63,10 @@ impl Compiler {
 }
 
 /// Reads the languages that need no outside compiler.
-fn read_directly(path: &Path) -> Outcome<Module> {
+fn read_directly(job: &Job) -> Outcome<Module> {
+    let path = &job.path;
     match FileName::checked(path).map(|name| name.language) {
-        Ok(Language::Wgsl) => job::read_shader(path).and_then(|text| Module::from_wgsl(&text, path)),
+        Ok(Language::Wgsl) => wgsl::read_job(job).and_then(|input| Ok(Module(input))),
         Ok(_) => job::read_binary(path).and_then(|bytes| Module::from_spirv(&bytes, path).map_err(|e| vec![e])),
         Err(error) => Outcome::failed(error),
     }

@@ -56,8 +56,11 @@ impl Job {
         FileName::of(&self.path).map(|name| name.language)
     }
 
-    /// Whether the file is HLSL or Slang without entry points, which other files include or import.
+    /// Whether the file is HLSL, Slang or WGSL without entry points, which other files include or import.
     pub fn is_include_only(&self) -> bool {
+        if self.language() == Some(Language::Wgsl) {
+            return super::wgsl::is_library(self);
+        }
         FileName::of(&self.path).is_some_and(|name| name.may_be_include_only())
             && self.entry_points.is_empty()
             && read_shader(&self.path).module.is_ok_and(|text| entry_points::has_none(&text))

@@ -16,6 +16,7 @@ use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 
 use self::text::Text;
+use super::job::{self, Job, Outcome};
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;
 use crate::compiler::system::limits;
@@ -29,6 +30,15 @@ struct File<'a> {
 
 pub(crate) fn read(code: &str, path: &Path) -> Result<Input, Diagnostic> {
     catch_panic(path, || read_text(&Text::new(code, path)))
+}
+
+pub(crate) fn read_job(job: &Job) -> Outcome<Input> {
+    job::read_shader(&job.path).and_then(|code| read(&code, &job.path).map_err(|error| vec![error]))
+}
+
+/// Whether a file has no entry point.
+pub(crate) fn is_library(job: &Job) -> bool {
+    job::read_shader(&job.path).module.is_ok_and(|code| parse_str(&code).is_ok_and(|it| it.entry_points.is_empty()))
 }
 
 fn read_text(text: &Text) -> Result<Input, Diagnostic> {
