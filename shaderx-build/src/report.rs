@@ -97,8 +97,9 @@ impl Renderer<'_> {
     }
 
     fn place(&mut self, location: &Location, width: usize, (style, mark): (&str, &str), remark: &str) {
-        let path = location.path.strip_prefix(self.root).unwrap_or(&location.path).to_owned();
-        let place = Location { path, ..*location }.to_string();
+        let mut relative = location.clone();
+        relative.path = location.path.strip_prefix(self.root).unwrap_or(&location.path).into();
+        let place = relative.to_string();
         let arrow = format!("{:width$}--> ", "");
         let Some((number, (source, indent))) = location.line.zip(self.source_line(location)) else {
             return self.line(&[

@@ -125,10 +125,18 @@ pub fn text(code: &Code, target: Target) -> Result<&String, Failure> {
     match target {
         Target::Wgsl => wgsl(code).map(|wgsl| &wgsl.source),
         Target::Msl => msl(code).map(|msl| &msl.source),
+        _ => panic!("the tests do not know the target {target}"),
     }
 }
 
 fn output<T>(code: Option<&Result<T, Diagnostic>>) -> Result<&T, Failure> {
     let code = code.ok_or_else(|| Failure::Fault("no output and no refusal".into()))?;
     code.as_ref().map_err(|diagnostic| diagnostic.clone().into())
+}
+
+/// The default options, with a change.
+pub fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
 }

@@ -37,7 +37,11 @@ pub struct Arguments {
 
 fn target_parser() -> impl TypedValueParser<Value = Target> {
     let names = [PossibleValue::new("wgsl"), PossibleValue::new("msl").alias("metal")];
-    PossibleValuesParser::new(names).map(|name| if name == "wgsl" { Target::Wgsl } else { Target::Msl })
+    PossibleValuesParser::new(names).try_map(|name| match name.as_str() {
+        "wgsl" => Ok(Target::Wgsl),
+        "msl" | "metal" => Ok(Target::Msl),
+        _ => Err("not a target"),
+    })
 }
 
 /// What became of one program.

@@ -33,6 +33,8 @@ pub struct Define {
 }
 
 /// How the host stores one vertex attribute.
+///
+/// It may gain fields, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct AttributeSettings {

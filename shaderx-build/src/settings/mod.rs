@@ -116,18 +116,16 @@ impl Settings {
             let number = value.as_number().map(|number| (name.clone(), number));
             number.ok_or_else(|| Diagnostic::new(format!("the constant `{name}` must be set to a number or a boolean")))
         };
-        let default = Options::default();
-        let options = Options {
-            targets: self.targets.clone().unwrap_or(default.targets),
-            wgsl_dialect: self.wgsl_dialect.unwrap_or(default.wgsl_dialect),
-            flip_y: self.flip_y.unwrap_or(default.flip_y),
-            immediates: self.immediates.unwrap_or(default.immediates),
-            drop_point_size: self.drop_point_size.unwrap_or(default.drop_point_size),
-            framebuffer_fetch: self.framebuffer_fetch.unwrap_or(default.framebuffer_fetch),
-            argument_buffers: self.argument_buffers.clone().unwrap_or(default.argument_buffers),
-            resources: self.resources.clone(),
-            constants: self.constants.iter().map(number).collect::<Result<_, _>>()?,
-        };
+        let mut options = Options::default();
+        options.targets = self.targets.clone().unwrap_or(options.targets);
+        options.wgsl_dialect = self.wgsl_dialect.unwrap_or(options.wgsl_dialect);
+        options.flip_y = self.flip_y.unwrap_or(options.flip_y);
+        options.immediates = self.immediates.unwrap_or(options.immediates);
+        options.drop_point_size = self.drop_point_size.unwrap_or(options.drop_point_size);
+        options.framebuffer_fetch = self.framebuffer_fetch.unwrap_or(options.framebuffer_fetch);
+        options.argument_buffers = self.argument_buffers.clone().unwrap_or(options.argument_buffers);
+        options.resources = self.resources.clone();
+        options.constants = self.constants.iter().map(number).collect::<Result<_, _>>()?;
         if options.targets.is_empty() {
             return Err(Diagnostic::new("the setting `targets` is empty").help("list \"wgsl\", \"msl\" or both"));
         }

@@ -6,6 +6,7 @@ use serde::de::{Deserialize, Deserializer, Error, Visitor};
 
 /// The value of a macro or a constant: a boolean, a number or text. Make one with `into`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Value {
     /// On or off.
     Bool(bool),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// A place in a user's file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Location {
     /// The file, as it was named to the compiler.
     pub path: PathBuf,
@@ -29,6 +30,7 @@ impl Location {
 
 /// One error in a shader.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// What is wrong. A refusal names the feature and the target.
     pub message: String,
@@ -87,7 +89,10 @@ impl fmt::Display for Diagnostic {
         for (location, remark) in &self.related {
             write!(f, "\n  {location}: {remark}")?;
         }
-        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+        if let Some(help) = &self.help {
+            write!(f, "\n  help: {help}")?;
+        }
+        Ok(())
     }
 }
 

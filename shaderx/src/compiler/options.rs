@@ -10,6 +10,7 @@ use super::model::StorageFormat;
 /// A language that shaderx writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Target {
     /// The WebGPU Shading Language.
     Wgsl,
@@ -48,7 +49,13 @@ pub enum WgslDialect {
 }
 
 /// How one program is translated. Error messages call each field by its name in kebab-case.
+///
+/// ```
+/// let mut options = shaderx::compiler::Options::default();
+/// options.flip_y = true;
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Options {
     /// The languages to write.
     pub targets: BTreeSet<Target>,
@@ -87,6 +94,8 @@ impl Default for Options {
 }
 
 /// What the host knows about one resource.
+///
+/// It may gain fields, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ResourceOptions {

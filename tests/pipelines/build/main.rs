@@ -75,11 +75,13 @@ fn take_refusal(program: &mut Program, target: Target) -> Option<Diagnostic> {
     let refusal = program.code.iter().find_map(|code| match target {
         Target::Wgsl => code.wgsl.as_ref()?.as_ref().err().cloned(),
         Target::Msl => code.msl.as_ref()?.as_ref().err().cloned(),
+        _ => panic!("this check does not know the target {target}"),
     })?;
     for code in &mut program.code {
         match target {
             Target::Wgsl => code.wgsl = None,
             Target::Msl => code.msl = None,
+            _ => panic!("this check does not know the target {target}"),
         }
     }
     Some(refusal)

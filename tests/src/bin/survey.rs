@@ -142,10 +142,11 @@ fn is_wgsl(path: &Path) -> bool {
 /// Returns the number that differ.
 fn compare_runs<'a>(target: Target, shaders: impl Iterator<Item = &'a Shader>) -> usize {
     let programs = render::programs(shaders.cloned());
-    let options = Options { targets: [target].into(), ..Options::default() };
+    let options = shader::options(|it| it.targets = [target].into());
     let outcomes = parallel_map(&programs, |shaders| match (shader::translate(shaders, &options), target) {
         (Ok(program), Target::Wgsl) => Some(render::compare(shaders, &program)),
         (Ok(program), Target::Msl) => render::compare_metal(shaders, &program),
+        (Ok(_), _) => panic!("the survey cannot run the target {target}"),
         // Files of one stem need not link, such as those with a tessellation stage between them.
         (Err(_), _) => None,
     });

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use shaderx::compiler::Options;
 use shaderx::compiler::model::{Stage, Type, Varying};
 use shaderx::layout::Scalar;
 
@@ -28,7 +27,7 @@ pub fn add_partners(programs: &mut [Vec<Shader>]) {
 }
 
 fn partner(shaders: &[Shader]) -> Option<(&'static str, String)> {
-    let interface = shader::translate(shaders, &Options { targets: [].into(), ..Options::default() }).ok()?.interface;
+    let interface = shader::translate(shaders, &shader::options(|it| it.targets = [].into())).ok()?.interface;
     let first = |stage| interface.entry_points_of(stage).first().map(|&index| &interface.entry_points[index]);
     match (first(Stage::Vertex), first(Stage::Fragment)) {
         (Some(vertex), None) => Some(("frag", reader(&vertex.outputs))),

@@ -2,6 +2,7 @@
 
 use shaderx::compiler::{Options, Target};
 use shaderx_tests::msl::{self, Dispatch};
+use shaderx_tests::shader;
 use shaderx_tests::spirv::Flavor;
 
 use crate::{assert_refuses, bytes_of, checked_msl, translate, translate_validated, words_of};
@@ -87,7 +88,7 @@ fn slang_pointers_are_indexed_and_taken_of_members() {
             Item* last = roots.items + roots.items->sum;
             add(&last[-1].sum, &last->parts);
         }";
-    let program = translate("pointers.slang", source, &Options { targets: [Target::Msl].into(), ..Options::default() });
+    let program = translate("pointers.slang", source, &shader::options(|it| it.targets = [Target::Msl].into()));
     let heap = run(checked_msl(&program), "total", &|_| vec![0, 0, 0, 2, 0, 0, 0, 1000, 5, 6, 70, 0]);
     assert_eq!(heap, [0, 0, 0, 2, 0, 0, 0, 1075, 5, 6, 70, 0]);
 }

@@ -20,7 +20,10 @@ fn apples_compiler_takes_every_case() {
     let assembled = Shader::compile_all(&assembly, Flavor::PLAIN).into_iter().map(|it| it.unwrap().module().ok());
     let modules = compiled.into_iter().map(|outcome| outcome.module.ok()).chain(assembled);
 
-    let metal_3 = Options { argument_buffers: [0, 1].into(), framebuffer_fetch: true, ..Options::default() };
+    let metal_3 = shader::options(|it| {
+        it.argument_buffers = [0, 1].into();
+        it.framebuffer_fetch = true;
+    });
     let mut files = BTreeMap::new();
     for (path, module) in sources.iter().chain(&assembly).zip(modules) {
         for options in [&Options::default(), &metal_3] {

@@ -24,7 +24,7 @@ fn trace(code: &str) -> Program {
 }
 
 fn in_argument_buffer() -> Options {
-    Options { argument_buffers: [0].into(), ..Options::default() }
+    shader::options(|it| it.argument_buffers = [0].into())
 }
 
 #[track_caller]
@@ -144,7 +144,7 @@ fn slang_traces_rays_inline() {
             query.Proceed();
             distances[0] = query.CommittedStatus() == COMMITTED_TRIANGLE_HIT ? query.CommittedRayT() : -1.0;
         }";
-    let program = translate("rays.slang", source, &Options { targets: [Target::Msl].into(), ..Options::default() });
+    let program = translate("rays.slang", source, &shader::options(|it| it.targets = [Target::Msl].into()));
     assert_in_order(&program, &["forced_opacity::opaque", "reset(", "next()", "get_committed_distance()"]);
 }
 

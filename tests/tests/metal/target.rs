@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use shaderx::compiler::Options;
 use shaderx::compiler::model::{MslSlot, Program, Role};
 use shaderx_tests::msl::{self, Dispatch};
-use shaderx_tests::verdict;
+use shaderx_tests::{shader, verdict};
 
 use crate::{bytes_of, checked_msl, translate, try_translate, words_of};
 
 fn with_argument_buffers<const N: usize>(sets: [u32; N]) -> Options {
-    Options { argument_buffers: sets.into(), ..Options::default() }
+    shader::options(|it| it.argument_buffers = sets.into())
 }
 
 fn glsl(name: &str, code: &str, options: &Options) -> Program {
@@ -153,8 +153,7 @@ fn a_setting_for_one_constant_holds_for_all_with_its_id() {
         layout(constant_id = 0) const uint BLOCK = 32;
         layout(binding = 0) buffer Results { uint results[BLOCK]; };
         void main() { results[gl_LocalInvocationIndex] = BLOCK; }";
-    let program =
-        glsl("twins.comp", code, &Options { constants: [("BLOCK".into(), 2.0)].into(), ..Options::default() });
+    let program = glsl("twins.comp", code, &shader::options(|it| it.constants = [("BLOCK".into(), 2.0)].into()));
     assert_eq!(run(&program, &[(0, 0, &[0; 2])], &[]), [2, 2]);
 }
 
@@ -207,7 +206,7 @@ fn built_ins_that_webgpu_lacks_become_attributes() {
         ("covered.frag", covered, "early_fragment_tests sample_mask, amplification_id", (2, 3)),
     ];
     for (name, code, attributes, version) in cases {
-        let program = glsl(name, code, &Options { framebuffer_fetch: true, ..Options::default() });
+        let program = glsl(name, code, &shader::options(|it| it.framebuffer_fetch = true));
         let msl = checked_msl(&program);
         for attribute in attributes.split(' ').chain(both.split(' ')) {
             assert!(msl.source.contains(&format!("[[{attribute}")), "{attribute}\n{}", msl.source);

@@ -70,7 +70,7 @@ fn what_only_wgpu_has_reaches_metal_alone() {
         fn main(@location(0) @interpolate(flat) index: u32) -> @location(0) vec4f {
             return textureLoad(maps[index], vec2(0), 0);
         }";
-    let program = translate("shader.wgsl", text, &Options { argument_buffers: [0].into(), ..Options::default() });
+    let program = translate("shader.wgsl", text, &shader::options(|it| it.argument_buffers = [0].into()));
     assert!(checked_msl(&program).source.contains("[[early_fragment_tests]]"));
     let refusal = program.code[0].wgsl.clone().unwrap().unwrap_err();
     assert!(refusal.message.contains("wgpu_binding_array") && refusal.help.is_some(), "{refusal}");
@@ -231,7 +231,7 @@ fn textures_and_samplers_are_as_declared() {
 #[test]
 fn settings_that_would_change_the_text_are_refused() {
     let text = "override n = 1u; @vertex fn main() -> @builtin(position) vec4f { return vec4f(f32(n)); }";
-    let program = translate("shader.wgsl", text, &Options { flip_y: true, ..Options::default() });
+    let program = translate("shader.wgsl", text, &shader::options(|it| it.flip_y = true));
     let refusal = program.code[0].wgsl.clone().unwrap().unwrap_err();
     assert!(refusal.message.contains("flip-y"), "{refusal}");
     checked_msl(&program);

@@ -70,7 +70,7 @@ fn cases_keep_the_promises_of_wgsl() {
     let mut translations = Vec::new();
     for path in cases("wgsl") {
         let text = fs::read_to_string(&path).unwrap();
-        for options in [Options::default(), Options { argument_buffers: [0].into(), ..Options::default() }] {
+        for options in [Options::default(), shader::options(|it| it.argument_buffers = [0].into())] {
             let (program, spirv) = translate(&text, &path, &options);
             spirv::validate(&spirv).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
             let code = shader::wgsl(&program.code[0]).unwrap();
@@ -103,7 +103,7 @@ fn cases_keep_the_promises_of_wgsl() {
 /// The WGSL that shaderx writes for the compute cases uses most of the language.
 #[test]
 fn written_wgsl_reads_back() {
-    let metal_only = Options { targets: [Target::Msl].into(), ..Options::default() };
+    let metal_only = shader::options(|it| it.targets = [Target::Msl].into());
     let shaders: Vec<_> = Shader::compile_all(&cases("compute"), Flavor::PLAIN).into_iter().flatten().collect();
     let translations = parallel_map(&shaders, |shader| {
         let case: serde_json::Value =

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
-use shaderx::compiler::{Diagnostic, Options, Target};
+use shaderx::compiler::{Diagnostic, Target};
 use shaderx_tests::render::{self, Agreement};
 use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::Flavor;
@@ -86,7 +86,7 @@ pub fn drawable(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
 #[test]
 fn graphics_cases_draw_what_their_spirv_draws() {
     let paths = drawable(cases::selected("graphics"));
-    let options = Options { targets: [Target::Wgsl].into(), ..Options::default() };
+    let options = shader::options(|it| it.targets = [Target::Wgsl].into());
     let mut report = Report::default();
     let mut seen = BTreeSet::new();
     // Under 1.6, `discard` is another instruction.

@@ -32,7 +32,7 @@ fn programs_by_pass(programs: &[Vec<Shader>]) -> BTreeMap<&'static str, Vec<&[Sh
 /// With every pass, if `skipped` names none.
 fn translate(skipped: &str, shaders: &[Shader]) -> Result<Program, Failure> {
     let modules = shaders.iter().map(Shader::module).collect::<Result<Vec<_>, _>>()?;
-    let options = Options { targets: [Target::Wgsl].into(), ..Options::default() };
+    let options = shader::options(|it| it.targets = [Target::Wgsl].into());
     shader::guard(|| compiler::translate_without(skipped, &modules, &options))
 }
 

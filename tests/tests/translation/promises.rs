@@ -82,7 +82,7 @@ impl Built {
 }
 
 fn setting(resource: &str, options: ResourceOptions) -> Options {
-    Options { resources: [(resource.to_owned(), options)].into(), ..Options::default() }
+    shader::options(|it| it.resources = [(resource.to_owned(), options)].into())
 }
 
 fn offsets(resource: &Resource) -> Vec<u32> {
@@ -199,22 +199,21 @@ fn push_constants_are_a_uniform_buffer_or_immediates() {
     let uniform = build(&pair);
     let binding = uniform.resource(|it| it.role == Role::PushConstants).wgsl_bindings[0];
     uniform.assert_has(Target::Wgsl, &["var<uniform>", &format!("@binding({binding})")]);
-    let immediate = build_with(&pair, &Options { immediates: true, ..Options::default() });
+    let immediate = build_with(&pair, &shader::options(|it| it.immediates = true));
     immediate.assert_has(Target::Wgsl, &["var<immediate>"]);
     immediate.assert_valid_and_drawn_alike();
 }
 
 #[test]
 fn immediates_take_arrays_and_every_layout() {
-    build_with(&["push_constant_arrays.frag"], &Options { immediates: true, ..Options::default() })
+    build_with(&["push_constant_arrays.frag"], &shader::options(|it| it.immediates = true))
         .assert_valid_and_drawn_alike();
 }
 
 #[test]
 fn only_metal_has_a_point_size() {
     build(&["point_size.vert"]).assert_has(Target::Msl, &["[[point_size]]"]);
-    build_with(&["point_size.vert"], &Options { drop_point_size: true, ..Options::default() })
-        .assert_valid_and_drawn_alike();
+    build_with(&["point_size.vert"], &shader::options(|it| it.drop_point_size = true)).assert_valid_and_drawn_alike();
 }
 
 #[test]
@@ -289,7 +288,7 @@ fn hlsl_stages_link_by_semantic() {
 #[test]
 fn flip_y_mirrors_the_picture_on_every_path() {
     for name in ["y_flip_early_return.vert", "y_flip_two_paths.vert"] {
-        let built = build_with(&[name], &Options { flip_y: true, ..Options::default() });
+        let built = build_with(&[name], &shader::options(|it| it.flip_y = true));
         built.assert_valid();
         let expected = vulkan::run(&built.workload()).unwrap();
         assert!(built.workload().left_a_mark(&expected));
