@@ -1,8 +1,10 @@
-//! Completes the link line of the feature `shaderc` on Debian and Ubuntu, whose `libshaderc` leaves
-//! out the libraries that it is made of.
+//! Builds what the features `compiler` and `shaderc` need besides Rust libraries.
 
-use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const SERVER: &str = "src/compiler/system/session_server.rs";
 
 const PARTS: [&str; 8] = [
     "glslang",
@@ -17,9 +19,30 @@ const PARTS: [&str; 8] = [
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if env::var_os("CARGO_FEATURE_SHADERC").is_none() {
-        return;
+    if env::var_os("CARGO_FEATURE_COMPILER").is_some() {
+        build_server();
     }
+    if env::var_os("CARGO_FEATURE_SHADERC").is_some() {
+        link_shaderc();
+    }
+}
+
+/// Cargo cannot give a library a program of its own, so this compiles one for it to embed. If that
+/// fails the file is empty, and `slangc` is started for each shader.
+fn build_server() {
+    println!("cargo::rerun-if-changed={SERVER}");
+    let variable = |name| env::var_os(name).unwrap_or_default();
+    let output = PathBuf::from(variable("OUT_DIR")).join("session_server");
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.args([SERVER, "--edition=2024", "-Cpanic=abort", "-Cstrip=symbols", "--target"]).arg(variable("TARGET"));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    if !rustc.arg("-o").arg(&output).status().is_ok_and(|status| status.success()) {
+        fs::write(output, []).expect("OUT_DIR can be written");
+    }
+}
+
+/// Completes the link line on Debian and Ubuntu, whose `libshaderc` leaves out the libraries that it is made of.
+fn link_shaderc() {
     let folder = format!("/usr/lib/{}-linux-gnu", env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default());
     let has = |file: &str| Path::new(&folder).join(file).exists();
     let is_for_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");

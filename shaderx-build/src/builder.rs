@@ -9,7 +9,7 @@ use shaderx::compiler::{ResourceOptions, Target};
 
 use crate::package::{Package, Summary};
 use crate::settings::{Settings, Value};
-use crate::{AttributeSettings, Report, cargo};
+use crate::{AttributeSettings, MatrixOrder, Packing, Report, cargo};
 
 /// Adds settings to those in `[package.metadata.shaderx]`, and builds.
 ///
@@ -127,6 +127,16 @@ impl Builder {
     /// Chooses whose rules WGSL input must keep: the browsers', which is the default, or native wgpu's.
     pub fn wgsl_dialect(self, dialect: crate::WgslDialect) -> Self {
         self.with(|settings| settings.wgsl_dialect = Some(dialect))
+    }
+
+    /// Sets how HLSL and Slang store a matrix that does not say.
+    pub fn matrix_order(self, order: MatrixOrder) -> Self {
+        self.with(|settings| settings.matrix_order = Some(order))
+    }
+
+    /// Sets the rules by which HLSL and Slang place the members of a buffer.
+    pub fn packing(self, packing: Packing) -> Self {
+        self.with(|settings| settings.packing = Some(packing))
     }
 
     /// Negates clip-space Y.

@@ -10,7 +10,7 @@
 //!
 //! | Feature | Effect |
 //! |---|---|
-//! | `shaderc` | Links the shaderc library, so that GLSL and HLSL need no `glslc` program. |
+//! | `shaderc` | Links the shaderc library, so that GLSL needs no `glslc` program. |
 //! | `cli` | Builds the `shaderx` command line. |
 
 mod builder;
@@ -31,6 +31,7 @@ mod report;
 mod settings;
 mod variants;
 
+pub use shaderx::compiler::driver::{MatrixOrder, Packing};
 pub use shaderx::compiler::model::{Stage, StorageFormat};
 pub use shaderx::compiler::{Diagnostic, Location, ResourceOptions, Target, WgslDialect};
 

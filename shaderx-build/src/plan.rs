@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Digest, Language, Recipe};
+use shaderx::compiler::driver::{Digest, Language, Places, Recipe};
 
 use crate::discover::{self, Shader};
 use crate::names;
 use crate::settings::{Patterns, Settings, normalize};
+use crate::variants::Variants;
 
 const DEFAULT_FOLDER: &str = "shaders";
 
@@ -40,7 +41,8 @@ pub struct PlannedFile {
 
 impl Plan {
     /// An error's message starts with the word in the settings that it is about, in backquotes.
-    pub fn new(root: &Path, settings: &Settings) -> Result<Self, Vec<Diagnostic>> {
+    pub fn new(places: &Places, settings: &Settings) -> Result<Self, Vec<Diagnostic>> {
+        let root = &places.root;
         let folders = folders(root, settings).map_err(|error| vec![error])?;
         let prebuilt = settings.prebuilt.as_ref().map(|folder| root.join(folder));
         let mut shaders = Vec::new();
@@ -55,7 +57,7 @@ impl Plan {
         let mut plan = Self { folders, layers: layers(settings), programs: Vec::new() };
         plan.add_programs(groups);
         plan.check_layers(root, settings, &mut errors);
-        plan.drop_include_only_files(root);
+        plan.drop_include_only_files(places);
         if errors.is_empty() { Ok(plan) } else { Err(errors) }
     }
 
@@ -86,16 +88,24 @@ impl Plan {
         }
     }
 
-    fn drop_include_only_files(&mut self, root: &Path) {
+    fn drop_include_only_files(&mut self, places: &Places) {
         let mut programs = std::mem::take(&mut self.programs);
         for program in &mut programs {
-            program.files.retain(|PlannedFile { shader, layers }| {
-                !matches!(shader.language, Language::Hlsl | Language::Slang | Language::Wgsl)
-                    || !self.merged(layers).job(root.join(&shader.path)).is_include_only()
-            });
+            let (layers, path) = (program.layers(), &program.path);
+            program.files.retain(|file| !self.is_include_only(file, &layers, path, places));
         }
         programs.retain(|program| !program.files.is_empty());
         self.programs = programs;
+    }
+
+    /// `layers` are those of its program, whose variants it has.
+    fn is_include_only(&self, file: &PlannedFile, layers: &BTreeSet<usize>, program: &str, places: &Places) -> bool {
+        if !matches!(file.shader.language, Language::Hlsl | Language::Slang | Language::Wgsl) {
+            return false;
+        }
+        let variants = Variants::new(&self.merged(layers), program);
+        let job = places.place(&self.merged(&file.layers).job(&file.shader.path));
+        job.is_include_only_in(&variants.map_or(vec![BTreeMap::new()], |variants| variants.combinations()))
     }
 
     fn merged(&self, layers: &BTreeSet<usize>) -> Settings {

@@ -9,7 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use shaderx::compiler::driver::{self, Binary, Dependency, Digest, Job, Outcome, Places};
+use shaderx::compiler::driver::{
+    self, Binary, Declarations, Dependency, Digest, Job, MatrixOrder, Outcome, Packing, Places,
+};
 use shaderx::compiler::{Diagnostic, Location};
 
 use crate::files;
@@ -18,7 +20,8 @@ use crate::files;
 pub const REFRESH: &str = "SHADERX_REFRESH";
 const INDEX: &str = "index.json";
 /// The version of the index. Every later release must still read what an earlier one wrote.
-const FORMAT: u32 = 1;
+/// Format 1 has no declarations, and its HLSL is glslang's.
+const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 struct Index {
@@ -36,6 +39,8 @@ struct Entry {
     spirv: Digest,
     argument_buffers: Vec<u32>,
     asks_for_target: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    declarations: Option<Declarations>,
 }
 
 pub struct Prebuilt<'a> {
@@ -82,16 +87,25 @@ impl<'a> Prebuilt<'a> {
         let entry = self.entries.as_ref()?.get(&self.key(job)).ok_or("there is none for these settings")?;
         let mut dependencies = Vec::new();
         for (name, &digest) in &entry.sources {
-            let source = Dependency { path: self.local(name), digest };
-            dependencies
-                .push(Some(source).filter(Dependency::is_current).ok_or_else(|| format!("`{name}` has changed"))?);
+            let source = Dependency::on(&self.local(name));
+            // Format 1 has no digest of a file that is not UTF-8, such as a `.slang-module`.
+            let is_unknown =
+                digest.is_none() && entry.declarations.is_none() && driver::read_text(&source.path).is_err();
+            if source.digest != digest && !is_unknown {
+                return Err(format!("`{name}` has changed"));
+            }
+            dependencies.push(source);
         }
         let path = self.spirv_path(entry.spirv);
         let spirv = fs::read(&path).ok().filter(|bytes| Digest::of_bytes(bytes) == entry.spirv);
         let spirv = spirv.ok_or_else(|| format!("`{}` is missing or damaged", self.portable(&path)))?;
         dependencies.extend([Dependency { path, digest: Some(entry.spirv) }, Dependency::on(&self.folder.join(INDEX))]);
 
-        let binary = Binary { spirv, argument_buffers: entry.argument_buffers.clone() };
+        let binary = Binary {
+            spirv,
+            argument_buffers: entry.argument_buffers.clone(),
+            declarations: entry.declarations.clone(),
+        };
         let module = Ok(binary.with_file_names(&|name| Some(self.local(name).to_str()?.to_owned())));
         Ok(Outcome { module, dependencies, asks_for_target: entry.asks_for_target })
     }
@@ -101,7 +115,7 @@ impl<'a> Prebuilt<'a> {
         let outcomes = driver::to_spirv(jobs);
         for (job, outcome) in jobs.iter().zip(&outcomes) {
             let Ok(binary) = outcome.module.clone() else { continue };
-            let Binary { spirv, argument_buffers } =
+            let Binary { spirv, argument_buffers, declarations } =
                 binary.with_file_names(&|name| Some(self.portable(Path::new(name))));
             let sources = outcome.dependencies.iter().map(|file| (self.portable(&file.path), file.digest)).collect();
             let entry = Entry {
@@ -109,6 +123,7 @@ impl<'a> Prebuilt<'a> {
                 spirv: Digest::of_bytes(&spirv),
                 argument_buffers,
                 asks_for_target: outcome.asks_for_target,
+                declarations,
             };
             self.fresh.borrow_mut().insert(self.key(job), (entry, spirv));
         }
@@ -146,6 +161,12 @@ impl<'a> Prebuilt<'a> {
         words.extend(job.include_dirs.iter().map(|folder| format!("-I{}", self.portable(folder))));
         words.extend(job.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
         words.extend(job.entry_points.iter().map(|(name, stage)| format!("{stage:?}={name}")));
+        if job.matrix_order != MatrixOrder::default() {
+            words.push(format!("{:?}", job.matrix_order));
+        }
+        if job.packing != Packing::default() {
+            words.push(format!("{:?}", job.packing));
+        }
         words.join(" ")
     }
 
@@ -169,7 +190,7 @@ fn read_index(path: &Path) -> Result<BTreeMap<String, Entry>, String> {
     let damaged = |error: serde_json::Error| format!("`{INDEX}` is damaged ({error})");
     let text = driver::read_text(path).map_err(|_| "there is none yet")?;
     match serde_json::from_str(&text).map_err(damaged)? {
-        Index { format: FORMAT, shaders } => serde_json::from_value(shaders).map_err(damaged),
+        Index { format: 1..=FORMAT, shaders } => serde_json::from_value(shaders).map_err(damaged),
         Index { format, .. } => Err(format!("a later release of shaderx wrote it, in format {format}")),
     }
 }

@@ -57,7 +57,7 @@ impl Package {
     /// Writes the Rust for `include_shader!` under `out_dir`. With `refresh`, the committed copy
     /// of the shaders is written instead of read.
     pub fn build(&self, out_dir: &Path, refresh: bool) -> Result<Summary, Report> {
-        let plan = Plan::new(&self.places.root, &self.settings).map_err(|errors| self.report_settings(errors))?;
+        let plan = Plan::new(&self.places, &self.settings).map_err(|errors| self.report_settings(errors))?;
         let prebuilt = self.settings.prebuilt.as_ref().map(|folder| Prebuilt::open(folder, &self.places, &self.name));
         let compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
         let keys = self.cache_keys(&plan, &compilers, refresh);

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use shaderx::compiler::driver::Job;
+use shaderx::compiler::driver::{Job, MatrixOrder, Packing};
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target, WgslDialect};
 
@@ -34,6 +34,8 @@ pub struct Settings {
     pub defines: BTreeMap<String, Value>,
     pub entry_points: BTreeMap<String, Stage>,
     pub time_limit: Option<u32>,
+    pub matrix_order: Option<MatrixOrder>,
+    pub packing: Option<Packing>,
 
     // For each program.
     pub targets: Option<BTreeSet<Target>>,
@@ -66,6 +68,8 @@ impl Settings {
         self.defines.extend(other.defines);
         self.entry_points.extend(other.entry_points);
         self.time_limit = other.time_limit.or(self.time_limit);
+        self.matrix_order = other.matrix_order.or(self.matrix_order);
+        self.packing = other.packing.or(self.packing);
 
         self.targets = other.targets.or(self.targets.take());
         self.variants.extend(other.variants);
@@ -107,6 +111,8 @@ impl Settings {
             defines: defines.collect(),
             entry_points: self.entry_points.clone(),
             time_limit: self.time_limit,
+            matrix_order: self.matrix_order.unwrap_or_default(),
+            packing: self.packing.unwrap_or_default(),
             ..Job::new(path)
         }
     }

@@ -59,7 +59,7 @@ fn a_copy_in_each_format_opens_and_a_later_format_is_named() {
     assert_eq!(project.build(), ["shaders/a"]);
     assert_has(&project.code("a", ".wgsl")[0], &["7001"]);
 
-    project.edit("shaders/built/index.json", "\"format\": 1", "\"format\": 2");
+    project.edit("shaders/built/index.json", "\"format\": 1", "\"format\": 3");
     assert_has(&project.build_errors(), &["a later release of shaderx wrote it"]);
 }
 

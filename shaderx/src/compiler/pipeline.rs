@@ -11,7 +11,17 @@ use super::{Diagnostic, Options, reflect, targets};
 
 pub(super) fn run(inputs: &[&Input], options: &Options, runner: &mut Runner<'_>) -> Result<Program, Vec<Diagnostic>> {
     let mut options = options.clone();
-    for Input { facts, .. } in inputs {
+    for Input { module, facts } in inputs {
+        for &variable in &module.globals {
+            if let Some(format) = module.global(variable).default_format {
+                options
+                    .resources
+                    .entry(module.display_name(variable).to_owned())
+                    .or_default()
+                    .format
+                    .get_or_insert(format);
+            }
+        }
         options.argument_buffers.extend(&facts.argument_buffers);
         options.immediates |= facts.has_immediates;
     }

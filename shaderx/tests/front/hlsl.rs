@@ -1,10 +1,7 @@
-use std::process::Command;
-
-use rspirv::spirv::Op;
 use shaderx::compiler::driver::Job;
 use shaderx::compiler::model::Stage;
 
-use crate::{Folder, assert_has, compile, entry_points, strings};
+use crate::{Folder, assert_has, bindings, compile, entry_points};
 
 /// A vertex and a pixel shader, with what is put before their result types and their names.
 fn pair([before_vertex, vertex, before_pixel, pixel]: [&str; 4]) -> String {
@@ -40,15 +37,11 @@ fn entry_points_are_found_by_attribute_name_or_semantic() {
 }
 
 #[test]
-fn entry_points_share_one_valid_module_and_keep_their_semantics() {
-    let folder = Folder::new(&[("x.hlsl", &pair(["", "VSMain", "", "PSMain"]))]);
-    let binary = folder.compile("x.hlsl");
-    assert_eq!(strings(&binary, Op::Name).iter().filter(|name| *name == "Scene").count(), 1);
-    assert_eq!(strings(&binary, Op::DecorateString).iter().filter(|name| *name == "TEXCOORD3").count(), 2);
-    folder.write("x.spv", &binary.spirv);
-    let verdict = Command::new("spirv-val").args(["--target-env", "vulkan1.2"]).arg(folder.path("x.spv")).output();
-    let verdict = verdict.expect("spirv-val runs; install it with `sudo apt install spirv-tools`");
-    assert!(verdict.status.success(), "{}", String::from_utf8_lossy(&verdict.stderr));
+fn entry_points_share_one_module_and_its_resources() {
+    let program = Folder::new(&[("x.hlsl", &pair(["", "VSMain", "", "PSMain"]))]).translate("x.hlsl");
+    assert_eq!(program.code.len(), 1);
+    assert_eq!(bindings(&program), ["Scene 0.1"]);
+    assert_eq!(program.interface.resources[0].active_in, [0, 1]);
 }
 
 #[test]
@@ -57,12 +50,8 @@ fn resources_without_registers_are_numbered_by_their_declarations() {
         cbuffer Both { float4 tint; } RWTexture2D<float4> written;
         float4 VSMain(float4 p : POSITION) : SV_Position { return p * tint; }
         float4 PSMain() : SV_Target { written[uint2(0, 0)] = tint; return first.Sample(smooth, 0); }";
-    let binary = Folder::new(&[("x.hlsl", text)]).compile("x.hlsl");
-    let decorations = crate::instructions(&binary, Op::Decorate).into_iter();
-    let bindings = decorations.filter(|d| d.operands[1].unwrap_decoration() == rspirv::spirv::Decoration::Binding);
-    let mut bindings: Vec<u32> = bindings.map(|d| d.operands[2].unwrap_literal_bit32()).collect();
-    bindings.sort_unstable();
-    assert_eq!(bindings, [0, 1, 3, 4]);
+    let program = Folder::new(&[("x.hlsl", text)]).translate("x.hlsl");
+    assert_eq!(bindings(&program), ["first 0.0", "smooth 0.1", "unused 0.2", "Both 0.3", "written 0.4"]);
 }
 
 #[test]
@@ -77,10 +66,10 @@ fn a_setting_names_entry_points_and_a_wrong_name_is_an_error() {
 #[test]
 fn what_would_be_lost_is_refused() {
     let geometry = "\n[maxvertexcount(3)] void widen(point Varyings v[1], inout PointStream<Varyings> s) {}";
-    let offset = "struct S { [[vk::offset(32)]] float a; };\nfloat4 main() : SV_Target { return 1; }";
-    let folder = Folder::new(&[("g.hlsl", &(pair(["", "a", "", "b"]) + geometry)), ("o.hlsl", offset)]);
+    let decorated = "struct S { [[vk::ext_decorate(0)]] float a; };\nfloat4 main() : SV_Target { return 1; }";
+    let folder = Folder::new(&[("g.hlsl", &(pair(["", "a", "", "b"]) + geometry)), ("o.hlsl", decorated)]);
     assert_has(&folder.error("g.hlsl"), &["g.hlsl:6: geometry shaders"]);
-    assert_has(&folder.error("o.hlsl"), &["o.hlsl:1: `offset`", "DXC"]);
+    assert_has(&folder.error("o.hlsl"), &["o.hlsl:1: `vk::ext_decorate`", "DXC"]);
 }
 
 #[test]

@@ -11,8 +11,9 @@ use std::path::PathBuf;
 
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::Op;
-use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{self, Binary, Job, Outcome};
+use shaderx::compiler::model::Program;
+use shaderx::compiler::{self, Diagnostic, Options};
 
 /// A temporary folder of source files.
 struct Folder(tempfile::TempDir);
@@ -41,6 +42,10 @@ impl Folder {
         compile(&self.job(name)).module.unwrap()
     }
 
+    fn translate(&self, name: &str) -> Program {
+        translate(&self.job(name))
+    }
+
     /// The first error, with paths relative to the folder.
     fn error(&self, name: &str) -> String {
         self.describe(&compile(&self.job(name)).module.unwrap_err()[0])
@@ -65,6 +70,17 @@ impl Folder {
 
 fn compile(job: &Job) -> Outcome<Binary> {
     driver::to_spirv(&[job]).remove(0)
+}
+
+fn translate(job: &Job) -> Program {
+    let module = driver::compile(std::slice::from_ref(job)).remove(0).module.unwrap();
+    compiler::translate(&[module], &Options::default()).unwrap()
+}
+
+/// Each resource as `name set.binding`.
+fn bindings(program: &Program) -> Vec<String> {
+    let resources = program.interface.resources.iter();
+    resources.map(|resource| format!("{} {}.{}", resource.name, resource.set, resource.binding)).collect()
 }
 
 fn instructions(binary: &Binary, opcode: Op) -> Vec<Instruction> {

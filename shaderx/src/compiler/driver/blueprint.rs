@@ -23,20 +23,23 @@ impl Recipe {
     /// This recipe, whose paths start at a package's root, for that package and with more defines.
     #[must_use]
     pub fn placed(&self, places: &Places, defines: &BTreeMap<String, String>) -> Self {
-        let place = |job: &Job| {
-            let path = places.root.join(&job.path);
-            if !job.language().is_some_and(Language::needs_outside_compiler) {
-                return Job::new(path);
-            }
-            Job {
-                path,
-                include_dirs: job.include_dirs.iter().map(|folder| places.root.join(folder)).collect(),
-                libraries: places.libraries.clone(),
-                defines: job.defines.clone().into_iter().chain(defines.clone()).collect(),
-                ..job.clone()
-            }
-        };
-        Self { jobs: self.jobs.iter().map(place).collect(), options: self.options.clone() }
+        let mut jobs: Vec<Job> = self.jobs.iter().map(|job| places.place(job)).collect();
+        for job in jobs.iter_mut().filter(|job| job.language().is_some_and(Language::needs_outside_compiler)) {
+            job.defines.extend(defines.clone());
+        }
+        Self { jobs, options: self.options.clone() }
+    }
+}
+
+impl Places {
+    /// A job whose paths start at the package's root, for this machine.
+    pub fn place(&self, job: &Job) -> Job {
+        let path = self.root.join(&job.path);
+        if !job.language().is_some_and(Language::needs_outside_compiler) {
+            return Job::new(path);
+        }
+        let include_dirs = job.include_dirs.iter().map(|folder| self.root.join(folder)).collect();
+        Job { path, include_dirs, libraries: self.libraries.clone(), ..job.clone() }
     }
 }
 

@@ -9,7 +9,7 @@ pub use self::blueprint::{Blueprint, Places};
 pub use self::recipe::{Loaded, Recipe};
 use super::Module;
 pub use super::read::lexer::{Directive, Syntax, directives};
-pub use super::read::{Binary, FileName, Job, Language, Outcome};
+pub use super::read::{Binary, Declarations, FileName, Job, Language, MatrixOrder, Outcome, Packing};
 use super::read::{glsl, job, slang, wgsl};
 pub use super::system::digest::Digest;
 pub use super::system::files::{Dependency, read_text, stamp};
@@ -17,8 +17,9 @@ pub use super::system::limits;
 #[cfg(feature = "hot-reload")]
 pub(crate) use super::system::parallel::compiler_thread;
 pub use super::system::parallel::parallel_map;
-use super::system::tool;
+pub use super::system::session::Warm;
 pub use super::system::tool::Compiler;
+use super::system::{session, tool};
 
 /// Compiles the jobs on all cores. The outcomes are in the jobs' order.
 pub fn compile(jobs: &[Job]) -> Vec<Outcome<Module>> {
@@ -41,9 +42,9 @@ pub fn compile_with(jobs: &[Job], spirv: SpirvSource<'_>) -> Vec<Outcome<Module>
 
 /// Runs the outside compilers on GLSL, HLSL and Slang jobs. The outcomes are in the jobs' order.
 pub fn to_spirv(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
-    let is_slang = |job: &Job| job.language() == Some(Language::Slang);
+    let is_slang = |job: &Job| matches!(job.language(), Some(Language::Hlsl | Language::Slang));
     let (slang_jobs, glslang_jobs): (Vec<&Job>, Vec<&Job>) = jobs.iter().partition(|job| is_slang(job));
-    let mut from_slang = parallel_map(slang_jobs, slang::compile).into_iter();
+    let mut from_slang = slang::compile(&slang_jobs).into_iter();
     let mut from_glslang = glsl::compile(&glslang_jobs).into_iter();
     jobs.iter().filter_map(|job| if is_slang(job) { from_slang.next() } else { from_glslang.next() }).collect()
 }
@@ -55,8 +56,8 @@ impl Compiler {
     /// Finds the compiler that `language` needs, if it needs one and that is installed.
     pub fn of(language: Language) -> Option<Self> {
         match language {
-            Language::Glsl | Language::Hlsl => glsl::identify(),
-            Language::Slang => tool::SLANGC.identify(),
+            Language::Glsl => glsl::identify(),
+            Language::Hlsl | Language::Slang => session::identify(),
             Language::Spirv | Language::Wgsl => None,
         }
     }

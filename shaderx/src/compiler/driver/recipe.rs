@@ -9,6 +9,7 @@ use super::fingerprint::Fingerprint;
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
 use crate::compiler::model::{Code, Program};
 use crate::compiler::read::job::{TARGET_MACROS, asks_for_target};
+use crate::compiler::system::session::Warm;
 use crate::compiler::{Diagnostic, Location, Module, Options, Target, translate};
 
 /// All that it takes to compile one program.
@@ -32,6 +33,7 @@ impl Recipe {
     /// Compiles the files of all recipes together, equal jobs once, with
     /// [`to_spirv`](super::to_spirv) or what stands in for it.
     pub fn load_all<'a>(recipes: &[&'a Self], spirv: SpirvSource<'_>) -> Vec<Loaded<'a>> {
+        let _warm = Warm::up_to(1);
         let files = || recipes.iter().flat_map(|recipe| recipe.jobs.iter().map(|job| (job, &recipe.options.targets)));
         let first = compile_distinct(files().map(|(job, targets)| for_target(job, targets.first())), spirv);
 

@@ -3,10 +3,12 @@
 //! Types and constants are interned and never change, so equal ids mean equal types. Decorations
 //! live on what they decorate, and every instruction carries its source line.
 
+mod aliases;
 mod branches;
 mod builder;
 mod calls;
 mod constants;
+mod cursor;
 mod evaluate;
 mod ids;
 mod image;
@@ -15,6 +17,7 @@ mod layout;
 mod opcodes;
 mod producers;
 mod queries;
+mod redirect;
 mod retype;
 mod source;
 mod structure;
@@ -29,6 +32,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::builder::{Builder, Rewrite};
 pub(crate) use self::constants::{Constant, float_bits, float_value, sign_extend, truncate};
+pub(crate) use self::cursor::Cursor;
 pub(crate) use self::ids::{BlockId, FunctionId, Id, Table, TypeId, ValueId};
 pub(crate) use self::image::ImageOp;
 pub(crate) use self::instruction::{Block, Function, Inst};
@@ -37,7 +41,7 @@ pub(crate) use self::source::{Line, SourceFile, Sources};
 pub(crate) use self::structure::{Case, Node};
 pub(crate) use self::types::{Image, Length, Member, Qualifier, Struct, Type, Wrapper};
 pub(crate) use self::views::View;
-use super::model::Stage;
+use super::model::{Stage, StorageFormat};
 
 /// A name from the source.
 pub(crate) type Name = Arc<str>;
@@ -80,6 +84,8 @@ pub(crate) struct Global {
     pub binding: Option<u32>,
     /// The user gave it no binding. The compiler's holds only if the file is a program by itself.
     pub has_implicit_binding: bool,
+    /// The format that a storage texture has if neither its declarations nor the settings state one.
+    pub default_format: Option<StorageFormat>,
     pub input_attachment: Option<u32>,
     /// A sampler that is declared to compare, whether or not it does.
     pub is_comparison: bool,
@@ -164,6 +170,7 @@ impl Global {
             set: 0,
             binding: None,
             has_implicit_binding: false,
+            default_format: None,
             input_attachment: None,
             is_comparison: false,
             is_read_write: false,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rspirv::spirv::Op;
 
+use super::Declarations;
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Input;
 use crate::compiler::spirv::words::{self, HEADER_WORDS};
@@ -15,15 +16,20 @@ pub struct Binary {
     pub spirv: Vec<u8>,
     /// The descriptor sets that the source asks to have as Metal argument buffers.
     pub argument_buffers: Vec<u32>,
+    /// What HLSL or Slang source says besides. A `prebuilt` folder of format 1 has none.
+    pub declarations: Option<Declarations>,
 }
 
 impl Binary {
     pub(crate) fn new(spirv: Vec<u8>) -> Self {
-        Self { spirv, argument_buffers: Vec::new() }
+        Self { spirv, argument_buffers: Vec::new(), declarations: None }
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Input, Diagnostic> {
-        let mut input = super::spirv::read(&self.spirv, path)?;
+        let mut input = match &self.declarations {
+            Some(declarations) => super::slang::read(&self.spirv, declarations, path)?,
+            None => super::spirv::read(&self.spirv, path)?,
+        };
         input.facts.argument_buffers.clone_from(&self.argument_buffers);
         Ok(input)
     }

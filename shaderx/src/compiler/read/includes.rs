@@ -219,17 +219,9 @@ impl Walk<'_> {
         match self.seen.get(&file.identity).copied() {
             Some(Visit { index, repeated_bytes: Some(bytes) }) => return Ok((index, bytes)),
             Some(Visit { index, repeated_bytes: None }) => {
-                let problem = Diagnostic::new(format!("`{name}` ends up including itself"))
-                    .at(Location::at_line(from, line))
-                    .help("break the cycle, or start the file with `#pragma once`");
-                return Ok((self.break_cycle(index, from, problem), 0));
+                return Ok((self.break_cycle(index, from, cycle(name).at(Location::at_line(from, line))), 0));
             }
-            None if depth > limits::INCLUDE_DEPTH => {
-                return Err(Diagnostic::new(format!(
-                    "includes nest deeper than the limit of {}",
-                    limits::INCLUDE_DEPTH
-                )));
-            }
+            None if depth > limits::INCLUDE_DEPTH => return Err(too_deep()),
             None => {}
         }
         self.tree.asks_for_target |= file.asks_for_target;
@@ -259,11 +251,10 @@ impl Walk<'_> {
     }
 
     fn find(&mut self, from: &Path, name: &str, quoted: bool) -> Result<(PathBuf, Rc<Included>), Diagnostic> {
-        let candidates = self.candidates(from, &name.replace('\\', "/"), quoted);
+        let candidates = candidates(self.job, name, quoted.then_some(from));
         for path in &candidates {
             let file = self.files.read(path);
-            let dependency =
-                file.as_ref().map_or_else(|_| Dependency::holding(path, None), |file| file.dependency.clone());
+            let dependency = file.as_ref().map_or_else(|_| Dependency::on(path), |file| file.dependency.clone());
             self.tree.dependencies.push(dependency);
             match file {
                 Ok(file) => return Ok((path.clone(), file)),
@@ -271,18 +262,38 @@ impl Walk<'_> {
                 Err(_) => {}
             }
         }
-        let tried: Vec<_> = candidates.iter().map(|path| path.display().to_string()).collect();
-        let tried = if tried.is_empty() { String::new() } else { format!("looked for {}; ", tried.join(", ")) };
-        Err(Diagnostic::new(format!("cannot find the include `{name}`")).help(format!(
-            "{tried}add its folder to the setting `include-dirs`, or depend on the library that exports it"
-        )))
+        Err(not_found(name, &candidates))
     }
+}
 
-    fn candidates(&self, from: &Path, name: &str, quoted: bool) -> Vec<PathBuf> {
-        let beside = from.parent().filter(|_| quoted).map(|folder| folder.join(name));
-        let searched = self.job.include_dirs.iter().map(|folder| folder.join(name));
-        let in_library =
-            name.split_once('/').and_then(|(library, rest)| Some(self.job.libraries.get(library)?.join(rest)));
-        beside.into_iter().chain(searched).chain(in_library).map(|path| path.components().collect()).collect()
-    }
+/// Where to look for an included file, in order. `beside` is the file whose folder comes first.
+pub(super) fn candidates(job: &Job, name: &str, beside: Option<&Path>) -> Vec<PathBuf> {
+    let name = name.replace('\\', "/");
+    let beside = beside.and_then(Path::parent).map(|folder| folder.join(&name));
+    let searched = job.include_dirs.iter().map(|folder| folder.join(&name));
+    let in_library = name.split_once('/').and_then(|(library, rest)| Some(job.libraries.get(library)?.join(rest)));
+    beside.into_iter().chain(searched).chain(in_library).map(|path| path.components().collect()).collect()
+}
+
+pub(super) fn not_found(name: &str, candidates: &[PathBuf]) -> Diagnostic {
+    let tried: Vec<_> = candidates.iter().map(|path| path.display().to_string()).collect();
+    let tried = if tried.is_empty() { String::new() } else { format!("looked for {}; ", tried.join(", ")) };
+    Diagnostic::new(format!("cannot find the include `{name}`"))
+        .help(format!("{tried}add its folder to the setting `include-dirs`, or depend on the library that exports it"))
+}
+
+pub(super) fn cycle(name: &str) -> Diagnostic {
+    Diagnostic::new(format!("`{name}` ends up including itself"))
+        .help("break the cycle, or start the file with `#pragma once`")
+}
+
+pub(super) fn too_deep() -> Diagnostic {
+    Diagnostic::new(format!("includes nest deeper than the limit of {}", limits::INCLUDE_DEPTH))
+}
+
+pub(super) fn too_large(shader: &Path) -> Diagnostic {
+    let limit = limits::SOURCE_BYTES >> 20;
+    Diagnostic::new(format!("with its includes, the shader is larger than the limit of {limit} MiB"))
+        .at(Location::in_file(shader))
+        .help("start each file that is included more than once with `#pragma once`")
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileName, Language, entry_points, lexer};
+use super::{FileName, Language, lexer, slang};
 use crate::compiler::model::Stage;
 use crate::compiler::system::files::{Dependency, read_bytes, read_text};
 use crate::compiler::system::limits;
@@ -32,6 +32,36 @@ pub struct Job {
     pub entry_points: BTreeMap<String, Stage>,
     /// How many seconds an outside compiler may take, in place of what [`limits`] gives.
     pub time_limit: Option<u32>,
+    /// How HLSL and Slang store a matrix that does not say.
+    pub matrix_order: MatrixOrder,
+    /// Where HLSL and Slang put the members of a buffer.
+    pub packing: Packing,
+}
+
+/// How HLSL and Slang store a matrix that is declared with neither `row_major` nor `column_major`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum MatrixOrder {
+    /// Column by column, as DXC and `slangc` do unless told otherwise.
+    #[default]
+    ColumnMajor,
+    /// Row by row, as with DXC's `-Zpr`.
+    RowMajor,
+}
+
+/// The rules by which HLSL and Slang place the members of a buffer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Packing {
+    /// std140 and std430. In HLSL a vector may also follow a scalar closely, as DXC has it.
+    #[default]
+    Vulkan,
+    /// What Direct3D does, as with `-fvk-use-dx-layout`.
+    Direct3d,
+    /// No padding but to align each scalar, as with `-fvk-use-scalar-layout`.
+    Scalar,
 }
 
 /// What became of a [`Job`].
@@ -58,12 +88,17 @@ impl Job {
 
     /// Whether the file is HLSL, Slang or WGSL without entry points, which other files include or import.
     pub fn is_include_only(&self) -> bool {
+        self.is_include_only_in(&[BTreeMap::new()])
+    }
+
+    /// Whether that holds with the defines of each of these variants.
+    pub fn is_include_only_in(&self, variants: &[BTreeMap<String, String>]) -> bool {
         if self.language() == Some(Language::Wgsl) {
             return super::wgsl::is_library(self);
         }
         FileName::of(&self.path).is_some_and(|name| name.may_be_include_only())
             && self.entry_points.is_empty()
-            && read_shader(&self.path).module.is_ok_and(|text| entry_points::has_none(&text))
+            && slang::has_no_entry_points(self, variants)
     }
 
     pub(crate) fn time_limit(&self) -> Duration {
@@ -113,7 +148,10 @@ pub(crate) fn read_binary(path: &Path) -> Outcome<Vec<u8>> {
 }
 
 fn outcome_of_reading<T: AsRef<[u8]>>(path: &Path, contents: io::Result<T>) -> Outcome<T> {
-    let dependency = Dependency::holding(path, contents.as_ref().ok().map(T::as_ref));
+    let dependency = match &contents {
+        Ok(contents) => Dependency::holding(path, Some(contents.as_ref())),
+        Err(_) => Dependency::on(path),
+    };
     let module = match contents {
         Ok(contents) if contents.as_ref().trim_ascii().is_empty() => Err("the file is empty".to_owned()),
         Ok(contents) => Ok(contents),

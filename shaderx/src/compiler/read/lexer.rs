@@ -184,17 +184,6 @@ pub fn directives(text: &str, syntax: Syntax) -> Vec<Directive<'_>> {
     directives
 }
 
-/// The tokens outside preprocessor directives.
-pub(crate) fn code_tokens(text: &str, syntax: Syntax) -> impl Iterator<Item = Token<'_>> {
-    let mut is_in_directive = false;
-    tokens(text, syntax).filter(move |token| {
-        if token.starts_line {
-            is_in_directive = token.text == "#";
-        }
-        !is_in_directive
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::{Syntax, directives, tokens};

@@ -3,17 +3,17 @@
 //! Only here is source text looked at, or an outside compiler known by its habits.
 
 mod binary;
-mod declarations;
-mod entry_points;
 mod file_name;
 pub(crate) mod glsl;
 mod includes;
 pub(crate) mod job;
 pub(crate) mod lexer;
+mod preprocessor;
 pub(crate) mod slang;
 pub(crate) mod spirv;
 pub(crate) mod wgsl;
 
 pub use self::binary::Binary;
 pub use self::file_name::{FileName, Language};
-pub use self::job::{Job, Outcome};
+pub use self::job::{Job, MatrixOrder, Outcome, Packing};
+pub use self::slang::Declarations;

@@ -23,12 +23,14 @@ pub struct Dependency {
 impl Dependency {
     /// The file as it is now.
     pub fn on(path: &Path) -> Self {
-        let digest = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv")) {
-            read_bytes(path).map(|bytes| Digest::of_bytes(&bytes))
-        } else {
-            read_text(path).map(|text| Digest::of_bytes(text.as_bytes()))
-        };
-        Self { path: path.to_owned(), digest: digest.ok() }
+        Self::on_bytes(path, read_bytes(path).ok().as_deref())
+    }
+
+    /// The file as it was when it held these bytes. What is not UTF-8 text counts byte by byte.
+    pub(crate) fn on_bytes(path: &Path, bytes: Option<&[u8]>) -> Self {
+        let is_spirv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
+        let text = bytes.filter(|_| !is_spirv).and_then(|bytes| text_of(bytes).ok());
+        Self::holding(path, text.as_deref().map(str::as_bytes).or(bytes))
     }
 
     /// Whether the file is still the same.
@@ -53,11 +55,14 @@ pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 /// # Errors
 /// If the file cannot be read, is too large, or is not text.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    let bytes = read_bytes(path)?;
+    text_of(&read_bytes(path)?)
+}
+
+pub(crate) fn text_of(bytes: &[u8]) -> io::Result<String> {
     if bytes.contains(&0) {
         return Err(io::Error::other("it holds zero bytes, as UTF-16 does; save it as UTF-8"));
     }
-    let mut text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+    let mut text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned();
     if bytes.contains(&b'\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }

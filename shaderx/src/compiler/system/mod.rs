@@ -4,4 +4,5 @@ pub(crate) mod digest;
 pub(crate) mod files;
 pub mod limits;
 pub(crate) mod parallel;
+pub(crate) mod session;
 pub(crate) mod tool;

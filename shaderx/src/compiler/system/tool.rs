@@ -1,12 +1,12 @@
 //! Finds outside compilers, and runs them so that a crash or a hang becomes an error.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::process::{self, Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
-use std::{env, fs, thread};
+use std::{env, fmt, fs, thread};
 
 use super::limits;
 use crate::compiler::{Diagnostic, Location};
@@ -46,7 +46,10 @@ pub(crate) const SLANGC: Tool = Tool {
     name: "slangc",
     variable: "SHADERX_SLANGC",
     version_flag: "-v",
-    install_help: || "install the Vulkan SDK, or a release from https://github.com/shader-slang/slang".to_owned(),
+    install_help: || {
+        "HLSL and Slang need it; install the Vulkan SDK, or a release from https://github.com/shader-slang/slang"
+            .to_owned()
+    },
 };
 
 fn install_glslc(os: &str, os_release: &str) -> String {
@@ -96,15 +99,18 @@ impl Tool {
 
     /// Runs the command until it ends or `give_up`, which is told the time since the start, says so.
     pub fn run(&self, command: &mut Command, give_up: &mut dyn FnMut(Duration) -> bool) -> Result<Run, Diagnostic> {
-        run(command, give_up).map_err(|error| Diagnostic::new(format!("cannot run `{}`: {error}", self.name)))
+        let run = Process::start(command.stdin(Stdio::null())).and_then(|mut process| process.wait(&|_| None, give_up));
+        run.map_err(|error| Diagnostic::new(format!("cannot run `{}`: {error}", self.name)))
     }
 
     /// The error for a run that gave neither code nor an error that we know how to read.
     pub fn failure(&self, run: &Run, path: &Path, limit: Duration) -> Diagnostic {
-        let Some(status) = run.status else { return too_slow(self.name, path, limit) };
-        let message = format!("`{}` failed on this shader ({status})\n{}", self.name, run.messages);
+        if run.ending == Ending::TooSlow {
+            return too_slow(self.name, path, limit);
+        }
+        let message = format!("`{}` failed on this shader ({})\n{}", self.name, run.ending, run.messages);
         let error = Diagnostic::new(message.trim_end()).at(Location::in_file(path));
-        if run.was_cut_short() {
+        if matches!(run.ending, Ending::Crash(_)) {
             error.help("it crashed or ran out of memory; look for a huge expression or very deep nesting")
         } else {
             error
@@ -119,53 +125,108 @@ pub(crate) fn too_slow(compiler: &str, path: &Path, limit: Duration) -> Diagnost
 }
 
 pub(crate) struct Run {
-    /// How it ended, unless it had to be stopped.
-    pub status: Option<ExitStatus>,
+    pub ending: Ending,
     /// What it printed, on either stream.
     pub messages: String,
 }
 
-impl Run {
-    /// Whether it was stopped or crashed, as against ending with or without errors.
-    pub fn was_cut_short(&self) -> bool {
-        !matches!(self.status.and_then(|status| status.code()), Some(0..=2 | 255))
+/// How a run ended. The texts say more.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Success,
+    Failure(String),
+    Crash(String),
+    /// It had to be stopped.
+    TooSlow,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Success => "no output",
+            Self::Failure(status) | Self::Crash(status) => status,
+            Self::TooSlow => "stopped",
+        })
     }
 }
 
-fn run(command: &mut Command, give_up: &mut dyn FnMut(Duration) -> bool) -> io::Result<Run> {
-    let (mut reader, writer) = io::pipe()?;
-    let mut child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
-    // The pipe ends only once the command lets go of it too.
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    let (sender, chunks) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
-        let mut buffer = [0; 4096];
-        while let Ok(len @ 1..) = reader.read(&mut buffer) {
-            if sender.send(buffer[..len].to_vec()).is_err() {
-                break;
-            }
-        }
-    })?;
+/// A running program, which ends with this value.
+pub(super) struct Process {
+    child: Child,
+    /// What it prints, on either stream.
+    chunks: Receiver<Vec<u8>>,
+}
 
-    let start = Instant::now();
-    let mut next_check = PATIENCE_STEP;
-    let mut output = Vec::new();
-    let status = loop {
-        match chunks.recv_timeout(PATIENCE_STEP) {
-            Ok(chunk) if output.len() < MESSAGE_BYTES => output.extend(chunk),
-            Ok(_) | Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break Some(child.wait()?),
-        }
-        if start.elapsed() >= next_check {
-            next_check = start.elapsed() + PATIENCE_STEP;
-            if give_up(start.elapsed()) {
-                child.kill()?;
-                child.wait()?;
-                break None;
+impl Process {
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        let (mut reader, writer) = io::pipe()?;
+        let child = command.stdout(writer.try_clone()?).stderr(writer).spawn();
+        // The pipe ends only once the command lets go of it too.
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        let (sender, chunks) = mpsc::channel();
+        let process = Self { child: child?, chunks };
+        thread::Builder::new().spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(len @ 1..) = reader.read(&mut buffer) {
+                if sender.send(buffer[..len].to_vec()).is_err() {
+                    break;
+                }
             }
+        })?;
+        Ok(process)
+    }
+
+    pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.child.try_wait()?.is_some() {
+            return Err(io::ErrorKind::BrokenPipe.into());
         }
-    };
-    Ok(Run { status, messages: String::from_utf8_lossy(&output).into_owned() })
+        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(bytes)
+    }
+
+    /// Collects what it prints until it exits, until that has an `ending`, or until `give_up` says so.
+    pub fn wait(
+        &mut self,
+        ending: &dyn Fn(&[u8]) -> Option<Ending>,
+        give_up: &mut dyn FnMut(Duration) -> bool,
+    ) -> io::Result<Run> {
+        let start = Instant::now();
+        let mut next_check = PATIENCE_STEP;
+        let mut output = Vec::new();
+        let ending = loop {
+            match self.chunks.recv_timeout(PATIENCE_STEP) {
+                Ok(chunk) => {
+                    output.truncate(MESSAGE_BYTES);
+                    output.extend(chunk);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    let status = self.child.wait()?;
+                    break match status.code() {
+                        Some(0) => Ending::Success,
+                        Some(1 | 2 | 255) => Ending::Failure(status.to_string()),
+                        _ => Ending::Crash(status.to_string()),
+                    };
+                }
+            }
+            if let Some(ending) = ending(&output) {
+                break ending;
+            }
+            if start.elapsed() >= next_check {
+                next_check = start.elapsed() + PATIENCE_STEP;
+                if give_up(start.elapsed()) {
+                    break Ending::TooSlow;
+                }
+            }
+        };
+        Ok(Run { ending, messages: String::from_utf8_lossy(&output).into_owned() })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
 }
 
 /// A new, private folder that is removed with this value.

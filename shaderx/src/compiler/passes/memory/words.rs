@@ -1,8 +1,8 @@
 //! Reads a uniform buffer by byte offsets, where the target has no type with its layout.
 
 use super::access::{Place, assemble};
-use crate::compiler::ir::{Builder, Length, Math, Member, Module, Op, Struct, Table, Type, TypeId, ValueId};
-use crate::layout::{Major, Scalar};
+use crate::compiler::ir::{Builder, Cursor, Length, Math, Member, Module, Op, Struct, Table, Type, TypeId, ValueId};
+use crate::layout::Scalar;
 
 const ROW_BYTES: u32 = 16;
 
@@ -20,44 +20,6 @@ pub(super) fn storage_type(module: &mut Module, block: TypeId, size: u32) -> Typ
     module.intern_struct(Struct::new(module.structure(block).name.clone(), members))
 }
 
-/// A declared type at a byte offset.
-#[derive(Clone, Copy)]
-struct Cursor {
-    ty: TypeId,
-    fixed: u32,
-    dynamic: Option<ValueId>,
-    /// The layout of any matrix inside.
-    matrix: (Major, u32),
-    /// The distance between components, in a column of a row-major matrix.
-    component_stride: Option<u32>,
-}
-
-impl Cursor {
-    fn step(self, b: &mut Builder<'_>, index: ValueId) -> Self {
-        let mut next = Self { ty: b.indexed(self.ty, index), component_stride: None, ..self };
-        let stride = match (b.ty(self.ty), self.matrix) {
-            (Type::Array { stride, .. }, _) => stride.unwrap_or(0),
-            (Type::Matrix { .. }, (Major::Column, stride)) => stride,
-            (Type::Matrix { scalar, .. }, (Major::Row, stride)) => {
-                next.component_stride = Some(stride);
-                scalar.size()
-            }
-            (Type::Numeric(scalar, _), _) => self.component_stride.unwrap_or(scalar.size()),
-            _ => {
-                let member = &b.members(self.ty)[b.index(index).unwrap_or(0) as usize];
-                let matrix = (member.major, member.matrix_stride.unwrap_or(0));
-                return Self { fixed: self.fixed + member.offset.unwrap_or(0), matrix, ..next };
-            }
-        };
-        if let Some(index) = b.index(index) {
-            return Self { fixed: self.fixed + index * stride, ..next };
-        }
-        let index = b.resize(index, Scalar::U32);
-        let bytes = b.binary_with(Op::IMul, index, stride.into());
-        Self { dynamic: Some(self.dynamic.map_or(bytes, |earlier| b.binary(Op::IAdd, earlier, bytes))), ..next }
-    }
-}
-
 pub(super) fn load(
     b: &mut Builder<'_>,
     place: &Place,
@@ -65,8 +27,7 @@ pub(super) fn load(
     indices: &[ValueId],
     natural: &Table<TypeId>,
 ) -> ValueId {
-    let start = Cursor { ty: block, fixed: 0, dynamic: None, matrix: (Major::Column, 0), component_stride: None };
-    let cursor = indices.iter().fold(start, |cursor, &index| cursor.step(b, index));
+    let cursor = Cursor::at(b, block, indices);
     read(b, place, cursor, natural)
 }
 

@@ -10,14 +10,13 @@ use super::unit::Unit;
 use super::{Compiled, messages};
 use crate::compiler::Diagnostic;
 use crate::compiler::model::Stage;
-use crate::compiler::read::Language;
-use crate::compiler::system::tool::{Compiler, GLSLC, Run, Scratch, scratch_error};
+use crate::compiler::system::tool::{Compiler, Ending, GLSLC, Run, Scratch, scratch_error};
 
 pub fn identify() -> Option<Compiler> {
     GLSLC.identify()
 }
 
-/// Compiles units of one language, with one start of `glslc` unless one of them brings it down.
+/// Compiles units with one start of `glslc` unless one of them brings it down.
 pub fn compile(units: &[&Unit]) -> Vec<Compiled> {
     let results = Batch::new(units).and_then(|batch| batch.compile(units));
     results.unwrap_or_else(|error| vec![Err(vec![error]); units.len()])
@@ -43,14 +42,14 @@ impl Batch {
             let run = self.run(units)?;
             let mut answers = self.answers(units, &run);
             // It works in order, so it was brought down by the unit after the last that it answered.
-            let culprit =
-                run.was_cut_short().then(|| answers.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+            let was_cut_short = matches!(run.ending, Ending::Crash(_) | Ending::TooSlow);
+            let culprit = was_cut_short.then(|| answers.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
             answers.truncate(culprit.map_or(units.len(), |culprit| culprit + 1));
             let (done, rest) = units.split_at(answers.len());
             for (index, (unit, answer)) in done.iter().zip(answers).enumerate() {
                 match answer {
                     Some(answer) => results.push(answer),
-                    None if units.len() == 1 || (culprit == Some(index) && run.status.is_none()) => {
+                    None if units.len() == 1 || (culprit == Some(index) && run.ending == Ending::TooSlow) => {
                         results.push(Err(vec![GLSLC.failure(&run, unit.path(), unit.time_limit)]));
                     }
                     // Some messages name no file. Alone, all that is printed is about this unit.
@@ -64,22 +63,13 @@ impl Batch {
 
     fn run(&self, units: &[&Unit]) -> Result<Run, Diagnostic> {
         let mut command = Command::new(&self.program);
-        command.current_dir(&self.folder.0).args(["-c", "-g"]);
-        if units.iter().any(|unit| unit.language == Language::Hlsl) {
-            // For later versions glslang writes invalid structured buffers.
-            command.args(["--target-env=vulkan1.1", "-x", "hlsl", "-fhlsl-functionality1", "-fauto-bind-uniforms"]);
-        } else {
-            command.arg("--target-env=vulkan1.2");
-        }
+        command.current_dir(&self.folder.0).args(["-c", "-g", "--target-env=vulkan1.2"]);
         for unit in units {
             command.arg(match unit.stage {
                 Stage::Vertex => "-fshader-stage=vert",
                 Stage::Fragment => "-fshader-stage=frag",
                 Stage::Compute => "-fshader-stage=comp",
             });
-            if unit.language == Language::Hlsl {
-                command.arg(format!("-fentry-point={}", unit.entry_point));
-            }
             command.arg(unit.file_name(0));
         }
 

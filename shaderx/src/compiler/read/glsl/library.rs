@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::{OnceLock, mpsc};
 
-use shaderc::{CompileOptions, EnvVersion, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv};
+use shaderc::{CompileOptions, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
 use super::unit::Unit;
 use super::{Compiled, messages};
 use crate::compiler::model::Stage;
-use crate::compiler::read::Language;
 use crate::compiler::system::parallel::compiler_thread;
 use crate::compiler::system::tool::{Compiler, too_slow};
 use crate::compiler::{Diagnostic, Location};
@@ -26,9 +25,7 @@ fn compile_in_time(unit: &Unit) -> Compiled {
     let request = Request {
         root: unit.file_name(0),
         files: unit.files().map(|(name, text)| (name, text.to_owned())).collect(),
-        language: unit.language,
         stage: unit.stage,
-        entry_point: unit.entry_point.clone(),
     };
     let failed =
         |message: &str| vec![Diagnostic::new(format!("shaderc failed: {message}")).at(Location::in_file(unit.path()))];
@@ -47,9 +44,7 @@ fn compile_in_time(unit: &Unit) -> Compiled {
 struct Request {
     root: String,
     files: BTreeMap<String, String>,
-    language: Language,
     stage: Stage,
-    entry_point: String,
 }
 
 impl Request {
@@ -63,14 +58,7 @@ impl Request {
         let mut options = CompileOptions::new()?;
         // These are the flags that `glslc` gets.
         options.set_generate_debug_info();
-        if self.language == Language::Hlsl {
-            options.set_source_language(SourceLanguage::HLSL);
-            options.set_hlsl_functionality1(true);
-            options.set_auto_bind_uniforms(true);
-            options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-        } else {
-            options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
-        }
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
         options.set_include_callback(|name, _, _, _| {
             let content = self.files.get(name).ok_or("no such file")?.clone();
             Ok(ResolvedInclude { resolved_name: name.to_owned(), content })
@@ -81,7 +69,7 @@ impl Request {
             Stage::Compute => ShaderKind::Compute,
         };
         let source = &self.files[&self.root];
-        let artifact = compiler.compile_into_spirv(source, kind, &self.root, &self.entry_point, Some(&options))?;
+        let artifact = compiler.compile_into_spirv(source, kind, &self.root, "main", Some(&options))?;
         Ok((artifact.as_binary_u8().to_vec(), artifact.get_warning_messages()))
     }
 }

@@ -1,7 +1,6 @@
 //! Turns shaderc's messages into errors at the user's lines.
 
 use super::unit::Unit;
-use crate::compiler::read::entry_points::HOW_TO_NAME_THEM;
 use crate::compiler::read::includes::PROBLEM;
 use crate::compiler::read::lexer::{self, Syntax};
 use crate::compiler::{Diagnostic, Location};
@@ -22,21 +21,6 @@ const HELP: &[(&str, &str)] = &[
     ("'gl_VertexID'", "that is OpenGL's name; Vulkan GLSL has `gl_VertexIndex`"),
     ("'gl_InstanceID'", "that is OpenGL's name; Vulkan GLSL has `gl_InstanceIndex`"),
     ("Missing entry point", "define `void main()`; a file that is only for including should end in .glsl"),
-    ("Entry point not found", HOW_TO_NAME_THEM),
-    ("'image_format' : unrecognized", "remove it and use the setting `resources.<name>.format`"),
-    (
-        "'offset' : unrecognized",
-        "shaderc would ignore it; on a block's own member write `: packoffset(c1.y)` for byte 20, or use DXC's SPIR-V",
-    ),
-    ("unrecognized attribute", "shaderc would ignore it; compile this shader to SPIR-V with DXC, and use that"),
-];
-
-/// After these warnings the SPIR-V does not do what the source says.
-const FATAL_WARNINGS: [&str; 4] = [
-    "Entry point not found",
-    "'offset' : unrecognized attribute",
-    "'index' : unrecognized attribute",
-    "'image_format' : unrecognized attribute",
 ];
 
 /// The errors of `unit` among the lines that shaderc printed.
@@ -49,7 +33,7 @@ pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> V
             break;
         }
         if errors.last().is_none_or(|last| last.location.as_ref() != Some(&location)) {
-            let error = explain(unit, message);
+            let error = explain(message);
             let help = error.help.clone().or_else(|| foreign_character(unit, &location));
             errors.push(Diagnostic { help, ..error.at(location) });
         }
@@ -59,8 +43,7 @@ pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> V
 
 /// Reads `file:line: error: message`, where the line is optional.
 fn parse<'a>(unit: &Unit, text: &'a str) -> Option<(Location, &'a str)> {
-    let is_fatal = |(_, message): &(&str, &str)| FATAL_WARNINGS.iter().any(|warning| message.contains(warning));
-    let (place, message) = text.split_once(": error: ").or_else(|| text.split_once(": warning: ").filter(is_fatal))?;
+    let (place, message) = text.split_once(": error: ")?;
     let (file_name, line) = place.split_once(':').map_or((place, None), |(name, line)| (name, line.parse().ok()));
     let line = match unit.index_of(file_name)? {
         0 if line == Some(1) || message.contains("version") => unit.tree.version.as_ref().map(|(_, line)| *line),
@@ -82,13 +65,13 @@ fn problem<'a>(unit: &'a Unit, message: &str) -> Option<&'a Diagnostic> {
     unit.tree.problems.get(message.split_once(PROBLEM)?.1.parse::<usize>().ok()?)
 }
 
-fn explain(unit: &Unit, message: &str) -> Diagnostic {
+fn explain(message: &str) -> Diagnostic {
     let error = Diagnostic::new(match message.strip_prefix('\'').and_then(|rest| rest.split_once("' :")) {
         Some(("", what)) => what.trim().to_owned(),
         Some((token, what)) if what.trim() == "Expected" => format!("expected {token}"),
         Some((token, what)) => format!("`{token}`: {}", what.trim()),
         None if message.starts_with("Linking") && message.to_lowercase().contains("entry point") => {
-            format!("the entry point `{}` is not defined", unit.entry_point)
+            "the entry point `main` is not defined".to_owned()
         }
         None => message.to_owned(),
     });

@@ -4,41 +4,26 @@ use std::fmt::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use super::registers;
 use crate::compiler::model::Stage;
-use crate::compiler::read::includes::Tree;
-use crate::compiler::read::{Job, Language};
+use crate::compiler::read::Job;
+use crate::compiler::read::includes::{self, Tree};
 use crate::compiler::system::limits;
 use crate::compiler::{Diagnostic, Location};
 
-/// One entry point, with its files.
+/// One shader, with its files.
 pub(super) struct Unit {
-    pub language: Language,
-    pub entry_point: String,
     pub stage: Stage,
     pub time_limit: Duration,
     pub tree: Tree,
 }
 
 impl Unit {
-    pub fn new(
-        job: &Job,
-        language: Language,
-        entry_point: String,
-        stage: Stage,
-        mut tree: Tree,
-    ) -> Result<Self, Diagnostic> {
+    pub fn new(job: &Job, stage: Stage, mut tree: Tree) -> Result<Self, Diagnostic> {
         if tree.expanded_bytes > limits::SOURCE_BYTES {
-            let limit = limits::SOURCE_BYTES >> 20;
-            return Err(Diagnostic::new(format!(
-                "with its includes, the shader is larger than the limit of {limit} MiB"
-            ))
-            .at(Location::in_file(&job.path))
-            .help("start each file that is included more than once with `#pragma once`"));
+            return Err(includes::too_large(&job.path));
         }
         let mut start = match &tree.version {
             Some((directive, _)) => format!("{directive}\n"),
-            None if language == Language::Hlsl => String::new(),
             None => {
                 return Err(Diagnostic::new("the shader has no `#version` line")
                     .at(Location::in_file(&job.path))
@@ -48,11 +33,8 @@ impl Unit {
         for (name, value) in &job.defines {
             let _ = writeln!(start, "#define {name} {value}");
         }
-        if language == Language::Hlsl {
-            registers::assign(&mut tree.copies);
-        }
         tree.copies[0].text = start + &tree.include_line(1) + "\n";
-        Ok(Self { language, entry_point, stage, time_limit: job.time_limit(), tree })
+        Ok(Self { stage, time_limit: job.time_limit(), tree })
     }
 
     /// The user's file.

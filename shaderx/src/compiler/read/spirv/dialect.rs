@@ -93,7 +93,7 @@ impl Dialect {
                 without_prefix(raw, &["type.ConstantBuffer.", "type.PushConstant.", "type.$", "type.", "$"])
             }
             Some(Compiler::Slang) => {
-                let layouts = ["_std140", "_std430", "_natural", "_scalar", "_logical"];
+                let layouts = ["_std140", "_std430", "_natural", "_scalar", "_default", "_logical"];
                 layouts.iter().find_map(|layout| raw.strip_suffix(layout)).unwrap_or(raw)
             }
         };

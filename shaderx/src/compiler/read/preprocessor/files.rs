@@ -1,0 +1,117 @@
+//! The files of one job. Each is read once, so that what is compiled is what the cache is told.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::token::{self, Position, Token};
+use crate::compiler::read::includes;
+use crate::compiler::read::job::{self, Job};
+use crate::compiler::system::files::{self, Dependency};
+use crate::compiler::{Diagnostic, Location};
+
+pub(crate) struct Files<'j> {
+    pub job: &'j Job,
+    /// In the order in which they were first needed. The job's own is the first.
+    files: Vec<File>,
+    /// What has been read or looked for, besides the job's own file.
+    pub dependencies: Vec<Dependency>,
+    pub asks_for_target: bool,
+}
+
+#[derive(Default)]
+struct File {
+    path: PathBuf,
+    /// The same for all paths that lead to the file.
+    identity: Option<PathBuf>,
+    bytes: Vec<u8>,
+    lines: Option<Rc<[Vec<Token>]>>,
+}
+
+impl<'j> Files<'j> {
+    /// `text` is that of the job's file.
+    pub fn new(job: &'j Job, text: &str) -> Self {
+        let own = File {
+            path: job.path.clone(),
+            identity: fs::canonicalize(&job.path).ok(),
+            bytes: text.into(),
+            lines: Some(token::lines(text, 0).into()),
+        };
+        Self { job, files: vec![own], dependencies: Vec::new(), asks_for_target: false }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.path.as_path())
+    }
+
+    pub fn path(&self, file: usize) -> &Path {
+        &self.files[file].path
+    }
+
+    pub fn bytes(&self, file: usize) -> &[u8] {
+        &self.files[file].bytes
+    }
+
+    /// What all files hold, joined.
+    pub fn all_text(&self) -> String {
+        self.files.iter().map(|file| encoding_rs::UTF_8.decode(&file.bytes).0).collect()
+    }
+
+    pub fn error(&self, at: Position, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(Location::at_line(self.path(at.file), at.line))
+    }
+
+    /// Where to look for `name`, in order. `beside` is the file whose folder comes first.
+    pub fn candidates(&self, name: &str, beside: Option<usize>) -> Vec<PathBuf> {
+        includes::candidates(self.job, name, beside.map(|file| self.path(file)))
+    }
+
+    /// The first of these files that exists. Those before it are dependencies too, since they may appear.
+    pub fn find(&mut self, candidates: &[PathBuf]) -> Result<Option<usize>, Diagnostic> {
+        for path in candidates {
+            let identity = fs::canonicalize(path).ok().filter(|real| real.is_file());
+            let known = self.files.iter().position(|file| identity.is_some() && file.identity == identity);
+            if known.is_some_and(|file| self.path(file) == path) {
+                return Ok(known);
+            }
+            let bytes = match known {
+                Some(file) => Ok(self.files[file].bytes.clone()),
+                None => files::read_bytes(path),
+            };
+            self.dependencies.push(Dependency::on_bytes(path, bytes.as_deref().ok()));
+            match bytes {
+                Ok(_) if known.is_some() => return Ok(known),
+                Ok(bytes) => {
+                    self.files.push(File { path: path.clone(), identity, bytes, lines: None });
+                    return Ok(Some(self.files.len() - 1));
+                }
+                Err(error) if identity.is_some() => {
+                    return Err(Diagnostic::new(format!("cannot read `{}`: {error}", path.display())));
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// A file that only a `#line` names.
+    pub(super) fn add_name(&mut self, name: &str) -> usize {
+        let known = self.files.iter().position(|file| file.path == Path::new(name));
+        known.unwrap_or_else(|| {
+            self.files.push(File { path: name.into(), ..File::default() });
+            self.files.len() - 1
+        })
+    }
+
+    pub fn lines(&mut self, index: usize) -> Result<Rc<[Vec<Token>]>, Diagnostic> {
+        let file = &mut self.files[index];
+        if let Some(lines) = &file.lines {
+            return Ok(Rc::clone(lines));
+        }
+        let text = files::text_of(encoding_rs::UTF_8.decode(&file.bytes).0.as_bytes()).map_err(|error| {
+            Diagnostic::new(format!("cannot read the file: {error}")).at(Location::in_file(&file.path))
+        })?;
+        self.asks_for_target |= job::asks_for_target(&text);
+        Ok(Rc::clone(file.lines.insert(token::lines(&text, index).into())))
+    }
+}

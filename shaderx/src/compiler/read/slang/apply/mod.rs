@@ -1,0 +1,88 @@
+//! Reads the compiler's SPIR-V, and makes it agree with what the source declares.
+
+mod buffer_arrays;
+mod buffers;
+mod initial_values;
+mod layout;
+mod varyings;
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::facts::Declarations;
+use crate::compiler::Diagnostic;
+use crate::compiler::diagnostic::catch_panic;
+use crate::compiler::input::Input;
+use crate::compiler::ir::{Builder, Inst, Module, Rewrite, ValueId, View};
+use crate::compiler::read::spirv;
+
+pub(crate) fn read(bytes: &[u8], declarations: &Declarations, path: &Path) -> Result<Input, Diagnostic> {
+    let repaired = buffer_arrays::repair(bytes);
+    let mut input = spirv::read(repaired.as_deref().unwrap_or(bytes), path)?;
+    catch_panic(path, || {
+        let module = &mut input.module;
+        let initial_values = initial_values::take(module)?;
+        let mut moved = Moved::default();
+        buffers::apply(module, declarations, &initial_values, &mut moved)?;
+        varyings::apply(module, declarations, &mut moved)?;
+        moved.redirect(module)?;
+        Ok(input)
+    })
+}
+
+/// The variables that have got another type or storage class, whose uses must follow.
+#[derive(Default)]
+struct Moved(FxHashMap<ValueId, Move>);
+
+/// How the indices into a variable change.
+#[derive(Clone)]
+enum Move {
+    Same,
+    /// The index at this place goes, with the wrapper or array that it led into.
+    Without(usize),
+    /// Its members are now those at these indices of another variable.
+    Into(ValueId, Vec<u32>),
+}
+
+impl Moved {
+    fn redirect(&self, module: &mut Module) -> Result<(), Diagnostic> {
+        module.follow_pointers(self.0.keys().copied(), |b, inst, old, path| {
+            let (mut variable, mut indices) = (path.variable, path.indices.clone());
+            match &self.0[&variable] {
+                Move::Same => {}
+                &Move::Without(place) if place < indices.len() => _ = indices.remove(place),
+                Move::Without(_) => return Err(kept_pointer(b, inst)),
+                Move::Into(other, members) => {
+                    variable = *other;
+                    if let Some(first) = indices.first_mut() {
+                        let member = members[b.index(*first).unwrap_or(0) as usize];
+                        *first = b.uint(member);
+                    }
+                }
+            }
+            let new = b.chain(variable, &indices);
+            match inst.view() {
+                View::Load { .. } => {
+                    let value = b.load(new);
+                    return Ok(Rewrite::Replace(b.convert(value, b.type_of(inst.result()))));
+                }
+                View::Store { value, .. } if value != old => {
+                    let value = b.convert(value, b.pointee(new));
+                    b.store(new, value);
+                    return Ok(Rewrite::Remove);
+                }
+                View::ArrayLength { .. } | View::Atomic { .. } => {}
+                _ if old != variable && b.type_of(old) == b.type_of(new) => {}
+                _ => return Err(kept_pointer(b, inst)),
+            }
+            inst.substitute(old, new);
+            Ok(Rewrite::Keep)
+        })
+    }
+}
+
+fn kept_pointer(b: &Builder<'_>, inst: &Inst) -> Diagnostic {
+    let help = "copy the value into a local variable, and use that";
+    b.refuse_everywhere(inst.line, "a buffer or varying that is chosen or passed by reference here", help)
+}

@@ -1,0 +1,134 @@
+//! Runs the compiler on a unit, and again where it needs help.
+
+use std::collections::HashMap;
+use std::fs;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::reflection::Reflection;
+use super::unit::Unit;
+use super::{facts, messages, probe};
+use crate::compiler::model::Stage;
+use crate::compiler::read::Binary;
+use crate::compiler::read::job::{MatrixOrder, Packing};
+use crate::compiler::system::digest::Digest;
+use crate::compiler::system::session;
+use crate::compiler::system::tool::{Ending, Run, SLANGC, Scratch, scratch_error};
+use crate::compiler::{Diagnostic, Location};
+
+const FLAGS: &[&str] = &[
+    "-target",
+    "spirv",
+    "-O0",
+    "-g1",
+    "-fvk-use-entrypoint-name",
+    "-default-image-format-unknown",
+    "-capability",
+    "SPV_EXT_demote_to_helper_invocation",
+    "-enable-machine-readable-diagnostics",
+    "-reflection-json",
+    REFLECTION,
+    "-o",
+    SPIRV,
+];
+const SPIRV: &str = "shaderx.spv";
+const REFLECTION: &str = "shaderx.json";
+
+/// Keeps the resources that nothing uses.
+const KEEP_UNUSED: &str = "-preserve-params";
+
+/// What the compiler gave for each input of one batch. Variants often differ in a define that only one stage reads.
+#[derive(Default)]
+pub(super) struct Shared(Mutex<HashMap<Digest, Arc<OnceLock<Answer>>>>);
+
+type Answer = Result<Arc<Output>, Diagnostic>;
+
+struct Output {
+    run: Run,
+    spirv: Option<Vec<u8>>,
+    reflection: Option<Reflection>,
+}
+
+pub(super) fn compile(
+    unit: &mut Unit<'_, '_>,
+    entry_points: &[(String, Stage)],
+    shared: &Shared,
+) -> Result<Binary, Vec<Diagnostic>> {
+    let attempt = |unit: &Unit<'_, '_>, flag| {
+        let output = shared.run(unit, entry_points, flag).map_err(|error| vec![error])?;
+        Ok::<_, Vec<Diagnostic>>((messages::errors(unit, &output.run.messages), output))
+    };
+    let (mut errors, mut output) = attempt(unit, KEEP_UNUSED)?;
+    while let Some(module) = messages::missing_module(&errors)
+        && unit.add_missing_module(module).map_err(|error| vec![error])?
+    {
+        (errors, output) = attempt(unit, KEEP_UNUSED)?;
+    }
+    if errors.iter().any(messages::is_internal) {
+        let (_, checked) = attempt(unit, "-no-codegen")?;
+        let raw_buffers = checked.reflection.as_ref().map(facts::raw_buffers).unwrap_or_default();
+        for (global, path) in &raw_buffers {
+            probe::add_raw_buffer(&mut unit.parts, global, path);
+        }
+        (errors, output) = attempt(unit, KEEP_UNUSED)?;
+    }
+    // Keeping what is unused can bring the compiler down. If a resource is lost without, that is refused later.
+    if matches!(output.run.ending, Ending::Crash(_)) || errors.iter().any(messages::is_internal) {
+        (errors, output) = attempt(unit, "-O0")?;
+    }
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+
+    let job = unit.files.job;
+    let Output { run: Run { ending: Ending::Success, .. }, spirv: Some(spirv), reflection: Some(reflection) } =
+        &*output
+    else {
+        return Err(vec![SLANGC.failure(&output.run, &job.path, job.time_limit())]);
+    };
+    let (declarations, argument_buffers) = facts::of(reflection, unit.is_hlsl, job.packing)
+        .map_err(|message| vec![Diagnostic::new(message).at(Location::in_file(&job.path))])?;
+    let binary = Binary { spirv: spirv.clone(), argument_buffers, declarations: Some(declarations) };
+    // An empty name stands for the shader itself.
+    Ok(binary
+        .with_file_names(&|name| Some(unit.users_path(name).and_then(|path| path.to_str()).unwrap_or("").to_owned())))
+}
+
+impl Shared {
+    fn run(&self, unit: &Unit<'_, '_>, entry_points: &[(String, Stage)], flag: &str) -> Answer {
+        let (job, copies) = (unit.files.job, unit.copies());
+        let mut arguments = vec![copies[0].0.as_str(), flag];
+        let probe = probe::is_needed(&unit.parts).then_some((probe::ENTRY_POINT, Stage::Compute));
+        for (name, stage) in entry_points.iter().map(|(name, stage)| (name.as_str(), *stage)).chain(probe) {
+            let stage = match stage {
+                Stage::Vertex => "vertex",
+                Stage::Fragment => "fragment",
+                Stage::Compute => "compute",
+            };
+            arguments.extend(["-entry", name, "-stage", stage]);
+        }
+        arguments.push(match job.matrix_order {
+            MatrixOrder::ColumnMajor => "-matrix-layout-column-major",
+            MatrixOrder::RowMajor => "-matrix-layout-row-major",
+        });
+        match job.packing {
+            Packing::Vulkan => {}
+            Packing::Direct3d => arguments.push("-fvk-use-dx-layout"),
+            Packing::Scalar => arguments.push("-fvk-use-scalar-layout"),
+        }
+        arguments.extend(FLAGS);
+
+        let key = Digest::of(&(&copies, &arguments, job.time_limit));
+        let answer = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+        let compile = || {
+            let folder = Scratch::new()?;
+            for (name, contents) in &copies {
+                fs::write(folder.0.join(name), contents).map_err(|error| scratch_error(&error))?;
+            }
+            let run = session::run(&folder.0, &arguments, unit.needs_glsl(), job.time_limit())?;
+            let read = |name| fs::read(folder.0.join(name)).ok();
+            let reflection = read(REFLECTION).and_then(|json| serde_json::from_slice(&json).ok());
+            Ok(Arc::new(Output { run, spirv: read(SPIRV), reflection }))
+        };
+        answer.get_or_init(compile).clone()
+    }
+}

@@ -1,0 +1,85 @@
+//! Turns the compiler's messages into errors at the user's lines.
+
+use std::path::Path;
+
+use super::entry_points::HOW_TO_NAME_THEM;
+use super::unit::Unit;
+use crate::compiler::{Diagnostic, Location};
+
+/// A part of one of the compiler's messages, and the way out.
+const HELP: &[(&str, &str)] = &[
+    ("the entry point `", HOW_TO_NAME_THEM),
+    ("matrices with 1 column or row", "in a buffer, use a vector or an array in place of such a matrix"),
+    ("cannot open file", "add its folder to the setting `include-dirs`, or depend on the library that exports it"),
+    ("left of '=' is not an l-value", "a uniform cannot change; a method that changes its object needs `[mutating]`"),
+];
+
+/// One line of the machine-readable form: a code, a level, a file, two positions and a text.
+struct Line<'m> {
+    level: &'m str,
+    file: &'m str,
+    number: Option<u32>,
+    text: &'m str,
+}
+
+fn parse(line: &str) -> Option<Line<'_>> {
+    let fields: Vec<&str> = line.splitn(8, '\t').collect();
+    let [_code, level, file, number, _, _, _, text] = fields[..] else { return None };
+    Some(Line { level, file, number: number.parse().ok().filter(|&number| number > 0), text: text.trim() })
+}
+
+pub(super) fn errors(unit: &Unit<'_, '_>, messages: &str) -> Vec<Diagnostic> {
+    let location =
+        |line: &Line<'_>| Some(Location { line: line.number, ..Location::in_file(unit.users_path(line.file)?) });
+    let mut errors: Vec<Diagnostic> = Vec::new();
+    // The last line began an error, whose details may follow. Its notes come after those.
+    let (mut is_fresh, mut is_in_error) = (false, false);
+    for line in messages.lines().filter_map(parse) {
+        let is_error = line.level.contains("error");
+        match errors.last_mut() {
+            // The first error is the cause of giving up.
+            Some(_) if is_error && line.text.starts_with("compilation ceased") => break,
+            Some(error) if line.level == "span" && is_fresh && !line.text.is_empty() => {
+                error.message = with_detail(&error.message, line.text.trim_end_matches('.'));
+            }
+            Some(error) if line.level == "note" && is_in_error => match location(&line) {
+                Some(place) if error.location.is_none() => error.location = Some(place),
+                Some(place) if line.text.starts_with("see using") => *error = error.clone().and_at(place, line.text),
+                Some(_) | None => {}
+            },
+            _ if is_error => errors.push(Diagnostic { location: location(&line), ..Diagnostic::new(line.text) }),
+            _ => {}
+        }
+        is_fresh = is_error;
+        is_in_error = is_error || is_in_error && line.level != "warning";
+    }
+    errors.dedup();
+    errors.into_iter().map(|error| finish(error, unit.path())).collect()
+}
+
+fn with_detail(message: &str, detail: &str) -> String {
+    if detail.starts_with(message.trim_end_matches('.')) { detail.to_owned() } else { format!("{message}: {detail}") }
+}
+
+fn finish(mut error: Diagnostic, path: &Path) -> Diagnostic {
+    // Only the command line has names that are on no line.
+    if let (None, Some(name)) = (&error.location, error.message.strip_prefix("undefined identifier ")) {
+        error.message = format!("the entry point `{}` is not defined", name.trim_matches('\''));
+    }
+    error.location.get_or_insert_with(|| Location::in_file(path));
+    error.message = error.message.replace(super::facts::RENAMED_SEMANTIC, "");
+    match HELP.iter().find(|(part, _)| error.message.contains(part)) {
+        Some((_, help)) => error.help(*help),
+        None => error,
+    }
+}
+
+/// The module that the compiler looked for in vain, if that is one of the errors.
+pub(super) fn missing_module(errors: &[Diagnostic]) -> Option<&str> {
+    errors.iter().find_map(|error| Some(error.message.split_once("cannot open file '")?.1.split_once('\'')?.0))
+}
+
+/// Whether the compiler gave up for a fault of its own.
+pub(super) fn is_internal(error: &Diagnostic) -> bool {
+    error.message.starts_with("Slang compilation aborted")
+}

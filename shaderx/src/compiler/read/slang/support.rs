@@ -1,0 +1,72 @@
+//! The module of ours that a shader imports. It gets only the sections of `support.slang` that the
+//! shader names, since the compiler checks all of it for each shader.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::edits::Edits;
+use super::outline::{Kind, Outline};
+
+pub(super) const MODULE: &str = "shaderx_support";
+
+/// What our own names start with.
+const PREFIX: &str = "shaderx_";
+
+struct Section {
+    /// Any of these in a shader calls for it.
+    words: Vec<&'static str>,
+    is_for_hlsl_only: bool,
+    text: &'static str,
+}
+
+/// Each starts with a line `//# hlsl: words` or `//# both: words`.
+static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
+    let mut sections = Vec::new();
+    for section in include_str!("support.slang").split("//# ").skip(1) {
+        let Some((heading, text)) = section.split_once('\n') else { continue };
+        let words = heading.split_whitespace().skip(1).collect();
+        sections.push(Section { words, is_for_hlsl_only: heading.starts_with("hlsl:"), text });
+    }
+    sections
+});
+
+/// Sends each call of an intrinsic that `support.slang` replaces there, unless the user has a function of that name.
+pub(super) fn redirect_calls(outline: &Outline, is_hlsl: bool, edits: &mut Edits) {
+    let sections = SECTIONS.iter().filter(|section| is_hlsl || !section.is_for_hlsl_only);
+    let mut replaced: BTreeSet<&str> = sections
+        .flat_map(|section| &section.words)
+        .filter_map(|word| word.strip_prefix("shaderx_intrinsic_"))
+        .collect();
+    for item in &outline.items {
+        if let Kind::Function { name, .. } = item.kind {
+            replaced.remove(outline.text(name));
+        }
+    }
+    for (index, pair) in outline.tokens.windows(2).enumerate() {
+        if pair[1].is("(") && replaced.contains(&*pair[0].text) && !matches!(outline.text_before(index), "." | "::") {
+            edits.replace_one(index, &format!("{PREFIX}intrinsic_{}", pair[0].text));
+        }
+    }
+}
+
+/// The indices of the sections that a unit needs.
+#[derive(Default)]
+pub(super) struct Needed(BTreeSet<usize>);
+
+impl Needed {
+    /// Returns whether this text needs any. A section too many does no harm.
+    pub fn add(&mut self, text: &str, is_hlsl: bool) -> bool {
+        let mut needs_any = false;
+        for (index, section) in SECTIONS.iter().enumerate() {
+            if (is_hlsl || !section.is_for_hlsl_only) && section.words.iter().any(|word| text.contains(word)) {
+                self.0.insert(index);
+                needs_any = true;
+            }
+        }
+        needs_any
+    }
+
+    pub fn text(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| self.0.iter().map(|&index| SECTIONS[index].text).collect())
+    }
+}
