@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
+use super::visibility::Visibility;
 use super::{Job, Language, Recipe};
 use crate::compiler::Diagnostic;
 use crate::compiler::model::{Pair, Program, WgslFeature};
@@ -58,6 +59,8 @@ pub struct Blueprint {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Contract {
     fingerprint: Fingerprint,
+    /// Only WGSL has bind group layouts.
+    visibility: Option<Visibility>,
     wgsl_features: BTreeSet<WgslFeature>,
     msl_versions: Vec<(u8, u8)>,
 }
@@ -68,6 +71,7 @@ impl Contract {
         let msl = program.code.iter().flat_map(|code| code.msl.iter().flatten());
         Self {
             fingerprint: Fingerprint::of(&program.interface),
+            visibility: wgsl.clone().next().map(|_| Visibility::of(&program.interface)),
             wgsl_features: wgsl.flat_map(|wgsl| wgsl.features.iter().copied()).collect(),
             msl_versions: msl.map(|msl| msl.version).collect(),
         }
@@ -110,6 +114,10 @@ impl Blueprint {
             let [vertex, fragment] =
                 [pair.vertex, pair.fragment].map(|index| &program.interface.entry_points[index].name);
             format!("`{fragment}` no longer fits `{vertex}`, and the app may have paired them")
+        } else if let Some((resource, entry)) =
+            old.visibility.as_ref().and_then(|it| it.first_hidden_use(&program.interface))
+        {
+            format!("`{}` now uses `{}`, which the app's bind group layout does not show it", entry.name, resource.name)
         } else if let Some(feature) = new.wgsl_features.difference(&old.wgsl_features).next() {
             format!("the shader now needs the WebGPU feature {feature:?}, which the app did not ask for")
         } else if new.msl_versions.iter().zip(&old.msl_versions).any(|(new, old)| new > old) {

@@ -4,6 +4,7 @@
 mod blueprint;
 mod fingerprint;
 mod recipe;
+mod visibility;
 
 pub use self::blueprint::{Blueprint, Places};
 pub use self::recipe::{Loaded, Recipe};
