@@ -9,6 +9,54 @@ fn floats(values: &[f32]) -> Vec<u32> {
     bytemuck::cast_slice(values).to_vec()
 }
 
+/// An HLSL program whose stages have these declarations, and give two channels of the colour each.
+fn stages(vertex: (&str, &str), fragment: (&str, &str)) -> Built {
+    let vertex = format!(
+        "{}\nfloat4 main(float4 p : POSITION, out float2 v : V) : SV_Position {{ v = {}; return p; }}",
+        vertex.0, vertex.1
+    );
+    let fragment =
+        format!("{}\nfloat4 main(float2 v : V) : SV_Target {{ return float4(v, {}); }}", fragment.0, fragment.1);
+    build(&[("x.vert.hlsl", &vertex), ("x.frag.hlsl", &fragment)])
+}
+
+fn bindings(built: &Built) -> Vec<(&str, u32)> {
+    built.program.interface.resources.iter().map(|resource| (resource.name.as_str(), resource.binding)).collect()
+}
+
+#[test]
+fn unnumbered_resources_are_one_only_if_their_names_are() {
+    let mut built = stages(
+        ("struct S { float4 x; }; ConstantBuffer<S> own; ConstantBuffer<S> both;", "float2(own.x.x, both.x.x)"),
+        ("struct S { float4 x; }; ConstantBuffer<S> both; ConstantBuffer<S> other;", "both.x.x, other.x.x"),
+    );
+    assert_eq!(bindings(&built), [("own", 0), ("both", 1), ("other", 2)]);
+    built.buffers = vec![("own", floats(&[1.0; 4])), ("both", floats(&[2.0; 4])), ("other", floats(&[3.0; 4]))];
+    built.assert_draws(0, [1.0, 2.0, 2.0, 3.0]);
+}
+
+#[test]
+fn unnumbered_resources_keep_clear_of_every_written_number() {
+    let mut built = stages(
+        ("cbuffer A { float4 a; }; cbuffer C { float4 c; };", "float2(a.x, c.x)"),
+        ("cbuffer B : register(b0) { float4 b; }; cbuffer C : register(b7) { float4 c; };", "b.x, c.x"),
+    );
+    assert_eq!(bindings(&built), [("B", 0), ("A", 1), ("C", 7)]);
+    built.buffers = vec![("A", floats(&[1.0; 4])), ("B", floats(&[2.0; 4])), ("C", floats(&[3.0; 4]))];
+    built.assert_draws(0, [1.0, 3.0, 2.0, 3.0]);
+}
+
+#[test]
+fn the_loose_uniforms_of_two_files_are_two_buffers() {
+    let built = stages(("float4 scale;", "scale.xy"), ("float4 tint;", "tint.xy"));
+    let mut members = Vec::new();
+    for resource in &built.program.interface.resources {
+        let ResourceKind::Buffer { ty: Type::Struct(block), .. } = &resource.kind else { panic!("{resource:?}") };
+        members.push((resource.binding, block.members[0].name.as_str(), resource.declared_in.clone()));
+    }
+    assert_eq!(members, [(0, "scale", vec![0]), (1, "tint", vec![1])]);
+}
+
 const ALTERNATIVES: &str = "
     @group(0) @binding(0) var<storage> big: array<vec4f>;
     @group(0) @binding(0) var<uniform> small: vec4f;

@@ -14,6 +14,7 @@ pub type Pixel = [f32; 4];
 
 pub struct Built {
     modules: Vec<Module>,
+    options: Options,
     pub program: Program,
     /// What the buffers with these names hold in a draw.
     pub buffers: Vec<(&'static str, Vec<u32>)>,
@@ -24,29 +25,24 @@ pub fn case(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("cases/linking").join(name)).unwrap()
 }
 
-/// Links files, each given as its name and its text.
-pub fn try_build(files: &[(&str, &str)]) -> Result<Built, Vec<Diagnostic>> {
+/// Reads files, each given as its name and its text.
+pub fn read(files: &[(&str, &str)]) -> Vec<Module> {
     let folder = tempfile::tempdir().unwrap();
     let mut jobs = Vec::new();
     for (name, text) in files {
         fs::write(folder.path().join(name), text).unwrap();
         jobs.push(Job::new(folder.path().join(name)));
     }
-    let modules: Vec<Module> = driver::compile(&jobs).into_iter().map(|outcome| outcome.module.unwrap()).collect();
-    let program = compiler::translate(&modules, &Options::default())?;
-    Ok(Built { modules, program, buffers: Vec::new() })
+    driver::compile(&jobs).into_iter().map(|outcome| outcome.module.unwrap()).collect()
 }
 
-/// A program whose code the validators of both targets accept.
+pub fn try_build(files: &[(&str, &str)]) -> Result<Program, Vec<Diagnostic>> {
+    compiler::translate(&read(files), &Options::default())
+}
+
 #[track_caller]
 pub fn build(files: &[(&str, &str)]) -> Built {
-    let built = try_build(files).unwrap();
-    for verdict in verdict::judge(&built.program.code.iter().map(Ok).collect::<Vec<_>>()) {
-        for outcome in verdict.into_values() {
-            outcome.unwrap();
-        }
-    }
-    built
+    Built::validated(read(files), Options::default())
 }
 
 /// The one error of a program that does not link.
@@ -71,6 +67,18 @@ fn without_capabilities(words: &[u32]) -> Vec<u32> {
 }
 
 impl Built {
+    /// A program whose code the validators of both targets accept.
+    #[track_caller]
+    pub fn validated(modules: Vec<Module>, options: Options) -> Self {
+        let program = compiler::translate(&modules, &options).unwrap();
+        for verdict in verdict::judge(&program.code.iter().map(Ok).collect::<Vec<_>>()) {
+            for outcome in verdict.into_values() {
+                outcome.unwrap();
+            }
+        }
+        Self { modules, options, program, buffers: Vec::new() }
+    }
+
     pub fn resource(&self, name: &str) -> &Resource {
         let resources = &self.program.interface.resources;
         resources.iter().find(|resource| resource.name == name).unwrap_or_else(|| panic!("{name}: {resources:#?}"))
@@ -83,11 +91,11 @@ impl Built {
         interface.pairs.iter().map(|pair| [name(pair.vertex), name(pair.fragment)]).collect()
     }
 
-    /// Each module as Metal's passes leave it. Only a program of one file is traced as it was linked.
-    pub fn lowered_for_metal(&self) -> Vec<Vec<u32>> {
+    /// Each module as a target's passes leave it. Only a program of one file is traced as it was linked.
+    pub fn lowered(&self, target: Target) -> Vec<Vec<u32>> {
         let lowered = |module| {
-            spirv::validate_passes(module, &Options::default()).unwrap();
-            let (_, words) = compiler::trace(module, &Options::default(), Target::Msl).unwrap().pop().unwrap();
+            spirv::validate_passes(module, &self.options).unwrap();
+            let (_, words) = compiler::trace(module, &self.options, target).unwrap().pop().unwrap();
             without_capabilities(&words)
         };
         self.modules.iter().map(lowered).collect()
@@ -112,7 +120,7 @@ impl Built {
         let no_spirv = vec![Vec::new(); self.modules.len()];
         let mut pictures = vec![("WGSL", webgpu::run(&self.workload(pair, &no_spirv), &self.program).unwrap())];
         if self.modules.len() == 1 {
-            pictures.push(("Metal", vulkan::run(&self.workload(pair, &self.lowered_for_metal())).unwrap()));
+            pictures.push(("Metal", vulkan::run(&self.workload(pair, &self.lowered(Target::Msl))).unwrap()));
         }
         for (target, picture) in pictures {
             let drawn: Vec<Pixel> = pixels(&picture).into_iter().filter(|pixel| *pixel != [0.0; 4]).collect();

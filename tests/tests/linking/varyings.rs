@@ -1,8 +1,9 @@
 //! Which output an input reads, and which stages make a pair.
 
 use shaderx::compiler::driver::{Blueprint, Recipe};
+use shaderx_tests::shader;
 
-use crate::support::{build, case, line_of, link_error};
+use crate::support::{Built, build, case, line_of, link_error, read};
 
 const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
@@ -28,6 +29,57 @@ fn each_of_several_pixel_shaders_meets_by_semantic() {
 #[test]
 fn a_comment_states_no_location() {
     build(&[("x.hlsl", &case("location_in_comment.hlsl"))]).assert_draws(0, GREEN);
+}
+
+#[test]
+fn slang_meets_by_semantic() {
+    build(&[("x.slang", &case("reads_second_output.slang"))]).assert_draws(0, GREEN);
+}
+
+#[test]
+fn vertex_stages_may_list_their_semantics_in_any_order_case_and_width() {
+    let text = r#"
+        struct A { float4 p : SV_Position; float4 tint : COLOR; float2 uv : TEXCOORD; float unread : FOG; };
+        struct B { float4 p : SV_Position; float4 uv : texcoord0; float3 n : NORMAL; float4 tint : Color0; };
+        [shader("vertex")] A a(float4 p : POSITION) { A o = { p, float4(1, 2, 3, 4), float2(5, 6), 7 }; return o; }
+        [shader("vertex")] B b(float4 p : POSITION) {
+            B o = { p, float4(15, 16, 17, 18), float3(21, 22, 23), float4(11, 12, 13, 14) };
+            return o;
+        }
+        [shader("pixel")] float4 both(float2 uv : TEXCOORD0, float2 tint : COLOR0) : SV_Target { return float4(uv, tint); }
+        [shader("pixel")] float4 shaded(float3 n : NORMAL, float u : TEXCOORD) : SV_Target { return float4(n, u); }"#;
+    let built = build(&[("x.hlsl", text)]);
+    assert_eq!(built.pair_names(), [["a", "both"], ["b", "both"], ["b", "shaded"]]);
+    built.assert_draws(0, [5.0, 6.0, 1.0, 2.0]);
+    built.assert_draws(1, [15.0, 16.0, 11.0, 12.0]);
+    built.assert_draws(2, [21.0, 22.0, 23.0, 15.0]);
+}
+
+#[test]
+fn the_elements_of_arrays_and_matrices_have_consecutive_semantics() {
+    let text = r#"
+        struct O { float4 p : SV_Position; float a[2] : TEXCOORD0; float n : NORMAL; float2x2 m : TEXCOORD2; };
+        [shader("vertex")] O vs(float4 p : POSITION) {
+            O o; o.p = p; o.a[0] = 1; o.a[1] = 2; o.n = 9; o.m = float2x2(3, 4, 5, 6);
+            return o;
+        }
+        [shader("pixel")] float4 parts(float2 row : TEXCOORD3, float a : TEXCOORD1) : SV_Target { return float4(row, a, 1); }
+        [shader("pixel")] float4 straddling(float x[3] : TEXCOORD1) : SV_Target { return float4(x[0], x[1], x[2], 1); }"#;
+    let built = build(&[("x.hlsl", text)]);
+    built.assert_draws(0, [5.0, 6.0, 2.0, 1.0]);
+    built.assert_draws(1, [2.0, 3.0, 5.0, 1.0]);
+}
+
+#[test]
+fn only_the_varying_with_a_written_location_meets_by_it() {
+    let text = r#"
+        struct O { float4 p : SV_Position; [[vk::location(5)]] float a : A; [[vk::location(2)]] float b : B; [[vk::location(3)]] float c : C; };
+        [shader("vertex")] O vs(float4 p : POSITION) { O o = { p, 1, 2, 3 }; return o; }
+        [shader("pixel")] float4 mixed([[vk::location(2)]] float b : A, float c : C) : SV_Target { return float4(b, c, 0, 1); }
+        [shader("pixel")] float4 other(float a : A) : SV_Target { return a; }"#;
+    let built = build(&[("x.hlsl", text)]);
+    built.assert_draws(0, [2.0, 3.0, 0.0, 1.0]);
+    built.assert_draws(1, [1.0; 4]);
 }
 
 #[test]
@@ -137,4 +189,32 @@ fn a_reload_may_add_pairs_but_not_take_one_away() {
     let blueprint = Blueprint::new(Recipe::default(), [([].into(), &program("first"))]);
     assert_eq!(blueprint.check(0, &program("vec4(1)")), Ok(()));
     assert!(blueprint.check(0, &program("second")).unwrap_err().message.contains("no longer fits"));
+}
+
+#[test]
+fn two_fragment_stages_may_interpolate_one_output_differently() {
+    let text = r#"
+        struct O { float4 p : SV_Position; float2 uv : TEXCOORD0; };
+        [shader("vertex")] O vs(uint index : SV_VertexID) {
+            O o; o.uv = float2(index & 1, index >> 1 & 1) * 2; o.p = float4(o.uv * 2 - 1, 0, 1); o.uv += 3;
+            return o;
+        }
+        [shader("pixel")] float4 blended(float2 uv : TEXCOORD0) : SV_Target { return abs(ddx(uv.x)) * 32; }
+        [shader("pixel")] float4 faceted(nointerpolation float2 uv : TEXCOORD0) : SV_Target {
+            return float4(ddx(uv.x), uv.x >= 3, uv.y >= 3, 1);
+        }"#;
+    let built = build(&[("x.hlsl", text)]);
+    assert_eq!(built.pair_names(), [["vs", "blended"], ["vs", "faceted"]]);
+    built.assert_draws(0, [1.0; 4]);
+    built.assert_draws(1, [0.0, 1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn each_vertex_stage_of_a_file_flips_its_own_position() {
+    let text = r#"
+        [shader("vertex")] float4 first(float4 p : POSITION) : SV_Position { return 0; }
+        [shader("vertex")] float4 second(float4 p : POSITION) : SV_Position { return p; }
+        [shader("pixel")] float4 ps() : SV_Target { return 1; }"#;
+    let options = shader::options(|it| it.flip_y = true);
+    Built::validated(read(&[("x.hlsl", text)]), options).assert_draws(1, [1.0; 4]);
 }

@@ -11,6 +11,7 @@ pub(crate) mod capabilities;
 mod control_flow;
 pub(crate) mod dead_code;
 mod defined_arithmetic;
+pub(crate) mod discard;
 mod empty_structs;
 pub(crate) mod flat_workgroups;
 mod handles;

@@ -27,8 +27,10 @@ pub(crate) fn block_type(module: &Module, facts: &Facts, variable: ValueId) -> R
             format!("the block `{}` has missing, overlapping or oversized offsets", module.structure(block).name);
         return Err(module.invalid(module.declaration_line(variable), what));
     };
-    let min_size =
-        ty.runtime_stride().map_or(ty.size(), |stride| round_up(ty.size().saturating_add(stride), alignment(&ty)));
+    let min_size = match ty.runtime_stride() {
+        Some(stride) => round_up(ty.size().saturating_add(stride), alignment(&ty)),
+        None => ty.size(),
+    };
     Ok((ty, min_size))
 }
 
@@ -100,7 +102,10 @@ impl Reader<'_> {
                     inner.size = stride;
                 }
                 let len = if len == Length::Runtime { None } else { Some(self.module.part_count(ty)?) };
-                element.runtime_stride().is_none().then(|| Type::Array { element: Box::new(element), len, stride })?
+                if element.runtime_stride().is_some() {
+                    return None;
+                }
+                Type::Array { element: Box::new(element), len, stride }
             }
             ir::Type::Struct(_) => {
                 // A block stays a struct, whatever it holds.
@@ -131,6 +136,7 @@ impl Reader<'_> {
         let last = members.last()?;
         let (end, is_unsized) = (last.offset.checked_add(last.ty.size())?, last.ty.runtime_stride().is_some());
         let whole = Type::Struct(Struct { name: declared.name.to_string(), size: end, members });
+        // A struct is padded as far as there is room for, which HLSL and scalar layout may cut short.
         let paddings = [alignment(&whole).max(self.least_align), alignment(&whole), component_size(&whole)];
         let padded = paddings.iter().map(|&align| round_up(end, align)).find(|&size| size <= room && !is_unsized);
         let Type::Struct(structure) = whole else { return None };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::compiler::ir::{EntryPoint, ImageOp, Inst, Line, Module, Op, Producers, ValueId};
+use crate::compiler::ir::{EntryPoint, ImageOp, Inst, Line, Module, Op, Producers, ValueId, View};
 
 /// The globals that an entry point reaches. Calls must be specialised, and dead code gone.
 #[derive(Debug, Default)]
@@ -33,10 +33,13 @@ impl Usage {
         usage
     }
 
-    /// Whether the part of an input or output at `path` is read or written.
-    pub fn touches(&self, variable: ValueId, path: &[u32]) -> bool {
-        let overlaps = |access: &Vec<u32>| access.iter().zip(path).all(|(a, b)| a == b);
-        self.0.get(&variable).is_some_and(|used| used.paths.iter().any(overlaps))
+    /// Each global that is used, in the order of their ids.
+    pub fn variables(&self) -> impl Iterator<Item = ValueId> {
+        self.0.keys().copied()
+    }
+
+    pub fn get(&self, variable: ValueId) -> Option<&Use> {
+        self.0.get(&variable)
     }
 
     fn entry(&mut self, variable: ValueId, line: Line) -> &mut Use {
@@ -44,36 +47,42 @@ impl Usage {
     }
 
     fn note(&mut self, module: &Module, producers: &Producers<'_>, inst: &Inst) {
-        if matches!(inst.op, Op::RayQueryInitializeKHR) {
-            self.entry(producers.root(inst.args[1]), inst.line).read = true;
+        if let Some(structure) = inst.acceleration_structure() {
+            self.entry(producers.root(structure), inst.line).read = true;
         }
-        let is_query = (Op::ImageQuerySizeLod as u32..=Op::ImageQuerySamples as u32).contains(&(inst.op as u32));
-        let is_access = matches!(inst.op, Op::Load | Op::Store | Op::ArrayLength)
-            || inst.is_atomic()
-            || ImageOp::applies_to(inst.op);
-        if !(is_access || is_query) || matches!(inst.op, Op::Load) && module.is_handle(inst.ty) {
+        let Some(accessed) = inst.pointer().or_else(|| inst.image()) else { return };
+        // Loading a texture or a sampler only names it.
+        if matches!(inst.op, Op::Load) && module.is_handle(inst.ty) {
             return;
         }
-        let variable = producers.root(inst.args[0]);
+        let variable = producers.root(accessed);
         let Some(global) = module.as_global(variable) else { return };
         let compared = ImageOp::decode(inst).is_some_and(|op| op.reference.is_some());
         let used = self.entry(variable, inst.line);
         used.written |= inst.writes();
-        used.read |= is_access && !matches!(inst.op, Op::Store | Op::ImageWrite | Op::ArrayLength);
+        used.read |= !inst.is_image_query() && !matches!(inst.op, Op::Store | Op::ImageWrite | Op::ArrayLength);
         used.measured |= matches!(inst.op, Op::ArrayLength);
         used.compared |= compared;
         if global.is_io() {
-            let path = producers.path(inst.args[0]).1.iter().map_while(|&index| module.index(index)).collect();
+            let (_, indices) = producers.path(accessed);
+            let path = indices.iter().map_while(|&index| module.index(index)).collect();
             if !used.paths.contains(&path) {
                 used.paths.push(path);
             }
         }
-        if let Some(pair) = producers.get(inst.args[0]).filter(|pair| matches!(pair.op, Op::SampledImage)) {
-            let sampler = self.entry(producers.root(pair.args[1]), inst.line);
+        if let Some(View::SampledImage { sampler, .. }) = producers.get(accessed).map(Inst::view) {
+            let sampler = self.entry(producers.root(sampler), inst.line);
             sampler.compared |= compared;
             if !compared && !sampler.samples.contains(&variable) {
                 sampler.samples.push(variable);
             }
         }
+    }
+}
+
+impl Use {
+    /// Whether the part of an input or output at `path` is read or written.
+    pub fn touches(&self, path: &[u32]) -> bool {
+        self.paths.iter().any(|access| access.iter().zip(path).all(|(a, b)| a == b))
     }
 }

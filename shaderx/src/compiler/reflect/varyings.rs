@@ -52,7 +52,7 @@ impl StageInterface {
             // WebGPU counts every input and output that WGSL declares.
             let is_wholly_active = global.initializer.is_some() || entry.static_uses.contains(&variable);
             for mut leaf in leaves(module, variable)? {
-                leaf.is_active = is_wholly_active || usage.touches(variable, &leaf.path);
+                leaf.is_active = is_wholly_active || usage.get(variable).is_some_and(|used| used.touches(&leaf.path));
                 list.push(leaf);
             }
         }

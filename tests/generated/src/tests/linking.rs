@@ -5,7 +5,9 @@ use shaderx::host::Program;
 use wgpu::ShaderStages;
 
 use super::support::{draw, gpu_for, storage, uniform};
-use crate::shaders::link::{baked, fogged, scene, shared_binding, slots_with_length, slots_without_length, static_use};
+use crate::shaders::link::{
+    baked, fogged, scene, shared_binding, slots_with_length, slots_without_length, static_use, unnumbered,
+};
 
 /// wgpu panics if the pipeline is not valid.
 fn create_pipeline(program: &Program, targets: &[Option<wgpu::ColorTargetState>]) {
@@ -64,6 +66,15 @@ fn two_wgsl_variables_at_one_binding_get_a_pipeline_each() {
 fn a_wgsl_use_that_leaves_no_code_is_visible() {
     assert_eq!(static_use::set0::LAYOUT.entries[0].visibility, ShaderStages::VERTEX_FRAGMENT);
     create_pipeline(&static_use::PROGRAM, &one_target());
+}
+
+#[test]
+fn unnumbered_textures_of_two_files_are_two_bindings() {
+    use unnumbered::metal::{ALBEDO_TEXTURE, HEIGHTS_TEXTURE};
+    let visibility: Vec<_> = unnumbered::set0::LAYOUT.entries.iter().map(|entry| entry.visibility).collect();
+    assert_eq!(visibility, [ShaderStages::VERTEX, ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT]);
+    assert_eq!([HEIGHTS_TEXTURE, ALBEDO_TEXTURE], [0, 1]);
+    create_pipeline(&unnumbered::PROGRAM, &one_target());
 }
 
 #[test]

@@ -49,7 +49,8 @@ impl Linker<'_> {
     pub(super) fn add_draw_parameters(&mut self, taken: &mut Taken) {
         let mut users = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
-            let mut built_ins = entry.usage.0.keys().filter_map(|&variable| entry.module.global(variable).io.built_in);
+            let mut built_ins =
+                entry.usage.variables().filter_map(|variable| entry.module.global(variable).io.built_in);
             if built_ins.any(|built_in| matches!(built_in, BuiltIn::BaseVertex | BuiltIn::BaseInstance)) {
                 users.push(index);
             }

@@ -141,7 +141,7 @@ impl Linker<'_> {
         let mut uses = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
             for (unit, variable) in &linked.variables {
-                if let Some(used) = entry.usage.0.get(variable).filter(|_| *unit == entry.unit) {
+                if let Some(used) = entry.usage.get(*variable).filter(|_| *unit == entry.unit) {
                     uses.push((index, used));
                 }
             }
@@ -155,7 +155,7 @@ impl Linker<'_> {
             let is_used_by = |entry: &Entry<'_>| {
                 let mut own = linked.variables.iter().filter(|(unit, _)| *unit == entry.unit);
                 own.any(|(_, variable)| {
-                    entry.usage.0.contains_key(variable) || entry.point.static_uses.contains(variable)
+                    entry.usage.get(*variable).is_some() || entry.point.static_uses.contains(variable)
                 })
             };
             linked.resource.active_in =

@@ -4,8 +4,8 @@ use super::limits;
 use crate::compiler::model::MslSlot;
 use crate::compiler::passes::memory::BlockRules;
 use crate::compiler::passes::{
-    TargetPass, added_buffers, barriers, dead_code, interface, math, memory, operators, resource_arrays, subgroups,
-    support, textures, workgroup_zeroing,
+    TargetPass, added_buffers, barriers, dead_code, discard, interface, math, memory, operators, resource_arrays,
+    subgroups, support, textures, workgroup_zeroing,
 };
 
 pub(super) const PASSES: &[TargetPass] = &[
@@ -14,6 +14,8 @@ pub(super) const PASSES: &[TargetPass] = &[
         support::check(module, context)?;
         limits::check(module, context)
     }),
+    // Before the passes that take derivatives and subgroup operations apart.
+    ("discard", |module, _| discard::run(module, &DISCARD)),
     // These can add built-in inputs, and so come before `interface`.
     ("textures", |module, context| textures::run(module, context, &TEXTURES)),
     ("subgroups", subgroups::run),
@@ -28,6 +30,9 @@ pub(super) const PASSES: &[TargetPass] = &[
     ("operators", |module, _| operators::run(module, &OPERATORS)),
     ("inactive", |module, _| dead_code::remove_inactive(module)),
 ];
+
+/// Apple's GPUs do not always hold back the stores of a discarded fragment.
+const DISCARD: discard::Config = discard::Config { lets_stores_through: true, may_kill: false };
 
 const TEXTURES: textures::Config =
     textures::Config { fetched_from_framebuffer: |resource| matches!(resource.msl, Some(MslSlot::Color(_))) };

@@ -4,13 +4,15 @@ use super::limits;
 use crate::compiler::ir::Module;
 use crate::compiler::passes::memory::BlockRules;
 use crate::compiler::passes::{
-    Context, Result, TargetPass, added_buffers, barriers, dead_code, flat_workgroups, interface, math, memory,
+    Context, Result, TargetPass, added_buffers, barriers, dead_code, discard, flat_workgroups, interface, math, memory,
     operators, resource_arrays, subgroups, support, textures, uniformity, workgroup_zeroing,
 };
 
 pub(super) const PASSES: &[TargetPass] = &[
     // First, so that a refusal names what the user wrote and not what a pass made of it.
     ("support", |module, context| check_support(module, context)),
+    // Before the passes that take derivatives and subgroup operations apart.
+    ("discard", |module, _| discard::run(module, &DISCARD)),
     // These three can add built-in inputs, and so come before `interface`.
     ("textures", |module, context| textures::run(module, context, &TEXTURES)),
     ("subgroups", subgroups::run),
@@ -32,6 +34,9 @@ pub(super) const PASSES: &[TargetPass] = &[
     ("uniformity", uniformity::run),
     ("inactive", |module, _| dead_code::remove_inactive(module)),
 ];
+
+/// naga compiles `discard` to `OpKill`.
+const DISCARD: discard::Config = discard::Config { lets_stores_through: false, may_kill: true };
 
 const TEXTURES: textures::Config = textures::Config { fetched_from_framebuffer: |_| false };
 

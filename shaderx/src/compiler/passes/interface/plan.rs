@@ -1,0 +1,204 @@
+//! Declares the plain variables, and notes which stand for each part of the old ones.
+
+use rustc_hash::FxHashMap;
+
+use super::{Context, Result, built_ins};
+use crate::compiler::ir::{BuiltIn, EntryPoint, FunctionId, Global, Io, Line, Module, StorageClass, ValueId};
+use crate::compiler::model::Stage;
+use crate::compiler::reflect::{self, Leaf, Port, Ports, Usage};
+use crate::layout::Scalar;
+
+/// A leaf of an input or output as the source declares it.
+pub(super) struct Part {
+    pub leaf: Leaf,
+    /// The plain variables that stand for it, each with the entry point that needs it. An input has
+    /// at most one. An output has several if linking gave it several locations.
+    pub plain: Vec<(FunctionId, ValueId)>,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    parts: FxHashMap<ValueId, Vec<Part>>,
+    /// The plain variables so far. Entry points of one stage share them.
+    plain: Vec<(Stage, ValueId)>,
+}
+
+impl Part {
+    /// The plain variable, if one serves for all uses.
+    pub fn only_plain(&self) -> Option<ValueId> {
+        let &(_, first) = self.plain.first()?;
+        self.plain.iter().all(|&(_, other)| other == first).then_some(first)
+    }
+}
+
+impl Plan {
+    /// Also gives each entry point its new interface.
+    pub fn make(module: &mut Module, context: &Context<'_>) -> Result<Self> {
+        let producers = module.producers();
+        let usages: Vec<Usage> = module.entry_points.iter().map(|entry| Usage::of(module, &producers, entry)).collect();
+        let mut plan = Self::default();
+        for (index, (usage, ports)) in usages.iter().zip(context.ports).enumerate() {
+            let entry = module.entry_points[index].clone();
+            let planner =
+                Planner { module, context, plan: &mut plan, entry: &entry, usage, ports, interface: Vec::new() };
+            module.entry_points[index].interface = planner.run()?;
+        }
+        Ok(plan)
+    }
+
+    /// `None` for what is not one of the old variables.
+    pub fn parts(&self, variable: ValueId) -> Option<&[Part]> {
+        self.parts.get(&variable).map(Vec::as_slice)
+    }
+
+    /// The part that the constant start of `indices` reaches.
+    pub fn part_at(&self, module: &Module, variable: ValueId, indices: &[ValueId]) -> Option<&Part> {
+        self.parts(variable)?.iter().find(|Part { leaf, .. }| {
+            leaf.path.len() <= indices.len()
+                && leaf.path.iter().zip(indices).all(|(&step, &index)| module.index(index) == Some(step))
+        })
+    }
+}
+
+/// Plans one entry point.
+struct Planner<'a> {
+    module: &'a mut Module,
+    context: &'a Context<'a>,
+    plan: &'a mut Plan,
+    entry: &'a EntryPoint,
+    usage: &'a Usage,
+    ports: &'a Ports,
+    interface: Vec<ValueId>,
+}
+
+impl Planner<'_> {
+    fn run(mut self) -> Result<Vec<ValueId>> {
+        let mut variables = self.entry.interface.clone();
+        // Earlier passes add built-ins without listing them.
+        for variable in self.usage.variables() {
+            if self.module.global(variable).is_io() && !variables.contains(&variable) {
+                variables.push(variable);
+            }
+        }
+        for variable in variables {
+            if self.module.global(variable).resource.is_some() {
+                self.interface.push(variable);
+            } else {
+                self.add_variable(variable)?;
+            }
+        }
+        self.add_required_outputs();
+
+        let Self { module, mut interface, .. } = self;
+        interface.sort_by_key(|&variable| {
+            (module.global(variable).io.location, module.global(variable).io.blend_source, variable)
+        });
+        interface.dedup();
+        Ok(interface)
+    }
+
+    fn add_variable(&mut self, variable: ValueId) -> Result {
+        let mut parts = match self.plan.parts.remove(&variable) {
+            Some(known) => known,
+            None => reflect::leaves(self.module, variable)?
+                .into_iter()
+                .map(|leaf| Part { leaf, plain: Vec::new() })
+                .collect(),
+        };
+        let is_block = !self.module.members(self.module.pointee(variable)).is_empty();
+        if parts.is_empty() && !is_block && self.usage.get(variable).is_some() {
+            let message = format!("`{}` has no location", self.module.display_name(variable));
+            let error = self.module.error(self.module.declaration_line(variable), message);
+            return Err(error.help("give it one: `layout(location = 0)`"));
+        }
+        for part in &mut parts {
+            for (name, wanted) in self.wanted_for(&part.leaf)? {
+                let plain = match part.plain.iter().find(|&&(_, known)| is_same(self.module.global(known), &wanted)) {
+                    Some(&(_, known)) => known,
+                    None if wanted.class == StorageClass::Input && !part.plain.is_empty() => {
+                        let feature = format!(
+                            "the input `{}`, which two entry points share and get in different forms,",
+                            part.leaf.name
+                        );
+                        let line = self.module.declaration_line(variable);
+                        return self.context.refuse(
+                            self.module,
+                            line,
+                            &feature,
+                            "put each entry point in a file of its own",
+                        );
+                    }
+                    None => self.share(&name, wanted),
+                };
+                part.plain.push((self.entry.function, plain));
+                self.interface.push(plain);
+            }
+        }
+        self.plan.parts.insert(variable, parts);
+        Ok(())
+    }
+
+    /// The plain variables that a leaf needs, with their names.
+    fn wanted_for(&mut self, leaf: &Leaf) -> Result<Vec<(String, Global)>> {
+        let Global { class, initializer, .. } = *self.module.global(leaf.variable);
+        let used = self.usage.get(leaf.variable).filter(|used| used.touches(&leaf.path));
+        if let Some(built_in) = leaf.io.built_in {
+            let Some(used) = used else { return Ok(Vec::new()) };
+            let wanted = built_ins::plain(self.module, self.context, self.entry.stage, leaf, built_in, used.line)?;
+            return Ok(Vec::from_iter(wanted));
+        }
+        if used.is_none() && initializer.is_none() {
+            return Ok(Vec::new());
+        }
+        if self.entry.stage == Stage::Compute {
+            return Err(self.module.invalid(Line::default(), "a kernel has a varying"));
+        }
+        let ports = if class == StorageClass::Input { &self.ports.inputs } else { &self.ports.outputs };
+        let own = ports.iter().filter(|port| leaf.is_at(port));
+        Ok(own.map(|port| (port.name.clone(), plain_for(self.module, class, port))).collect())
+    }
+
+    /// The next stage may read any vertex output, written or not, and the rasteriser needs a position.
+    fn add_required_outputs(&mut self) {
+        for port in &self.ports.outputs {
+            if !self.has_output(|io| (io.location, io.blend_source) == (Some(port.location), port.blend_source)) {
+                let wanted = plain_for(self.module, StorageClass::Output, port);
+                let plain = self.share(&port.name, wanted);
+                self.interface.push(plain);
+            }
+        }
+        if self.entry.stage == Stage::Vertex && !self.has_output(|io| io.built_in == Some(BuiltIn::Position)) {
+            let io = Io { built_in: Some(BuiltIn::Position), ..Io::default() };
+            let wanted = Global { io, ..Global::new(StorageClass::Output, self.module.vector(Scalar::F32, 4)) };
+            let plain = self.share("position", wanted);
+            self.interface.push(plain);
+        }
+    }
+
+    fn has_output(&self, test: impl Fn(&Io) -> bool) -> bool {
+        let mut globals = self.interface.iter().map(|&variable| self.module.global(variable));
+        globals.any(|global| global.class == StorageClass::Output && test(&global.io))
+    }
+
+    /// A variable like `wanted` that this stage has, or else a new one.
+    fn share(&mut self, name: &str, wanted: Global) -> ValueId {
+        for &(stage, known) in &self.plan.plain {
+            if stage == self.entry.stage && is_same(self.module.global(known), &wanted) {
+                return known;
+            }
+        }
+        let plain = self.module.add_global(Some(name.into()), wanted);
+        self.plan.plain.push((self.entry.stage, plain));
+        plain
+    }
+}
+
+fn is_same(a: &Global, b: &Global) -> bool {
+    (a.class, a.ty, &a.io) == (b.class, b.ty, &b.io)
+}
+
+fn plain_for(module: &mut Module, class: StorageClass, port: &Port) -> Global {
+    let Port { location, blend_source, interpolation, .. } = *port;
+    let io = Io { location: Some(location), blend_source, interpolation, ..Io::default() };
+    Global { io, ..Global::new(class, module.vector(port.scalar, port.len)) }
+}
