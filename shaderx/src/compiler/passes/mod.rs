@@ -28,6 +28,7 @@ pub(crate) mod subgroups;
 pub(crate) mod support;
 pub(crate) mod textures;
 pub(crate) mod uniformity;
+mod views;
 pub(crate) mod workgroup_zeroing;
 
 use self::capabilities::{Capabilities, Feature, Support};
@@ -118,4 +119,6 @@ pub(crate) const BEFORE_LINKING: &[Pass<Facts>] = &[
     ("parameters", |module, _| parameters::run(module)),
     ("locals", |module, _| locals::run(module)),
     ("dead-code", |module, _| dead_code::run(module)),
+    // After `dead-code`, so that only live uses count.
+    ("views", views::run),
 ];

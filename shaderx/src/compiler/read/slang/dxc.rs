@@ -4,11 +4,9 @@
 //! linear noperspective half2 uv : UV;    ->    noperspective float2 uv : UV;
 //! ```
 
-use std::collections::BTreeSet;
-
 use super::edits::Edits;
 use super::facts::RENAMED_SEMANTIC;
-use super::outline::{Item, Kind, Outline};
+use super::outline::{Kind, Outline};
 use crate::compiler::Diagnostic;
 use crate::compiler::read::preprocessor::{Files, Token};
 
@@ -28,24 +26,40 @@ const WIDENED: [(&str, &str); 7] = [
 const SYSTEM_VALUES: [&str; 6] =
     ["SV_POSITION", "SV_VERTEXID", "SV_INSTANCEID", "SV_CLIPDISTANCE", "SV_CULLDISTANCE", "SV_ISFRONTFACE"];
 
-const ASSIGNMENTS: [&str; 13] = ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"];
-
 pub(super) fn respell(files: &Files<'_>, outline: &Outline, edits: &mut Edits) -> Result<(), Diagnostic> {
     for (index, token) in outline.tokens.iter().enumerate() {
         if token.is_number() {
-            respell_number(index, token, edits);
+            respell_number(outline, index, edits);
         } else if token.is_identifier() {
             respell_word(files, outline, index, edits)?;
         }
     }
-    mark_mutating_methods(outline, edits);
     Ok(())
 }
 
-fn respell_number(index: usize, token: &Token, edits: &mut Edits) {
-    if let Some(digits) = token.text.strip_suffix(['h', 'H']) {
+fn respell_number(outline: &Outline, index: usize, edits: &mut Edits) {
+    let number = outline.text(index);
+    if let Some(digits) = number.strip_suffix(['h', 'H']) {
         edits.replace_one(index, &format!("{digits}f"));
     }
+    // Slang would make 64 bits of it, and of all that it meets.
+    let is_least_int = number == "2147483648" && outline.text_before(index) == "-";
+    if number.parse::<u32>().is_ok_and(|value| value > i32::MAX as u32) && !number.starts_with('0') && !is_least_int {
+        edits.replace_one(index, &format!("{number}u"));
+    }
+    // Slang folds `1 << 33` to zero, before the count can be masked as any other is.
+    if matches!(outline.text_before(index), "<<" | ">>")
+        && !matches!(outline.text(index + 1), "*" | "/" | "%" | "+" | "-")
+        && let Ok(count @ 32..) = number.trim_end_matches(['u', 'U']).parse::<u32>()
+        && !outline.tokens.iter().any(is_64_bit)
+    {
+        edits.replace_one(index, &(count % 32).to_string());
+    }
+}
+
+fn is_64_bit(token: &Token) -> bool {
+    let is_long = token.text.contains(['l', 'L']) || token.text.len() > 11;
+    token.text.contains("int64_t") || token.is_number() && is_long && !token.text.contains('.')
 }
 
 fn respell_word(files: &Files<'_>, outline: &Outline, index: usize, edits: &mut Edits) -> Result<(), Diagnostic> {
@@ -53,6 +67,7 @@ fn respell_word(files: &Files<'_>, outline: &Outline, index: usize, edits: &mut 
     match word.as_bytes() {
         // It is the default, and Slang takes it to contradict `noperspective`.
         b"linear" if outline.is_identifier(index + 1) => edits.replace_one(index, ""),
+        b"class" if outline.text_before(index) != "enum" => edits.replace_one(index, "struct"),
         b"template" if next == "<" => {
             let error = files.error(outline.tokens[index].at, "Slang's compiler does not read HLSL's templates");
             return Err(error.help(
@@ -62,16 +77,31 @@ fn respell_word(files: &Files<'_>, outline: &Outline, index: usize, edits: &mut 
         [b's' | b'S', b'v' | b'V', b'_', ..] if outline.text_before(index) == ":" && is_renamed(word) => {
             edits.replace_one(index, &format!("{RENAMED_SEMANTIC}{word}"));
         }
-        [b'h', b'a', ..] | [b'm', b'i', ..] | [b'd', b'w', ..] => {
-            for (narrow, wide) in WIDENED {
-                if let Some(shape) = word.strip_prefix(narrow).filter(|shape| is_shape(shape)) {
-                    edits.replace_one(index, &format!("{wide}{shape}"));
-                }
+        b"unsigned" => match next.strip_prefix("int") {
+            Some(shape) => edits.replace(index..index + 2, &format!("uint{shape}")),
+            None => edits.replace_one(index, "uint"),
+        },
+        [b'h', b'a', ..] | [b'm', b'i', ..] | [b'd', b'w', ..] | [.., b'x', b'1'..=b'4'] => {
+            if let Some(spelled) = numeric_type(word) {
+                edits.replace_one(index, &spelled);
             }
         }
         _ => {}
     }
     Ok(())
+}
+
+/// Slang's spelling of a scalar, vector or matrix type, if that is another.
+fn numeric_type(word: &str) -> Option<String> {
+    let unchanged = ["float", "int", "uint"].map(|scalar| (scalar, scalar));
+    let shape_of = |name: &str| word.strip_prefix(name).filter(|shape| is_shape(shape));
+    let (scalar, shape) =
+        WIDENED.into_iter().chain(unchanged).find_map(|(name, scalar)| Some((scalar, shape_of(name)?)))?;
+    match shape.split_once('x') {
+        Some(("1", columns)) => Some(format!("shaderx_Row<{scalar}, {columns}>")),
+        Some((rows, "1")) => Some(format!("shaderx_Column<{scalar}, {rows}>")),
+        _ => Some(format!("{scalar}{shape}")).filter(|spelled| spelled != word),
+    }
 }
 
 fn is_renamed(semantic: &str) -> bool {
@@ -81,56 +111,6 @@ fn is_renamed(semantic: &str) -> bool {
 /// What follows the scalar in the name of a scalar, vector or matrix type.
 fn is_shape(text: &str) -> bool {
     matches!(text.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4'])
-}
-
-/// Any method of HLSL may change its object, and one of Slang only if it is `[mutating]`. If this
-/// misses one or marks too many, the compiler reports it: the result is never different.
-fn mark_mutating_methods(outline: &Outline, edits: &mut Edits) {
-    let mut mutating = BTreeSet::new();
-    let mut methods: Vec<&Item> = outline.items.iter().filter(|item| is_method(outline, item)).collect();
-    while let Some(found) = methods.iter().position(|method| changes_its_object(outline, method, &mutating)) {
-        let method = methods.remove(found);
-        edits.insert_before(method.whole.start, "[mutating]");
-        if let Kind::Function { name, .. } = method.kind {
-            mutating.insert(outline.text(name));
-        }
-    }
-}
-
-fn is_method(outline: &Outline, item: &Item) -> bool {
-    matches!(item.kind, Kind::Function { .. })
-        && outline.parent(item).is_some_and(|parent| matches!(parent.kind, Kind::Struct { .. }))
-        && !outline.has_modifier(item, &["static"])
-        && outline.attribute(item, "mutating").is_none()
-}
-
-fn changes_its_object(outline: &Outline, method: &Item, mutating: &BTreeSet<&str>) -> bool {
-    let mut fields = vec!["this"];
-    for item in outline.items.iter().filter(|item| item.parent == method.parent) {
-        if let Kind::Variables(declarators) = &item.kind {
-            fields.extend(declarators.iter().map(|declarator| outline.text(declarator.name)));
-        }
-    }
-    for index in method.body.clone().unwrap_or_default() {
-        let (word, before) = (outline.text(index), outline.text_before(index));
-        if before != "." && mutating.contains(word) {
-            return true;
-        }
-        let is_declared_here = outline.is_identifier(index - 1) && !matches!(before, "else" | "return" | "do");
-        if before == "." || is_declared_here || !fields.contains(&word) {
-            continue;
-        }
-        // Go to the end of `field.part[i]`.
-        let mut end = index + 1;
-        while matches!(outline.text(end), "." | "[") {
-            end = if outline.text(end) == "." { end + 2 } else { outline.after(end) };
-        }
-        let calls_mutating = outline.text(end) == "(" && mutating.contains(outline.text_before(end));
-        if ASSIGNMENTS.contains(&outline.text(end)) || matches!(before, "++" | "--") || calls_mutating {
-            return true;
-        }
-    }
-    false
 }
 
 /// Applies each `#pragma pack_matrix` to the members and uniforms after it that state no order themselves.
@@ -148,6 +128,21 @@ pub(super) fn apply_pack_matrix(outline: &Outline, directives: &[(usize, Vec<Tok
         let is_variable = matches!(&item.kind, Kind::Variables(declarators) if !declarators.is_empty());
         if is_variable && item.head.len() > 1 && !outline.has_modifier(item, &["row_major", "column_major", "static"]) {
             edits.insert_before(item.head.start, order);
+        }
+    }
+}
+
+/// Lets `float x = vector` take the first component.
+pub(super) fn truncate_to_scalars(outline: &Outline, edits: &mut Edits) {
+    for function in outline.items.iter().filter(|item| matches!(item.kind, Kind::Function { .. })) {
+        let body = function.body.clone().unwrap_or_default();
+        for ty in body.clone().filter(|&ty| matches!(outline.text(ty), "float" | "half")) {
+            let is_initialized =
+                outline.is_identifier(ty + 1) && outline.text(ty + 2) == "=" && outline.text(ty + 3) != "{";
+            if is_initialized && let Some(end) = outline.find(ty..body.end, &[";", ","]) {
+                edits.insert_after(ty + 2, "shaderx_first(");
+                edits.insert_before(end, ")");
+            }
         }
     }
 }

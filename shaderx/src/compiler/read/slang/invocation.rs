@@ -63,7 +63,11 @@ pub(super) fn compile(
     {
         (errors, output) = attempt(unit, KEEP_UNUSED)?;
     }
-    if errors.iter().any(messages::is_internal) {
+    if unit.is_hlsl && !errors.is_empty() && !messages::is_about_raw_buffer(&output.run.messages) {
+        unit.allow_more();
+        (errors, output) = attempt(unit, KEEP_UNUSED)?;
+    }
+    if messages::is_about_raw_buffer(&output.run.messages) {
         let (_, checked) = attempt(unit, "-no-codegen")?;
         let raw_buffers = checked.reflection.as_ref().map(facts::raw_buffers).unwrap_or_default();
         for (global, path) in &raw_buffers {
@@ -110,6 +114,9 @@ impl Shared {
             MatrixOrder::ColumnMajor => "-matrix-layout-column-major",
             MatrixOrder::RowMajor => "-matrix-layout-row-major",
         });
+        if unit.is_hlsl {
+            arguments.push("-unscoped-enum");
+        }
         match job.packing {
             Packing::Vulkan => {}
             Packing::Direct3d => arguments.push("-fvk-use-dx-layout"),

@@ -9,7 +9,8 @@ use crate::compiler::{Diagnostic, Location};
 /// A part of one of the compiler's messages, and the way out.
 const HELP: &[(&str, &str)] = &[
     ("the entry point `", HOW_TO_NAME_THEM),
-    ("matrices with 1 column or row", "in a buffer, use a vector or an array in place of such a matrix"),
+    ("matrices with 1 column or row", "use a vector or an array in place of such a matrix"),
+    ("must be l-value", "pass a variable of exactly the parameter's type"),
     ("cannot open file", "add its folder to the setting `include-dirs`, or depend on the library that exports it"),
     ("left of '=' is not an l-value", "a uniform cannot change; a method that changes its object needs `[mutating]`"),
 ];
@@ -67,7 +68,7 @@ fn finish(mut error: Diagnostic, path: &Path) -> Diagnostic {
         error.message = format!("the entry point `{}` is not defined", name.trim_matches('\''));
     }
     error.location.get_or_insert_with(|| Location::in_file(path));
-    error.message = error.message.replace(super::facts::RENAMED_SEMANTIC, "");
+    error.message = error.message.replace(super::facts::RENAMED_SEMANTIC, "").replace("shaderx_intrinsic_", "");
     match HELP.iter().find(|(part, _)| error.message.contains(part)) {
         Some((_, help)) => error.help(*help),
         None => error,
@@ -77,6 +78,11 @@ fn finish(mut error: Diagnostic, path: &Path) -> Diagnostic {
 /// The module that the compiler looked for in vain, if that is one of the errors.
 pub(super) fn missing_module(errors: &[Diagnostic]) -> Option<&str> {
     errors.iter().find_map(|error| Some(error.message.split_once("cannot open file '")?.1.split_once('\'')?.0))
+}
+
+/// Whether the compiler gave up on a byte-address buffer that nothing uses.
+pub(super) fn is_about_raw_buffer(messages: &str) -> bool {
+    messages.split_once("Unhandled global inst").is_some_and(|(_, rest)| rest.contains("ByteAddressBuffer"))
 }
 
 /// Whether the compiler gave up for a fault of its own.

@@ -1,7 +1,7 @@
 //! HLSL and Slang, through Slang's compiler.
 //!
 //! 1. `unit` preprocesses the shader and its imports, and `outline` finds their declarations.
-//! 2. `dxc`, `notes`, `counters`, `probe` and `support` change the tokens where the compiler would
+//! 2. `dxc`, `structs`, `notes`, `counters`, `probe` and `support` change the tokens where the compiler would
 //!    lose something, or read HLSL otherwise than DXC.
 //! 3. The compiler writes SPIR-V and its reflection, from which come the `facts`.
 //! 4. When the binary is read, perhaps from a `prebuilt` folder, `apply` makes the module agree with them.
@@ -18,6 +18,7 @@ mod notes;
 mod outline;
 mod probe;
 mod reflection;
+mod structs;
 mod support;
 mod unit;
 

@@ -78,6 +78,11 @@ pub(super) fn add(files: &Files<'_>, outline: &Outline, is_hlsl: bool, edits: &m
                 if outline.text(keyword) == "tbuffer" {
                     edits.insert_before(item.whole.start, &Note::TextureBuffer.attribute("", 0));
                     edits.replace_one(keyword, "cbuffer");
+                    for word in name + 1..item.head.end {
+                        if let Some(('t', number)) = register(outline.text(word)) {
+                            edits.replace_one(word, &format!("b{number}"));
+                        }
+                    }
                 }
             }
             Kind::Variables(declarators) if !declarators.is_empty() => {
@@ -111,7 +116,7 @@ pub(super) fn add(files: &Files<'_>, outline: &Outline, is_hlsl: bool, edits: &m
 
 /// Whether the nearest bracket around a token is a `[` that indexes nothing.
 fn is_in_attribute(outline: &Outline, token: usize) -> bool {
-    let Some(open) = (0..token).rev().find(|&open| outline.after(open) > token) else { return false };
+    let Some(open) = outline.enclosing(token) else { return false };
     let follows_name = outline.is_identifier(open.wrapping_sub(1)) && outline.text(token + 1) != "::";
     outline.text(open) == "[" && !follows_name
 }

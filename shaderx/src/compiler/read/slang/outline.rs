@@ -108,6 +108,11 @@ impl Outline {
         self.closers[index] + 1
     }
 
+    /// The innermost bracket that is open at a token.
+    pub fn enclosing(&self, token: usize) -> Option<usize> {
+        (0..token).rev().find(|&open| self.closers[open] > token)
+    }
+
     /// The tokens of a range that are in none of its brackets. An opening bracket is one of them.
     pub fn outermost(&self, range: Range<usize>) -> Vec<usize> {
         let (mut found, mut index) = (Vec::new(), range.start);

@@ -19,13 +19,13 @@ struct Section {
     text: &'static str,
 }
 
-/// Each starts with a line `//# hlsl: words` or `//# both: words`.
+/// Each starts with a line `//# hlsl: words` or `//# both: words`. The one that starts `//# retry:` has no words.
 static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
     let mut sections = Vec::new();
     for section in include_str!("support.slang").split("//# ").skip(1) {
         let Some((heading, text)) = section.split_once('\n') else { continue };
         let words = heading.split_whitespace().skip(1).collect();
-        sections.push(Section { words, is_for_hlsl_only: heading.starts_with("hlsl:"), text });
+        sections.push(Section { words, is_for_hlsl_only: !heading.starts_with("both:"), text });
     }
     sections
 });
@@ -49,16 +49,26 @@ pub(super) fn redirect_calls(outline: &Outline, is_hlsl: bool, edits: &mut Edits
     }
 }
 
+/// Whether the text has an operator, or a name that is no part of a longer one.
+fn mentions(text: &str, word: &str) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let is_whole =
+        |(at, _): (usize, &str)| !text[..at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name);
+    if word.starts_with(is_in_name) { text.match_indices(word).any(is_whole) } else { text.contains(word) }
+}
+
 /// The indices of the sections that a unit needs.
 #[derive(Default)]
 pub(super) struct Needed(BTreeSet<usize>);
 
 impl Needed {
     /// Returns whether this text needs any. A section too many does no harm.
-    pub fn add(&mut self, text: &str, is_hlsl: bool) -> bool {
+    pub fn add(&mut self, text: &str, is_hlsl: bool, is_retry: bool) -> bool {
         let mut needs_any = false;
         for (index, section) in SECTIONS.iter().enumerate() {
-            if (is_hlsl || !section.is_for_hlsl_only) && section.words.iter().any(|word| text.contains(word)) {
+            let is_named =
+                is_retry && section.words.is_empty() || section.words.iter().any(|word| mentions(text, word));
+            if is_named && (is_hlsl || !section.is_for_hlsl_only) {
                 self.0.insert(index);
                 needs_any = true;
             }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::edits::{Edits, FILE_PREFIX};
 use super::outline::{Kind, Outline};
-use super::{counters, dxc, entry_points, notes, probe, support};
+use super::{counters, dxc, entry_points, notes, probe, structs, support};
 use crate::compiler::model::Stage;
 use crate::compiler::read::preprocessor::{self, Files, Preprocessed};
 use crate::compiler::read::{FileName, Language};
@@ -38,6 +38,8 @@ const HLSL_MACROS: &[(&str, &str)] = &[
 pub(super) struct Unit<'f, 'j> {
     pub files: &'f mut Files<'j>,
     pub is_hlsl: bool,
+    /// It has failed once, and gets all that `support.slang` has for HLSL.
+    is_retry: bool,
     /// The stage in the file's name.
     stage: Option<Stage>,
     /// The first is the shader.
@@ -70,7 +72,15 @@ impl<'f, 'j> Unit<'f, 'j> {
         files.job.check_defines()?;
         let FileName { language, stage, .. } = FileName::checked(&files.job.path)?;
         let (is_hlsl, stage) = (language == Language::Hlsl, stage.and_then(Result::ok));
-        let mut unit = Self { files, is_hlsl, stage, parts: Vec::new(), opaque: Vec::new(), complaints: Vec::new() };
+        let mut unit = Self {
+            files,
+            is_hlsl,
+            is_retry: false,
+            stage,
+            parts: Vec::new(),
+            opaque: Vec::new(),
+            complaints: Vec::new(),
+        };
         unit.add_part(0, true)?;
         unit.follow_imports(0)?;
         Ok(unit)
@@ -233,6 +243,7 @@ impl<'f, 'j> Unit<'f, 'j> {
             let is_hlsl = self.is_hlsl && index == 0;
             if is_hlsl {
                 dxc::respell(self.files, &part.outline, &mut part.edits)?;
+                structs::respell(&part.outline, &mut part.edits);
             }
             support::redirect_calls(&part.outline, is_hlsl, &mut part.edits);
             counters::declare(&part.outline, &mut part.edits);
@@ -243,6 +254,13 @@ impl<'f, 'j> Unit<'f, 'j> {
             }
         }
         Ok(())
+    }
+
+    /// Allows what HLSL does and Slang does not, which only a shader that has failed pays for.
+    pub fn allow_more(&mut self) {
+        self.is_retry = true;
+        let Part { outline, edits, .. } = &mut self.parts[0];
+        dxc::truncate_to_scalars(outline, edits);
     }
 
     /// The name and contents of each file for the compiler. The first is the one to compile.
@@ -256,7 +274,7 @@ impl<'f, 'j> Unit<'f, 'j> {
             }
             part.edits.print(&part.outline.tokens, &mut text);
             text.push_str(&probe::functions(&self.parts, index));
-            if needed.add(&text, self.is_hlsl && index == 0) {
+            if needed.add(&text, self.is_hlsl && index == 0, self.is_retry) {
                 text.extend(["import ", support::MODULE, ";\n"]);
             }
             copies.push((format!("{}.slang", part.name), text.into_bytes()));

@@ -1,9 +1,12 @@
 //! Reads the compiler's SPIR-V, and makes it agree with what the source declares.
 
+mod arithmetic;
 mod buffer_arrays;
 mod buffers;
 mod initial_values;
 mod layout;
+mod parameters;
+mod point_size;
 mod varyings;
 
 use std::path::Path;
@@ -27,6 +30,11 @@ pub(crate) fn read(bytes: &[u8], declarations: &Declarations, path: &Path) -> Re
         buffers::apply(module, declarations, &initial_values, &mut moved)?;
         varyings::apply(module, declarations, &mut moved)?;
         moved.redirect(module)?;
+        point_size::apply(module)?;
+        if declarations.is_hlsl {
+            arithmetic::apply(module)?;
+            parameters::apply(module)?;
+        }
         Ok(input)
     })
 }
