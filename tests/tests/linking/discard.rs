@@ -21,15 +21,15 @@ use shaderx_tests::tools::parallel_map;
 
 use crate::support::{Built, build, pixels, read};
 
-const WIDTH: usize = 32;
+pub const WIDTH: usize = 32;
 const EVEN: usize = 0;
 const ODD: usize = 1;
 
-const COVER: &str = "#version 450
+pub const COVER: &str = "#version 450
     void main() { gl_Position = vec4(gl_VertexIndex % 3 == 1 ? 4 : -1, gl_VertexIndex % 3 == 2 ? 4 : -1, 0, 1); }";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Discard {
+pub enum Discard {
     /// It makes a helper invocation, as Metal defines it.
     Demotes,
     /// It only drops the colour, as on a device that lets stores through. Here it does nothing at all.
@@ -37,7 +37,7 @@ enum Discard {
 }
 
 /// The module as its printed code behaves: a kill is a discard and then a return.
-fn as_printed(words: &[u32], discard: Discard) -> Vec<u32> {
+pub fn as_printed(words: &[u32], discard: Discard) -> Vec<u32> {
     let instruction = |op: Op, operands: &[u32]| [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat();
     let demote = if discard == Discard::Demotes { instruction(Op::DemoteToHelperInvocation, &[]) } else { Vec::new() };
     let (mut void, mut result, mut bound) = (0, 0, words[3]);
@@ -60,6 +60,20 @@ fn as_printed(words: &[u32], discard: Discard) -> Vec<u32> {
     printed
 }
 
+/// Fills `ramp`, and clears `marks`.
+pub fn with_ramp(mut workload: Workload<'_>) -> Workload<'_> {
+    let ramp: Vec<f32> = (10..).take(WIDTH).map(|value: u8| value.into()).collect();
+    workload.set_buffer(0, bytemuck::cast_slice(&ramp));
+    workload.set_buffer(1, &[0; 4 * WIDTH]);
+    workload
+}
+
+/// Clipping cuts the triangle along a diagonal, and the quads there have helper invocations from the start.
+pub fn is_on_diagonal(pixel: usize) -> bool {
+    let (column, row) = (pixel % WIDTH / 2, pixel / WIDTH / 2);
+    column == row || column + row == WIDTH / 2 - 1
+}
+
 struct Case {
     built: Built,
     color: f32,
@@ -72,33 +86,25 @@ impl Case {
         let (_, rest) = text.split_once("draws: ").expect("a case says what it draws");
         let color = rest.lines().next().unwrap().parse().unwrap();
         Self {
-            built: Built::validated(modules, Options::default()),
+            built: Built::validated(modules, Options::default()).unwrap(),
             color,
             stores: text.contains("// stores\n"),
             is_wgsl: name.ends_with(".wgsl"),
         }
     }
 
-    fn workload<'a>(&'a self, spirv: &'a [Vec<u32>]) -> Workload<'a> {
-        let mut workload = self.built.workload(0, spirv);
-        let ramp: Vec<f32> = (10..).take(WIDTH).map(|value: u8| value.into()).collect();
-        workload.set_buffer(0, bytemuck::cast_slice(&ramp));
-        workload.set_buffer(1, &[0; 4 * WIDTH]);
-        workload
-    }
-
     fn check(&self) -> Result<(), String> {
         let lowered = self.built.lowered(Target::Msl);
         for discard in [Discard::Demotes, Discard::Leaks] {
             let spirv: Vec<_> = lowered.iter().map(|words| as_printed(words, discard)).collect();
-            let workload = self.workload(&spirv);
+            let workload = with_ramp(self.built.workload(0, &spirv));
             let columns = if discard == Discard::Demotes { [EVEN] } else { [ODD] };
             let checked = self.check_run(&workload, &vulkan::run(&workload)?, &columns);
             checked.map_err(|error| format!("Metal, where a discard {discard:?}: {error}"))?;
         }
         // wgpu makes a kill of the `discard` in the user's own text.
         let columns: &[usize] = if self.is_wgsl { &[EVEN] } else { &[EVEN, ODD] };
-        let workload = self.workload(&lowered);
+        let workload = with_ramp(self.built.workload(0, &lowered));
         let readback = webgpu::run(&workload, &self.built.program)?;
         self.check_run(&workload, &readback, columns).map_err(|error| format!("wgpu: {error}"))
     }
@@ -106,10 +112,8 @@ impl Case {
     fn check_run(&self, workload: &Workload, readback: &Readback, columns: &[usize]) -> Result<(), String> {
         for (index, pixel) in pixels(readback).into_iter().enumerate() {
             let expected = if index % 2 == ODD { self.color } else { 0.0 };
-            // Clipping cuts the triangle along a diagonal, and the quads there have helper invocations from the start.
-            let (column, row) = (index % WIDTH / 2, index / WIDTH / 2);
-            let is_cut = index % 2 == ODD && (column == row || column + row == WIDTH / 2 - 1);
-            if columns.contains(&(index % 2)) && !is_cut && pixel != [expected; 4] {
+            if columns.contains(&(index % 2)) && !(index % 2 == ODD && is_on_diagonal(index)) && pixel != [expected; 4]
+            {
                 return Err(format!("column {} is {pixel:?}, not {expected}", index % WIDTH));
             }
         }

@@ -2,6 +2,7 @@
 //! becomes of a discarded fragment. Expected values come from the languages' definitions.
 
 mod discard;
+mod random_discards;
 mod resources;
 mod support;
 mod varyings;

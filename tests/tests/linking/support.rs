@@ -8,6 +8,7 @@ use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::model::{Program, Resource};
 use shaderx::compiler::{self, Diagnostic, Module, Options, Target};
 use shaderx_tests::gpu::{Content, Readback, Workload, vulkan, webgpu};
+use shaderx_tests::shader::{self, Failure};
 use shaderx_tests::{spirv, verdict};
 
 pub type Pixel = [f32; 4];
@@ -42,7 +43,7 @@ pub fn try_build(files: &[(&str, &str)]) -> Result<Program, Vec<Diagnostic>> {
 
 #[track_caller]
 pub fn build(files: &[(&str, &str)]) -> Built {
-    Built::validated(read(files), Options::default())
+    Built::validated(read(files), Options::default()).unwrap()
 }
 
 /// The one error of a program that does not link.
@@ -68,15 +69,17 @@ fn without_capabilities(words: &[u32]) -> Vec<u32> {
 
 impl Built {
     /// A program whose code the validators of both targets accept.
-    #[track_caller]
-    pub fn validated(modules: Vec<Module>, options: Options) -> Self {
-        let program = compiler::translate(&modules, &options).unwrap();
+    pub fn validated(modules: Vec<Module>, options: Options) -> Result<Self, Failure> {
+        let program = shader::guard(|| compiler::translate(&modules, &options))?;
         for verdict in verdict::judge(&program.code.iter().map(Ok).collect::<Vec<_>>()) {
             for outcome in verdict.into_values() {
-                outcome.unwrap();
+                outcome?;
             }
         }
-        Self { modules, options, program, buffers: Vec::new() }
+        for module in &modules {
+            spirv::validate_passes(module, &options).map_err(Failure::Fault)?;
+        }
+        Ok(Self { modules, options, program, buffers: Vec::new() })
     }
 
     pub fn resource(&self, name: &str) -> &Resource {
@@ -94,7 +97,6 @@ impl Built {
     /// Each module as a target's passes leave it. Only a program of one file is traced as it was linked.
     pub fn lowered(&self, target: Target) -> Vec<Vec<u32>> {
         let lowered = |module| {
-            spirv::validate_passes(module, &self.options).unwrap();
             let (_, words) = compiler::trace(module, &self.options, target).unwrap().pop().unwrap();
             without_capabilities(&words)
         };

@@ -216,5 +216,5 @@ fn each_vertex_stage_of_a_file_flips_its_own_position() {
         [shader("vertex")] float4 second(float4 p : POSITION) : SV_Position { return p; }
         [shader("pixel")] float4 ps() : SV_Target { return 1; }"#;
     let options = shader::options(|it| it.flip_y = true);
-    Built::validated(read(&[("x.hlsl", text)]), options).assert_draws(1, [1.0; 4]);
+    Built::validated(read(&[("x.hlsl", text)]), options).unwrap().assert_draws(1, [1.0; 4]);
 }
