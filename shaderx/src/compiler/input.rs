@@ -25,6 +25,8 @@ pub(crate) struct Facts {
     pub registers: Registers,
     /// The descriptor sets that the source asks to have as Metal argument buffers.
     pub argument_buffers: Vec<u32>,
+    /// The specialization ids that the compiler chose, where the user wrote none. `overrides` tells that for WGSL.
+    pub implicit_constant_ids: Vec<u32>,
     /// Push constants are immediates, whatever the settings say.
     pub has_immediates: bool,
     /// The named constants that the host gets too.

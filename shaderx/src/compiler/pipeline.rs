@@ -11,17 +11,7 @@ use super::{Diagnostic, Options, reflect, targets};
 
 pub(super) fn run(inputs: &[&Input], options: &Options, runner: &mut Runner<'_>) -> Result<Program, Vec<Diagnostic>> {
     let mut options = options.clone();
-    for Input { module, facts } in inputs {
-        for &variable in &module.globals {
-            if let Some(format) = module.global(variable).default_format {
-                options
-                    .resources
-                    .entry(module.display_name(variable).to_owned())
-                    .or_default()
-                    .format
-                    .get_or_insert(format);
-            }
-        }
+    for Input { facts, .. } in inputs {
         options.argument_buffers.extend(&facts.argument_buffers);
         options.immediates |= facts.has_immediates;
     }
@@ -58,6 +48,7 @@ fn link_program(
     runner: &mut Runner<'_>,
 ) -> Result<(Vec<Unit>, Linked), Vec<Diagnostic>> {
     let mut inputs: Vec<Input> = inputs.iter().map(|&input| input.clone()).collect();
+    link::renumber_overrides(&mut inputs);
     let interface = link::settle_constants(&mut inputs, options).map_err(|error| vec![error])?;
     let (mut units, mut errors) = (Vec::new(), Vec::new());
     for input in inputs {

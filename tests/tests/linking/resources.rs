@@ -156,3 +156,17 @@ fn a_reload_may_use_only_what_the_layout_shows_to_that_stage() {
     let error = blueprint.check(0, &program("tint", "tint", "tint")).unwrap_err();
     assert!(error.message.starts_with("`vs` now uses `tint`"), "{error}");
 }
+
+#[test]
+fn overrides_without_an_id_are_one_only_if_their_names_are() {
+    let vertex = "override lift = 1.0; override both = 2.0;
+        struct V { @builtin(position) p: vec4f, @location(0) v: vec2f }
+        @vertex fn vs(@location(0) p: vec4f) -> V { return V(p, vec2f(lift, both)); }";
+    let fragment = "override tint = 3.0; override both = 2.0; @id(1) override stated = 5.0;
+        @fragment fn fs(@location(0) v: vec2f) -> @location(0) vec4f { return vec4f(v, tint, both + stated); }";
+    let built = build(&[("a.wgsl", vertex), ("b.wgsl", fragment)]);
+    let overrides = built.program.interface.overrides.iter().map(|it| (it.id, it.wgsl_key.as_str(), it.modules.len()));
+    assert_eq!(Vec::from_iter(overrides), [(0, "lift", 1), (1, "1", 1), (2, "both", 2), (3, "tint", 1)]);
+    assert!(built.program.code[1].built_msl().unwrap().source.contains("function_constant(3)"));
+    built.assert_draws(0, [1.0, 2.0, 3.0, 7.0]);
+}

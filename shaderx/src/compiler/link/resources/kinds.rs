@@ -47,7 +47,9 @@ impl Linker<'_> {
             }
             ResourceKind::StorageTexture { .. } if is_verbatim => {}
             ResourceKind::StorageTexture { format, access, .. } => {
-                *format = format.or(settings.format);
+                let mut globals =
+                    linked.variables.iter().map(|&(unit, variable)| self.units[unit].module.global(variable));
+                *format = format.or(settings.format).or_else(|| globals.find_map(|global| global.default_format));
                 *access = match (is_read, is_written) {
                     (true, true) => Access::ReadWrite,
                     (true, false) => Access::Read,

@@ -43,6 +43,15 @@ pub(super) fn merge(a: &ResourceKind, b: &ResourceKind) -> Option<ResourceKind> 
     Some(merged)
 }
 
+/// Whether two blocks call the members at each offset that both have alike.
+pub(super) fn names_agree(a: &ResourceKind, b: &ResourceKind) -> bool {
+    let (ResourceKind::Buffer { ty: Type::Struct(a), .. }, ResourceKind::Buffer { ty: Type::Struct(b), .. }) = (a, b)
+    else {
+        return true;
+    };
+    a.members.iter().all(|own| b.members.iter().all(|other| own.offset != other.offset || own.name == other.name))
+}
+
 /// A stage may declare only the members that it reads, so a block is the union of its declarations.
 fn merge_types(a: &Type, b: &Type) -> Option<Type> {
     let (Type::Struct(a), Type::Struct(b)) = (a, b) else { return same_bytes(a, b).then(|| a.clone()) };

@@ -9,7 +9,7 @@ mod numbering;
 
 pub(crate) use self::bindings::{SAMPLER_SHIFT, Taken};
 pub(super) use self::collisions::Conflict;
-use self::merge::merge;
+use self::merge::{merge, names_agree};
 use super::{Entry, Unit};
 use crate::compiler::ir::ValueId;
 use crate::compiler::model::{Count, Resource, ResourceKind, Role, Stage};
@@ -23,6 +23,8 @@ pub(super) struct LinkedResource {
     pub variables: Vec<(usize, ValueId)>,
     /// It is a texture that comes with its sampler.
     is_combined: bool,
+    /// The user did not write where it is.
+    is_implicit: bool,
 }
 
 struct Linker<'a> {
@@ -65,7 +67,7 @@ impl LinkedResource {
         let (wgsl_bindings, declared_in, active_in) = (Vec::new(), Vec::new(), Vec::new());
         let resource =
             Resource { name, set, binding, role, kind, count, wgsl_bindings, msl: None, declared_in, active_in };
-        Self { resource, input_attachment: None, variables: Vec::new(), is_combined: false }
+        Self { resource, input_attachment: None, variables: Vec::new(), is_combined: false, is_implicit: false }
     }
 
     fn place(&self) -> (u32, u32) {
@@ -94,6 +96,7 @@ impl Linker<'_> {
         new.resource.declared_in = (0..self.entries.len()).filter(|&entry| self.entries[entry].unit == unit).collect();
         new.input_attachment = declaration.input_attachment;
         new.is_combined = declaration.is_combined;
+        new.is_implicit = declaration.has_implicit_binding;
         new.variables.push((unit, declaration.variable));
 
         for index in 0..self.resources.len() {
@@ -105,6 +108,7 @@ impl Linker<'_> {
             known.resource.declared_in.dedup();
             known.variables.append(&mut new.variables);
             known.is_combined |= new.is_combined;
+            known.is_implicit |= new.is_implicit;
             return;
         }
         self.resources.push(new);
@@ -121,6 +125,11 @@ impl Linker<'_> {
         }
         // Stages that never meet need not agree, and keep their own types.
         if known.resource.kind != new.resource.kind && !self.may_share_pipeline(known, new) {
+            return None;
+        }
+        // The parameters of two files' entry points are at equal offsets by chance, so equal bytes are not enough.
+        let are_parameters = new.resource.role == Role::PushConstants && (known.is_implicit || new.is_implicit);
+        if are_parameters && !known.shares_unit(new) && !names_agree(&known.resource.kind, &new.resource.kind) {
             return None;
         }
         merge(&known.resource.kind, &new.resource.kind)
