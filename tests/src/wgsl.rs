@@ -64,8 +64,8 @@ fn capabilities(feature: WgslFeature) -> Capabilities {
     }
 }
 
-/// One process serves every shader, since starting Dawn costs as much as a hundred checks.
-fn check_with_tint(source: &str) -> Result<(), String> {
+/// Tint's first error. One process serves every shader, since starting Dawn costs as much as a hundred checks.
+pub fn check_with_tint(source: &str) -> Result<(), String> {
     static TINT: Mutex<Option<Tint>> = Mutex::new(None);
     let mut running = TINT.lock().unwrap_or_else(PoisonError::into_inner);
     running.get_or_insert_with(Tint::start).ask(source).unwrap_or_else(|| {

@@ -1,10 +1,12 @@
 //! What every reader returns.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::Diagnostic;
-use super::model::{Constant, Wgsl};
-use crate::compiler::ir::{Line, Module};
+use super::model::{Constant, WgslFeature};
+use super::{Diagnostic, Options};
+use crate::compiler::ir::Module;
+use crate::layout::Scalar;
 
 /// One shader file, read. Its source texts are in [`Module::sources`].
 #[derive(Clone, Debug)]
@@ -32,9 +34,8 @@ pub(crate) struct Facts {
     /// The named constants that the host gets too.
     pub constants: Vec<Constant>,
     pub overrides: Vec<OverrideFacts>,
-    /// The user's WGSL, or why WebGPU cannot have it. That target passes it on, so nothing may
-    /// change its names, bindings or interface.
-    pub verbatim: Option<Arc<Result<Wgsl, Diagnostic>>>,
+    /// The user's WGSL. That target passes it on, so nothing may change its names, bindings or interface.
+    pub verbatim: Option<Arc<Verbatim>>,
     /// Why the IR lacks a part of the source. Only the verbatim text can be used then.
     pub incomplete: Option<Diagnostic>,
 }
@@ -51,13 +52,35 @@ pub(crate) enum Registers {
     Unknown,
 }
 
+/// WGSL that wgpu can load.
+#[derive(Debug)]
+pub(crate) struct Verbatim {
+    /// It lacks `enable subgroups`.
+    pub code: String,
+    pub features: Vec<WgslFeature>,
+    /// Why a browser would refuse it.
+    pub browser_error: Option<Diagnostic>,
+    /// What to insert at each offset, to negate Y in the vertex stages.
+    pub flip_y: Vec<(usize, String)>,
+}
+
 /// How WGSL declares an override.
 #[derive(Clone, Debug)]
 pub(crate) struct OverrideFacts {
     pub name: String,
     pub id: u32,
-    pub line: Line,
+    pub scalar: Scalar,
     /// It has `@id`, by which the host then sets it.
     pub has_explicit_id: bool,
     pub has_literal_default: bool,
+    /// Where the verbatim text has its `=` and its default, or would have them.
+    pub default_text: Range<usize>,
+}
+
+impl OverrideFacts {
+    /// The default that the setting `constants` gives it.
+    pub fn setting(&self, options: &Options) -> Option<f64> {
+        let by_id = || options.constants.get(&self.id.to_string()).filter(|_| self.has_explicit_id);
+        options.constants.get(&self.name).or_else(by_id).copied()
+    }
 }

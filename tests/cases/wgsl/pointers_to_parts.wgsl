@@ -1,5 +1,4 @@
-// not validated, since naga's SPIR-V writer panics on these calls.
-// metal: -> 11 0 25 7 9
+// both: -> 11 0 25 7 9
 @group(0) @binding(0) var<storage> input: array<u32>;
 @group(0) @binding(1) var<storage, read_write> out: array<u32>;
 

@@ -5,9 +5,13 @@ mod apple;
 mod beyond_webgpu;
 mod judge;
 mod target;
+mod wgsl_composition;
+mod wgsl_constants;
 mod wgsl_input;
 mod wgsl_lowering;
+mod wgsl_rules;
 mod wgsl_runs;
+mod wgsl_uniformity;
 
 use std::fs;
 use std::path::{Path, PathBuf};

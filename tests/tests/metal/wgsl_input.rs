@@ -105,10 +105,43 @@ fn deep_text_is_refused_or_read() {
 }
 
 #[test]
+fn what_doubles_at_each_declaration_is_refused() {
+    let chain = |first: &str, next: &str| {
+        let step = |n: usize| next.replace('N', &n.to_string()).replace('M', &(n - 1).to_string()) + "\n";
+        format!("{first}\n{}{KERNEL}", String::from_iter((1..60).map(step)))
+    };
+    let cases = [
+        (chain("const c0 = 1;", "const cN = array(cM, cM);"), 20),
+        (chain("const c0 = array(1);", "const cN = array(array(cM, cM))[0];"), 20),
+        (chain("struct S0 { a: f32 }", "struct SN { a: SM, b: SM }"), 18),
+        (chain("alias A0 = f32;", "alias AN = array<AM, 2>; const zN = AN();"), 20),
+    ];
+    for (text, expected_line) in cases {
+        let error = error(&text);
+        assert!(error.message.contains("more than") && line(&error) == Some(expected_line), "{error}");
+    }
+}
+
+#[test]
+fn what_wgpu_lacks_is_refused_in_plain_words() {
+    let cases = [
+        ("\nenable atomic_vec2u_min_max;", "the extension `atomic_vec2u_min_max` cannot be translated"),
+        ("\nrequires buffer_view;", "the language feature `buffer_view` cannot be translated"),
+        ("\nfn f(x: i32) -> i32 { if x > 0 { return 1; } }", "`f` can reach its end without returning a value"),
+        ("\nconst x = 1 / (2 - 2);", "it divides by zero"),
+    ];
+    for (text, part) in cases {
+        let error = error(&format!("{text}\n{KERNEL}"));
+        assert!(error.message.contains(part) && line(&error) == Some(2), "{error}");
+    }
+}
+
+#[test]
 fn scalar_constants_are_reflected() {
     let program = read(&format!(
         "const TYPED: u32 = COUNT * 2; const COUNT = 21; const MASK = 0xffffffff; const HALF = COUNT / 42.0;
          const ON = COUNT > 1; const UP = vec3(0, 1, 0); const DOWN = -UP; const ZERO = f32();
+         const FIRST = array(10, 20)[0]; const DIAGONAL = length(vec2(3.0, 4.0)); const MIDDLE = mix(0.0, 4.0, 0.5);
          fn f() {{ const LOCAL = 1u; }} {KERNEL}"
     ));
     let found: Vec<_> =
@@ -120,6 +153,9 @@ fn scalar_constants_are_reflected() {
         ("HALF", Scalar::F32, 0x3f00_0000),
         ("ON", Scalar::Bool, 1),
         ("ZERO", Scalar::F32, 0),
+        ("FIRST", Scalar::I32, 10),
+        ("DIAGONAL", Scalar::F32, 0x40a0_0000),
+        ("MIDDLE", Scalar::F32, 0x4000_0000),
     ];
     assert_eq!(found, expected);
 }
@@ -226,15 +262,6 @@ fn textures_and_samplers_are_as_declared() {
     ];
     assert_eq!(program.interface.resources.iter().map(|it| it.kind.clone()).collect::<Vec<_>>(), expected);
     assert!(checked_msl(&program).source.contains("texture1d<float>"));
-}
-
-#[test]
-fn settings_that_would_change_the_text_are_refused() {
-    let text = "override n = 1u; @vertex fn main() -> @builtin(position) vec4f { return vec4f(f32(n)); }";
-    let program = translate("shader.wgsl", text, &shader::options(|it| it.flip_y = true));
-    let refusal = program.code[0].wgsl.clone().unwrap().unwrap_err();
-    assert!(refusal.message.contains("flip-y"), "{refusal}");
-    checked_msl(&program);
 }
 
 #[test]

@@ -16,10 +16,13 @@ fn metal(text: &str) -> String {
     checked_msl(&translate("shader.wgsl", text, &Options::default())).source.clone()
 }
 
+/// The lowered SPIR-V, for Vulkan.
+///
 /// The encoder declares every capability that shaderx can need, and Mesa stops at one that it has never heard of.
-fn without_barycentrics(words: &[u32]) -> Vec<u32> {
+pub fn runnable(module: &Module) -> Vec<u32> {
     // `OpCapability FragmentBarycentricKHR`.
     const DECLARATION: [u32; 2] = [2 << 16 | 17, 5284];
+    let words = &wgsl::lowered(module).unwrap();
     let start = spirv::instructions(words).find(|range| words[range.clone()] == DECLARATION).unwrap().start;
     [&words[..start], &words[start + DECLARATION.len()..]].concat()
 }
@@ -30,7 +33,7 @@ fn draws_and_textures_agree_with_wgpu() {
     for path in cases("wgsl/drawn") {
         let module = Module::from_wgsl(&fs::read_to_string(&path).unwrap(), &path).unwrap();
         spirv::validate_passes(&module, &Options::default()).unwrap();
-        let shader = Shader { path: path.clone(), spirv: without_barycentrics(&wgsl::lowered(&module).unwrap()) };
+        let shader = Shader { path: path.clone(), spirv: runnable(&module) };
         let program = compiler::translate(&[module], &Options::default()).unwrap();
         checked_msl(&program);
         assert_eq!(render::compare(&[shader], &program), Ok(Agreement::Marked), "{}", path.display());

@@ -19,29 +19,22 @@ pub(super) fn override_id(module: &Module, constant: ValueId) -> Option<u32> {
 
 /// Applies the settings' defaults, and fixes in every module the constants that any needs at build time.
 pub(crate) fn settle_constants(inputs: &mut [Input], options: &Options) -> Result<Interface, Diagnostic> {
+    let shared = settings_by_id(inputs, options);
+    for Input { module, facts } in inputs.iter_mut() {
+        // The text of WGSL gets the same defaults, and knows an override by an id only if it states one.
+        let own = facts.overrides.iter().filter_map(|it| Some((it.id, it.setting(options)?))).collect();
+        apply_settings(module, if facts.verbatim.is_some() { &own } else { &shared })?;
+    }
     let mut modules: Vec<&mut Module> = inputs.iter_mut().map(|input| &mut input.module).collect();
-    let mut interface = settle_in_modules(&mut modules, options)?;
+    let mut interface = settle_in_modules(&mut modules)?;
     for (index, input) in inputs.iter().enumerate() {
-        check_settings(input, options)?;
-        add_facts(&input.facts, index, &mut interface);
+        add_facts(&input.facts, index, options, &mut interface);
     }
     Ok(interface)
 }
 
-/// Verbatim text cannot take another default, and the other targets must agree with it.
-fn check_settings(Input { module, facts }: &Input, options: &Options) -> Result<(), Diagnostic> {
-    for it in &facts.overrides {
-        let is_set_by_id = it.has_explicit_id && options.constants.contains_key(&it.id.to_string());
-        if is_set_by_id || options.constants.contains_key(&it.name) {
-            let message = format!("the setting `constants` cannot change the default of the override `{}`", it.name);
-            return Err(module.error(it.line, message).help("edit the WGSL, or set it when the pipeline is created"));
-        }
-    }
-    Ok(())
-}
-
 /// Adds the constants of the module with this index, and what its language says of its overrides.
-fn add_facts(facts: &Facts, index: usize, interface: &mut Interface) {
+fn add_facts(facts: &Facts, index: usize, options: &Options, interface: &mut Interface) {
     for constant in &facts.constants {
         if !interface.constants.contains(constant) {
             interface.constants.push(constant.clone());
@@ -49,7 +42,7 @@ fn add_facts(facts: &Facts, index: usize, interface: &mut Interface) {
     }
     for reflected in interface.overrides.iter_mut().filter(|it| it.modules.contains(&index)) {
         let Some(own) = facts.overrides.iter().find(|it| it.id == reflected.id) else { continue };
-        if !own.has_literal_default {
+        if !own.has_literal_default && own.setting(options).is_none() {
             reflected.default = None;
         }
         if !own.has_explicit_id {
@@ -58,11 +51,9 @@ fn add_facts(facts: &Facts, index: usize, interface: &mut Interface) {
     }
 }
 
-fn settle_in_modules(modules: &mut [&mut Module], options: &Options) -> Result<Interface, Diagnostic> {
+fn settle_in_modules(modules: &mut [&mut Module]) -> Result<Interface, Diagnostic> {
     let (mut fixed, mut sizing) = (BTreeSet::new(), BTreeSet::new());
-    let settings = settings_by_id(modules, options);
-    for module in modules.iter_mut().filter(|module| !module.spec_constants.is_empty()) {
-        apply_settings(module, &settings)?;
+    for module in modules.iter().filter(|module| !module.spec_constants.is_empty()) {
         let (needed_now, lengths) = needs(module);
         fixed.extend(inputs_of(module, needed_now));
         sizing.extend(inputs_of(module, lengths));
@@ -117,9 +108,9 @@ fn settle_in_modules(modules: &mut [&mut Module], options: &Options) -> Result<I
 }
 
 /// A setting that names one constant holds for all that have its id.
-fn settings_by_id(modules: &[&mut Module], options: &Options) -> BTreeMap<u32, f64> {
+fn settings_by_id(inputs: &[Input], options: &Options) -> BTreeMap<u32, f64> {
     let numbered = options.constants.iter().filter_map(|(id, &value)| Some((id.parse().ok()?, value)));
-    let named = modules.iter().flat_map(|module| {
+    let named = inputs.iter().flat_map(|Input { module, .. }| {
         module.spec_constants.iter().filter_map(|&constant| {
             Some((override_id(module, constant)?, *options.constants.get(&**module.name(constant)?)?))
         })
@@ -129,6 +120,12 @@ fn settings_by_id(modules: &[&mut Module], options: &Options) -> BTreeMap<u32, f
 
 fn apply_settings(module: &mut Module, settings: &BTreeMap<u32, f64>) -> Result<(), Diagnostic> {
     for constant in module.spec_constants.clone() {
+        // A default from the settings takes the place of one that is computed.
+        if let Some(&Constant::IsSet(given)) = module.as_constant(constant)
+            && override_id(module, given).is_some_and(|id| settings.contains_key(&id))
+        {
+            module.redefine(constant, Constant::Scalar(1));
+        }
         let Some(id) = override_id(module, constant) else { continue };
         let Some(&value) = settings.get(&id) else { continue };
         let scalar = module.shape(constant).0;
@@ -145,6 +142,7 @@ fn apply_settings(module: &mut Module, settings: &BTreeMap<u32, f64>) -> Result<
             return Err(module.error(module.declaration_line(constant), message));
         }
         module.redefine(constant, Constant::Override { id, default });
+        module.required_constants.retain(|&required| required != constant);
     }
     Ok(())
 }

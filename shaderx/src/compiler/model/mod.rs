@@ -4,12 +4,14 @@ mod entry_point;
 mod queries;
 mod resource;
 mod types;
+mod wgpu_features;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::entry_point::*;
 pub use self::resource::*;
 pub use self::types::*;
+pub use self::wgpu_features::WgpuFeature;
 use super::Diagnostic;
 use crate::layout::Scalar;
 
@@ -111,6 +113,9 @@ pub enum WgslFeature {
     TextureFormatsTier1,
     /// Read-write storage textures in formats beyond the 32-bit single-channel ones.
     TextureFormatsTier2,
+    /// One that only native wgpu has.
+    #[serde(untagged)]
+    Wgpu(WgpuFeature),
 }
 
 impl WgslFeature {
@@ -126,6 +131,7 @@ impl WgslFeature {
             Self::PrimitiveIndex => Some("PRIMITIVE_INDEX"),
             Self::Immediates => Some("IMMEDIATES"),
             Self::TextureFormatsTier1 | Self::TextureFormatsTier2 => None,
+            Self::Wgpu(feature) => Some(feature.name()),
         }
     }
 }

@@ -1,48 +1,168 @@
 //! The text that is being read, and where each part of it stands in the user's files.
 
-use std::path::Path;
+use std::rc::Rc;
 
-use naga::Span;
-
+use super::syntax::{Fault, Span};
 use crate::compiler::ir::{Line, Sources};
 use crate::compiler::{Diagnostic, Location};
 
+#[derive(Clone)]
 pub(super) struct Text {
-    pub code: String,
+    pub code: Rc<str>,
+    pieces: Rc<[Piece]>,
+    files: Rc<Files>,
+}
+
+/// The text from `start` up to the next piece.
+#[derive(Clone, Copy)]
+struct Piece {
+    start: usize,
+    file: u32,
+    /// Where in that file it is copied from, or what it stands for.
+    offset: usize,
+    is_copied: bool,
+}
+
+struct Files {
     sources: Sources,
-    /// The offset at which each line starts.
-    line_starts: Vec<usize>,
+    /// For each file, the offset at which each line starts.
+    line_starts: Vec<Vec<usize>>,
     is_ascii: bool,
 }
 
+/// Other text in place of a span, which may be empty.
+#[derive(Clone, Debug)]
+pub(super) struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+/// Puts a text together from parts of another.
+pub(super) struct TextBuilder<'a> {
+    from: &'a Text,
+    code: String,
+    pieces: Vec<Piece>,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::replace(Span::new(offset, offset), text)
+    }
+
+    pub fn remove(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+}
+
 impl Text {
-    pub fn new(code: &str, path: &Path) -> Self {
-        let mut line_starts = vec![0];
-        line_starts.extend(code.match_indices('\n').map(|(offset, _)| offset + 1));
-        let sources = Sources::new(path, Some(code.into()));
-        Self { code: code.to_owned(), sources, line_starts, is_ascii: code.is_ascii() }
+    /// These parts of the files, one after the other. Each starts on a line of its own.
+    pub fn new(sources: Sources, parts: &[(u32, Span)]) -> Self {
+        let texts: Vec<&str> = sources.files.iter().map(|file| file.text.as_deref().unwrap_or_default()).collect();
+        let (mut code, mut pieces) = (String::new(), Vec::new());
+        for &(file, span) in parts {
+            if !code.is_empty() && !code.ends_with('\n') {
+                code.push('\n');
+            }
+            pieces.push(Piece { start: code.len(), file, offset: span.start, is_copied: true });
+            code.push_str(&texts[file as usize][span.start..span.end]);
+        }
+        let line_starts = |text: &&str| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let (line_starts, is_ascii) = (texts.iter().map(line_starts).collect(), texts.iter().all(|it| it.is_ascii()));
+        Self { code: code.into(), pieces: pieces.into(), files: Rc::new(Files { sources, line_starts, is_ascii }) }
     }
 
     pub fn sources(&self) -> &Sources {
-        &self.sources
+        &self.files.sources
+    }
+
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.code.len())
+    }
+
+    pub fn edited(&self, edits: Vec<Edit>) -> Self {
+        let mut builder = self.builder();
+        builder.copy_with(self.whole(), edits);
+        builder.finish()
+    }
+
+    pub fn builder(&self) -> TextBuilder<'_> {
+        TextBuilder { from: self, code: String::new(), pieces: Vec::new() }
+    }
+
+    /// The position of the piece that has `offset`.
+    fn piece_at(&self, offset: usize) -> usize {
+        self.pieces.partition_point(|piece| piece.start <= offset).saturating_sub(1)
+    }
+
+    /// What is left of a piece from `offset` on.
+    fn origin(&self, offset: usize) -> Piece {
+        let Some(&piece) = self.pieces.get(self.piece_at(offset)) else {
+            return Piece { start: offset, file: 0, offset: 0, is_copied: false };
+        };
+        let skipped = if piece.is_copied { offset - piece.start } else { 0 };
+        Piece { start: offset, offset: piece.offset + skipped, ..piece }
     }
 
     pub fn line_at(&self, offset: usize) -> Line {
-        let number = self.line_starts.partition_point(|&start| start <= offset);
-        let start = self.line_starts[number - 1];
-        let before = if self.is_ascii { offset - start } else { self.code[start..offset].chars().count() };
-        Line { file: 0, number: number as u32, column: before as u32 + 1 }
+        let Piece { file, offset, .. } = self.origin(offset);
+        let starts = &self.files.line_starts[file as usize];
+        let number = starts.partition_point(|&start| start <= offset);
+        let start = starts[number - 1];
+        let before = match &self.files.sources.files[file as usize].text {
+            Some(text) if !self.files.is_ascii => text.get(start..offset).map_or(0, |before| before.chars().count()),
+            _ => offset - start,
+        };
+        Line { file, number: number as u32, column: before as u32 + 1 }
     }
 
-    pub fn line_of(&self, span: Span) -> Line {
-        span.to_range().map(|range| self.line_at(range.start)).unwrap_or_default()
+    pub fn location(&self, offset: usize) -> Location {
+        self.sources().location(self.line_at(offset))
     }
 
-    pub fn location(&self, span: Span) -> Location {
-        self.sources.location(self.line_of(span))
+    pub fn explain(&self, fault: Fault) -> Diagnostic {
+        let mut error = Diagnostic::new(fault.message).at(self.location(fault.offset));
+        for (offset, remark) in fault.related {
+            error = error.and_at(self.location(offset), remark);
+        }
+        error.help = fault.help;
+        error
+    }
+}
+
+impl TextBuilder<'_> {
+    pub fn copy(&mut self, span: Span) {
+        let moved = |piece: Piece| Piece { start: self.code.len() + piece.start - span.start, ..piece };
+        self.pieces.push(moved(self.from.origin(span.start)));
+        let later = self.from.pieces.iter().skip(self.from.piece_at(span.start) + 1);
+        self.pieces.extend(later.take_while(|piece| piece.start < span.end).copied().map(moved));
+        self.code.push_str(&self.from.code[span.start..span.end]);
     }
 
-    pub fn error(&self, offset: usize, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(message).at(self.sources.location(self.line_at(offset)))
+    /// Adds new text, whose errors are reported at `offset`.
+    pub fn write(&mut self, text: &str, offset: usize) {
+        self.pieces.push(Piece { start: self.code.len(), is_copied: false, ..self.from.origin(offset) });
+        self.code.push_str(text);
+    }
+
+    /// An edit inside a span that another replaces is dropped.
+    pub fn copy_with(&mut self, span: Span, mut edits: Vec<Edit>) {
+        edits.sort_by_key(|Edit { span, .. }| (span.start, span.end != span.start, std::cmp::Reverse(span.end)));
+        let mut copied = span.start;
+        for edit in edits {
+            if edit.span.start >= copied {
+                self.copy(Span::new(copied, edit.span.start));
+                self.write(&edit.text, edit.span.start);
+                copied = edit.span.end;
+            }
+        }
+        self.copy(Span::new(copied, span.end));
+    }
+
+    pub fn finish(self) -> Text {
+        Text { code: self.code.into(), pieces: self.pieces.into(), files: Rc::clone(&self.from.files) }
     }
 }

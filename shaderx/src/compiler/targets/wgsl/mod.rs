@@ -34,7 +34,7 @@ fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>,
     let sources = module.sources.clone();
     code.wgsl = Some(catch_panic(sources.path(), || {
         if let Some(text) = &context.facts.verbatim {
-            return verbatim::pass_on(Result::clone(text)?, &module, context);
+            return verbatim::pass_on(text, &module, context);
         }
         runner.run(passes::PASSES, &mut module, context)?;
         printer::print(&module, context)

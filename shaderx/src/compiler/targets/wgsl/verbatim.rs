@@ -1,20 +1,53 @@
-//! WGSL input, whose text reaches the WGSL target as the user wrote it.
+//! WGSL input, whose text reaches the WGSL target as the reader has left it, but for what the settings change.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::{limits, passes};
-use crate::compiler::ir::{Line, Module};
-use crate::compiler::model::{ResourceKind, Stage, Wgsl};
+use crate::compiler::input::{OverrideFacts, Verbatim};
+use crate::compiler::ir::Module;
+use crate::compiler::model::{ResourceKind, Stage, Wgsl, WgslFeature};
+use crate::compiler::passes::capabilities::Feature;
 use crate::compiler::passes::{Context, Result};
+use crate::compiler::{Diagnostic, WgslDialect};
+use crate::layout::Scalar;
 
-pub(super) fn pass_on(mut code: Wgsl, module: &Module, context: &Context<'_>) -> Result<Wgsl> {
-    if context.options.flip_y && module.entry_points.iter().any(|entry| entry.stage == Stage::Vertex) {
-        let help = "negate Y in the shader, and leave the setting off for this file";
-        return context.refuse(module, Line::default(), "WGSL source with the setting `flip-y`", help);
+pub(super) fn pass_on(verbatim: &Verbatim, module: &Module, context: &Context<'_>) -> Result<Wgsl> {
+    let mut features = BTreeSet::from_iter(verbatim.features.iter().copied());
+    match context.options.wgsl_dialect {
+        WgslDialect::Webgpu => check_for_browsers(verbatim, module, context, &mut features).map_err(offer_dialect)?,
+        WgslDialect::Wgpu => limits::check_wgpu_bindings(module, context)?,
+    }
+    // Browsers need this line and native wgpu refuses it, so it goes first, where a host can strip it.
+    let mut source = String::from(if features.contains(&WgslFeature::Subgroups) { "enable subgroups;\n" } else { "" });
+    let mut copied = 0;
+    for (range, text) in edits(verbatim, context) {
+        source.extend([&verbatim.code[copied..range.start], &text]);
+        copied = range.end;
+    }
+    Ok(Wgsl::new(source + &verbatim.code[copied..], features.into_iter().collect()))
+}
+
+/// Also adds the features that storage textures need.
+fn check_for_browsers(
+    verbatim: &Verbatim,
+    module: &Module,
+    context: &Context<'_>,
+    features: &mut BTreeSet<WgslFeature>,
+) -> Result {
+    if let Some(error) = &verbatim.browser_error {
+        return Err(error.clone());
     }
     passes::check_support(module, context)?;
+    // A browser counts the uses that have no effect too.
+    for entry in module.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex) {
+        for &variable in &entry.static_uses {
+            if context.resource(module, variable).is_some_and(|resource| resource.kind.is_writable()) {
+                context.require(module, module.declaration_line(variable), Feature::VertexStageStores)?;
+            }
+        }
+    }
     // The text keeps the declarations that nothing uses, and they need their features too.
-    let mut features = BTreeSet::from_iter(code.features);
     for &variable in &module.globals {
         let kind = context.resource(module, variable).map(|resource| &resource.kind);
         if let Some(&ResourceKind::StorageTexture { format: Some(format), access, .. }) = kind {
@@ -23,6 +56,35 @@ pub(super) fn pass_on(mut code: Wgsl, module: &Module, context: &Context<'_>) ->
             features.extend(limits::storage_texture_features(module, context, line, format, access)?.last());
         }
     }
-    code.features = features.into_iter().collect();
-    Ok(code)
+    Ok(())
+}
+
+fn offer_dialect(error: Diagnostic) -> Diagnostic {
+    let offer = "if only native wgpu runs the shader, set `wgsl-dialect = \"wgpu\"`";
+    let help = error.help.as_ref().map_or_else(|| offer.to_owned(), |help| format!("{help}; {offer}"));
+    error.help(help)
+}
+
+/// What the settings `flip-y` and `constants` change, in the order of the text.
+fn edits(verbatim: &Verbatim, context: &Context<'_>) -> Vec<(Range<usize>, String)> {
+    let mut edits = Vec::new();
+    if context.options.flip_y {
+        edits.extend(verbatim.flip_y.iter().map(|(offset, text)| (*offset..*offset, text.clone())));
+    }
+    for declared in &context.facts.overrides {
+        if let Some(value) = declared.setting(context.options) {
+            edits.push((declared.default_text.clone(), format!(" = {}", literal(declared, value))));
+        }
+    }
+    edits.sort_by_key(|(range, _)| range.start);
+    edits
+}
+
+/// The linker has checked that the type holds the value.
+fn literal(declared: &OverrideFacts, value: f64) -> String {
+    match declared.scalar {
+        Scalar::Bool => (value != 0.0).to_string(),
+        scalar if scalar.is_float() => format!("{}({value:?})", scalar.name()),
+        scalar => format!("{}({value})", scalar.name()),
+    }
 }

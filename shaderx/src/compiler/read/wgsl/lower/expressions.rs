@@ -1,10 +1,11 @@
 //! Gives each expression its value.
 
-use naga::{DerivativeAxis, DerivativeControl, Expression, Handle, RelationalFunction, TypeInner};
+use naga::{DerivativeAxis, DerivativeControl, Expression, Handle, Literal, RelationalFunction, TypeInner};
 
 use super::Lowerer;
 use crate::compiler::ir::{Op, Type, TypeId, ValueId};
-use crate::compiler::read::wgsl::constants;
+use crate::compiler::model::Value;
+use crate::layout::Scalar;
 
 impl Lowerer<'_> {
     /// The value of an expression that is not a pointer, texture or sampler. It is computed here, the first time.
@@ -47,7 +48,7 @@ impl Lowerer<'_> {
     fn compute(&mut self, handle: Handle<Expression>) -> ValueId {
         match self.body.expressions[handle] {
             Expression::Literal(literal) => {
-                let value = constants::value(literal).expect("naga's validator refuses abstract numbers");
+                let value = literal_value(literal).expect("naga's validator refuses abstract numbers");
                 let ty = self.b.scalar(value.scalar);
                 self.b.splat(ty, value.bits)
             }
@@ -161,6 +162,23 @@ impl Lowerer<'_> {
         }
         self.b.construct(ty, &components)
     }
+}
+
+pub(in crate::compiler::read::wgsl) fn literal_value(literal: Literal) -> Option<Value> {
+    let (scalar, bits) = match literal {
+        Literal::Bool(value) => (Scalar::Bool, value.into()),
+        Literal::I16(value) => (Scalar::I16, value.cast_unsigned().into()),
+        Literal::U16(value) => (Scalar::U16, value.into()),
+        Literal::I32(value) => (Scalar::I32, value.cast_unsigned().into()),
+        Literal::U32(value) => (Scalar::U32, value.into()),
+        Literal::I64(value) => (Scalar::I64, value.cast_unsigned()),
+        Literal::U64(value) => (Scalar::U64, value),
+        Literal::F16(value) => (Scalar::F16, value.to_bits().into()),
+        Literal::F32(value) => (Scalar::F32, value.to_bits().into()),
+        Literal::F64(value) => (Scalar::F64, value.to_bits()),
+        Literal::AbstractInt(_) | Literal::AbstractFloat(_) => return None,
+    };
+    Some(Value { scalar, bits })
 }
 
 fn derivative(axis: DerivativeAxis, control: DerivativeControl) -> Op {

@@ -20,8 +20,11 @@ mod types;
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Arena, Expression, Handle, Span};
 
+pub(super) use self::expressions::literal_value;
 pub(super) use self::globals::override_ids;
 use self::statements::Jumps;
+pub(super) use self::statements::visit;
+pub(super) use self::types::scalar;
 use super::text::Text;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{BlockId, Builder, Function, FunctionId, Module, Type, TypeId, ValueId};

@@ -14,7 +14,7 @@ pub(super) struct Jumps {
 }
 
 /// Calls `visitor` with every statement in a block, at any depth.
-pub(super) fn visit<'b>(block: &'b Block, visitor: &mut impl FnMut(&'b Statement, Span)) {
+pub(in crate::compiler::read::wgsl) fn visit<'b>(block: &'b Block, visitor: &mut impl FnMut(&'b Statement, Span)) {
     for (statement, span) in block.span_iter() {
         visitor(statement, *span);
         match statement {

@@ -118,7 +118,7 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-pub(super) fn scalar(scalar: naga::Scalar) -> Scalar {
+pub(in crate::compiler::read::wgsl) fn scalar(scalar: naga::Scalar) -> Scalar {
     match (scalar.kind, scalar.width) {
         (ScalarKind::Bool, _) => Scalar::Bool,
         (ScalarKind::Float, 2) => Scalar::F16,
