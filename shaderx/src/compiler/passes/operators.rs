@@ -17,6 +17,8 @@ pub(crate) struct Config {
     pub signed_integers_wrap: bool,
     /// Otherwise one condition for a whole vector is repeated for each component.
     pub selects_vectors_by_scalar: bool,
+    /// Otherwise `a != b` on floats becomes `!(a == b)`, which is true for NaN.
+    pub not_equal_is_unordered: bool,
 }
 
 pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
@@ -48,16 +50,17 @@ fn operation(b: &mut Builder<'_>, config: &Config, inst: &mut Inst) -> Rewrite {
             inst.args.push(b.splat(inst.ty, 1));
             Rewrite::Keep
         }
-        _ => match compare_floats(b, inst) {
+        _ => match compare_floats(b, config, inst) {
             Some(result) => Rewrite::Replace(result),
             None => fit_types(b, config, inst),
         },
     }
 }
 
-/// The targets' comparisons are ordered, but for `!=`.
-fn compare_floats(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
+/// The targets' comparisons are ordered, but for Metal's `!=`.
+fn compare_floats(b: &mut Builder<'_>, config: &Config, inst: &Inst) -> Option<ValueId> {
     let opposite = match inst.op {
+        Op::FUnordNotEqual if !config.not_equal_is_unordered => Op::FOrdEqual,
         Op::FUnordLessThan => Op::FOrdGreaterThanEqual,
         Op::FUnordLessThanEqual => Op::FOrdGreaterThan,
         Op::FUnordGreaterThan => Op::FOrdLessThanEqual,

@@ -58,4 +58,4 @@ const MEMORY: memory::Config = memory::Config {
 
 /// Signed overflow is undefined, as it is in C++.
 const OPERATORS: operators::Config =
-    operators::Config { signed_integers_wrap: false, selects_vectors_by_scalar: false };
+    operators::Config { signed_integers_wrap: false, selects_vectors_by_scalar: false, not_equal_is_unordered: true };

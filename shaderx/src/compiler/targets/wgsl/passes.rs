@@ -50,7 +50,12 @@ const MATH: math::Config = math::Config {
     has_bitcast_between_widths: false,
 };
 
-const OPERATORS: operators::Config = operators::Config { signed_integers_wrap: true, selects_vectors_by_scalar: true };
+const OPERATORS: operators::Config = operators::Config {
+    signed_integers_wrap: true,
+    selects_vectors_by_scalar: true,
+    // naga and Tint both compile it as an ordered comparison.
+    not_equal_is_unordered: false,
+};
 
 fn memory_config(context: &Context<'_>) -> memory::Config {
     memory::Config {
