@@ -23,6 +23,7 @@ pub(crate) mod operators;
 mod parameters;
 mod pointers;
 pub(crate) mod resource_arrays;
+mod sample_shading;
 mod spec_operations;
 pub(crate) mod subgroups;
 pub(crate) mod support;
@@ -117,6 +118,8 @@ pub(crate) const BEFORE_LINKING: &[Pass<Facts>] = &[
     ("defined-arithmetic", defined_arithmetic::run),
     // Before `locals`, which then removes the copies that were made to pass a pointer.
     ("parameters", |module, _| parameters::run(module)),
+    // Before the two passes that remove reads.
+    ("sample-shading", |module, _| sample_shading::run(module)),
     ("locals", |module, _| locals::run(module)),
     ("dead-code", |module, _| dead_code::run(module)),
     // After `dead-code`, so that only live uses count.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Context, Result, built_ins};
 use crate::compiler::ir::{BuiltIn, EntryPoint, FunctionId, Global, Io, Line, Module, StorageClass, ValueId};
 use crate::compiler::model::Stage;
+use crate::compiler::passes::sample_shading::is_per_sample;
 use crate::compiler::reflect::{self, Leaf, Port, Ports, Usage};
 use crate::layout::Scalar;
 
@@ -88,6 +89,7 @@ impl Planner<'_> {
             }
         }
         self.add_required_outputs();
+        self.keep_sample_shading();
 
         let Self { module, mut interface, .. } = self;
         interface.sort_by_key(|&variable| {
@@ -171,6 +173,21 @@ impl Planner<'_> {
             let io = Io { built_in: Some(BuiltIn::Position), ..Io::default() };
             let wanted = Global { io, ..Global::new(StorageClass::Output, self.module.vector(Scalar::F32, 4)) };
             let plain = self.share("position", wanted);
+            self.interface.push(plain);
+        }
+    }
+
+    /// A shader runs for each sample only if it has an input that differs between them.
+    fn keep_sample_shading(&mut self) {
+        let has_such_input =
+            |variables: &[ValueId]| variables.iter().any(|&it| is_per_sample(&self.module.global(it).io));
+        if self.entry.stage == Stage::Fragment
+            && has_such_input(&self.entry.static_uses)
+            && !has_such_input(&self.interface)
+        {
+            let io = Io { built_in: Some(BuiltIn::SampleId), ..Io::default() };
+            let wanted = Global { io, ..Global::new(StorageClass::Input, self.module.scalar(Scalar::U32)) };
+            let plain = self.share("sample_index", wanted);
             self.interface.push(plain);
         }
     }
