@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use shaderx::compiler::model::{Program, Value};
 
-use crate::gpu::{Readback, Workload, vulkan, webgpu};
+use crate::gpu::{Platform, Readback, Workload, vulkan, webgpu};
 use crate::msl;
 
 /// A program that reads binding 0 and writes binding 1.
@@ -30,7 +30,12 @@ impl Kernel<'_> {
 
     /// Runs the WGSL on wgpu.
     pub fn run_wgsl(&self) -> Output {
-        self.run_on_gpu(|workload| webgpu::run(workload, self.program))
+        self.run_wgsl_on(Platform::Native)
+    }
+
+    /// Runs the WGSL on wgpu or in the browser.
+    pub fn run_wgsl_on(&self, platform: Platform) -> Output {
+        self.run_on_gpu(|workload| platform.run_wgsl(workload, self.program))
     }
 
     /// Runs the Metal code of each kernel on the CPU.

@@ -1,5 +1,6 @@
 //! The outside judges that the tests, the survey and the benchmarks share.
 
+pub mod chromium;
 pub mod generator;
 pub mod gpu;
 pub mod kernel;

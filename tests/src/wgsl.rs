@@ -28,6 +28,14 @@ pub fn lowered(module: &Module) -> Option<Vec<u32>> {
     trace.into_iter().find(|(pass, _)| *pass == "dead-code").map(|(_, words)| words)
 }
 
+/// SPIR-V for the runners' own shaders, made without shaderx.
+pub fn to_spirv_with_naga(source: &str) -> Vec<u32> {
+    let module = naga::front::wgsl::parse_str(source).expect("well-formed WGSL");
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).expect("valid WGSL");
+    let options = naga::back::spv::Options { flags: naga::back::spv::WriterFlags::empty(), ..Default::default() };
+    naga::back::spv::write_vec(&module, &info, &options, None).expect("WGSL that naga can translate")
+}
+
 fn check_with_naga(wgsl: &Wgsl) -> Result<(), String> {
     let source = native_source(wgsl);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;

@@ -1,4 +1,4 @@
-// Derivatives of halves. It is not drawn, since Vulkan has none.
+// Derivatives of halves.
 #version 450
 #extension GL_AMD_gpu_shader_half_float : require
 layout(location=0) in vec2 uv;

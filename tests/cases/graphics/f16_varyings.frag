@@ -1,5 +1,4 @@
 // Half floats from the previous stage and into the target.
-// not drawn, since lavapipe crashes on 16-bit inputs.
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_shader_16bit_storage : require

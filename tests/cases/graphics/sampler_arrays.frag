@@ -1,5 +1,4 @@
 // Textures and samplers picked from two arrays at run time, also through a function.
-// Where a texture's index is not constant, lavapipe takes it for the sampler too, so the two are equal there.
 #version 450
 layout(set=0, binding=0) uniform texture2D pages[3];
 layout(set=0, binding=1) uniform sampler samplers[3];

@@ -7,7 +7,8 @@ use std::{env, fs, io, slice};
 
 use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::{self, Options, Target};
-use shaderx_tests::render::{self, Agreement};
+use shaderx_tests::gpu::{Platform, SEVERAL_SAMPLES};
+use shaderx_tests::render::{self, Agreement, Setup};
 use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::{self, Flavor};
 use shaderx_tests::tools::parallel_map;
@@ -19,20 +20,26 @@ usage: survey [OPTION]... [PATH]... [--spirv PATH...]
 Takes the vertex, fragment and compute shaders under each PATH: GLSL, `.hlsl`, `.wgsl` and SPIR-V
 assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic or a difference.
 
+  --browser    with --render, run the WGSL in Chromium and the SPIR-V on its SwiftShader
   --keep DIR   write each shader's WGSL and Metal code under DIR
   --list       name every refused shader
   --optimise   put the SPIR-V through `spirv-opt -O` first
   --passes     run spirv-val after each pass
-  --render     also compare what the SPIR-V, the WGSL and Metal kernels compute";
+  --render     also compare what the SPIR-V, the WGSL and Metal kernels compute
+  --samples    with --render, draw with four samples for each pixel
+
+VK_DRIVER_FILES chooses another software driver than lavapipe for wgpu and the SPIR-V.";
 
 #[derive(Default)]
 struct Survey {
     paths: Vec<PathBuf>,
+    browser: bool,
     keep: Option<PathBuf>,
     list: bool,
     optimise: bool,
     passes: bool,
     render: bool,
+    samples: bool,
 }
 
 fn main() -> ExitCode {
@@ -53,11 +60,13 @@ impl Survey {
         let mut arguments = env::args_os().skip(1);
         while let Some(argument) = arguments.next() {
             match argument.to_str() {
+                Some("--browser") => survey.browser = true,
                 Some("--keep") => survey.keep = Some(arguments.next().ok_or_else(usage)?.into()),
                 Some("--list") => survey.list = true,
                 Some("--optimise") => survey.optimise = true,
                 Some("--passes") => survey.passes = true,
                 Some("--render") => survey.render = true,
+                Some("--samples") => survey.samples = true,
                 Some("--spirv") => binaries = true,
                 Some(option) if option.starts_with('-') => return Err(usage()),
                 _ => find_shaders(argument.as_ref(), binaries, &mut survey.paths)?,
@@ -87,7 +96,7 @@ impl Survey {
             for target in [Target::Wgsl, Target::Msl] {
                 let valid =
                     results.iter().filter(|(shader, verdict)| !is_wgsl(&shader.path) && verdict[&target].is_ok());
-                faults += compare_runs(target, valid.map(|&(shader, _)| shader));
+                faults += compare_runs(self, target, valid.map(|&(shader, _)| shader));
             }
         }
         println!("{} more files did not compile to SPIR-V", self.paths.len() - shaders.len());
@@ -140,11 +149,15 @@ fn is_wgsl(path: &Path) -> bool {
 }
 
 /// Returns the number that differ.
-fn compare_runs<'a>(target: Target, shaders: impl Iterator<Item = &'a Shader>) -> usize {
+fn compare_runs<'a>(survey: &Survey, target: Target, shaders: impl Iterator<Item = &'a Shader>) -> usize {
     let programs = render::programs(shaders.cloned());
     let options = shader::options(|it| it.targets = [target].into());
+    let platform = if survey.browser { Platform::Browser } else { Platform::Native };
+    let samples = if survey.samples { SEVERAL_SAMPLES } else { 1 };
     let outcomes = parallel_map(&programs, |shaders| match (shader::translate(shaders, &options), target) {
-        (Ok(program), Target::Wgsl) => Some(render::compare(shaders, &program)),
+        (Ok(program), Target::Wgsl) => {
+            Some(render::compare_with(Setup { samples, ..Setup::on(platform) }, shaders, &program))
+        }
         (Ok(program), Target::Msl) => render::compare_metal(shaders, &program),
         (Ok(_), _) => panic!("the survey cannot run the target {target}"),
         // Files of one stem need not link, such as those with a tessellation stage between them.

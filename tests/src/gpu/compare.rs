@@ -44,7 +44,7 @@ impl Workload<'_> {
                     .map_err(|difference| format!("colour {location}: {difference}"))?;
             }
         }
-        compare_texels(&Texture::attachment(Format::DEPTH), [true; 4], &expected.depth, &actual.depth)
+        compare_texels(&Texture::attachment(Format::DEPTH, 1), [true; 4], &expected.depth, &actual.depth)
             .map_err(|difference| format!("depth: {difference}"))?;
         for (&(index, element), expected) in &expected.resources {
             let resource = &self.interface.resources[index];

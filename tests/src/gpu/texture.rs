@@ -1,4 +1,4 @@
-//! Textures whose every texel, level and layer differs.
+//! Textures whose every texel, level, layer and sample differs.
 
 use ash::vk;
 use fastrand::Rng;
@@ -7,6 +7,8 @@ use shaderx::layout::Scalar;
 
 /// The width and height of what is drawn. Every 2D texture covers it.
 pub const TARGET_SIZE: u32 = 32;
+/// The only count of samples above one that WebGPU has.
+pub const SEVERAL_SAMPLES: u32 = 4;
 
 /// One channel of a texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +84,16 @@ impl Format {
         Self::storage(format).expect("the wide formats are in the table")
     }
 
+    /// The same for what is drawn to. WebGPU multisamples no channel wider than 16 bits.
+    pub fn drawn(scalar: Scalar, samples: u32) -> Self {
+        match scalar {
+            _ if samples == 1 => Self::wide(scalar),
+            _ if scalar.is_float() => format_of!(Rgba16Float, R16G16B16A16_SFLOAT, Channel::Number(Scalar::F16)),
+            _ if scalar.is_signed() => format_of!(Rgba16Sint, R16G16B16A16_SINT, Channel::Number(Scalar::I16)),
+            _ => format_of!(Rgba16Uint, R16G16B16A16_UINT, Channel::Number(Scalar::U16)),
+        }
+    }
+
     pub fn channels(self) -> usize {
         self.wgpu.components().into()
     }
@@ -111,35 +123,60 @@ pub struct Texture {
     pub samples: u32,
     pub format: Format,
     pub usage: Usage,
-    /// Level after level. Empty for what cannot be uploaded to, which is cleared instead.
+    /// Level after level. Empty for what cannot be uploaded to, which is cleared or painted instead.
     pub bytes: Vec<u8>,
 }
 
 impl Texture {
-    /// What a multisampled texture is cleared to.
-    pub const MULTISAMPLED_COLOR: [f32; 4] = [0.25, 0.5, 0.75, 1.0];
-
-    pub fn attachment(format: Format) -> Self {
+    pub fn attachment(format: Format, samples: u32) -> Self {
         Self {
             dimension: Dimension::D2,
             one_dimensional: false,
             size: [TARGET_SIZE, TARGET_SIZE, 1],
             levels: 1,
-            samples: 1,
+            samples,
             format,
             usage: Usage::Attachment,
             bytes: Vec::new(),
         }
     }
 
+    /// The attachment that this one is resolved to.
+    pub fn resolved(&self) -> Self {
+        Self::attachment(self.format, 1)
+    }
+
+    /// For a multisampled texture that a shader reads, WGSL that draws another value into each sample.
+    pub fn painter(&self) -> Option<String> {
+        if self.samples == 1 || self.usage != Usage::Sampled {
+            return None;
+        }
+        let (output, value) = match self.format.channel {
+            Channel::Normalized(_) => ("@builtin(frag_depth) f32", "f32(noise.x) / 255"),
+            Channel::Number(scalar) if scalar.is_float() => ("@location(0) vec4f", "vec4f(noise) / 256"),
+            Channel::Number(scalar) if scalar.is_signed() => ("@location(0) vec4i", "vec4i(noise) - 128"),
+            Channel::Number(_) => ("@location(0) vec4u", "noise"),
+        };
+        Some(format!(
+            "@vertex fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {{
+    return vec4f(f32(corner & 1) * 4 - 1, f32(corner >> 1) * 4 - 1, 0, 1);
+}}
+@fragment fn paint(@builtin(position) at: vec4f, @builtin(sample_index) sample: u32) -> {output} {{
+    let noise = (u32(at.x) * 37 + u32(at.y) * 101 + sample * 59 + vec4u(0, 71, 142, 213)) % 256;
+    return {value};
+}}"
+        ))
+    }
+
     /// Noise for a resource, or `None` for a kind that the runners cannot make.
     pub fn noise(kind: &ResourceKind, one_dimensional: bool, rng: &mut Rng) -> Option<Self> {
-        let (dimension, format, usage, multisampled) = match *kind {
+        let (dimension, format, usage, samples) = match *kind {
             ResourceKind::Texture { dimension, sample, multisampled } => {
-                (dimension, sampled_format(sample), Usage::Sampled, multisampled)
+                let samples = if multisampled { SEVERAL_SAMPLES } else { 1 };
+                (dimension, sampled_format(sample, samples), Usage::Sampled, samples)
             }
             ResourceKind::StorageTexture { dimension, format, .. } => {
-                (dimension, Format::storage(format?)?, Usage::Storage, false)
+                (dimension, Format::storage(format?)?, Usage::Storage, 1)
             }
             _ => return None,
         };
@@ -152,10 +189,9 @@ impl Texture {
             Dimension::CubeArray => [16, 16, 12],
             Dimension::Buffer => return None,
         };
-        let levels = if usage == Usage::Storage || multisampled { 1 } else { 4 };
-        let samples = if multisampled { 4 } else { 1 };
+        let levels = if usage == Usage::Storage || samples > 1 { 1 } else { 4 };
         let mut texture = Self { dimension, one_dimensional, size, levels, samples, format, usage, bytes: Vec::new() };
-        if !multisampled {
+        if samples == 1 {
             let size: usize = (0..levels).map(|level| texture.level_bytes(level)).sum();
             (0..size / format.channel.size()).for_each(|_| push_noise(format.channel, rng, &mut texture.bytes));
         }
@@ -177,11 +213,11 @@ impl Texture {
     }
 }
 
-fn sampled_format(sample: SampleType) -> Format {
+fn sampled_format(sample: SampleType, samples: u32) -> Format {
     match sample {
-        SampleType::Float | SampleType::UnfilterableFloat => Format::wide(Scalar::F32),
-        SampleType::Sint => Format::wide(Scalar::I32),
-        SampleType::Uint => Format::wide(Scalar::U32),
+        SampleType::Float | SampleType::UnfilterableFloat => Format::drawn(Scalar::F32, samples),
+        SampleType::Sint => Format::drawn(Scalar::I32, samples),
+        SampleType::Uint => Format::drawn(Scalar::U32, samples),
         SampleType::Depth => Format::SAMPLED_DEPTH,
     }
 }

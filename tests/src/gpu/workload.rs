@@ -1,16 +1,17 @@
-//! One dispatch or one draw with all its inputs, in terms that both runners understand.
+//! One dispatch or one draw with all its inputs, in terms that all the runners understand.
 
 use std::collections::BTreeMap;
 
 use ash::vk::DescriptorType;
 use fastrand::Rng;
 use shaderx::compiler::model::{
-    Access, Count, EntryPoint, Interface, Resource, ResourceKind, Role, SamplerKind, Stage, Type, Value, Varying,
+    Access, Count, EntryPoint, Interface, Program, Resource, ResourceKind, Role, SamplerKind, Stage, Type, Value,
+    Varying, Wgsl,
 };
 use shaderx::layout::Scalar;
 
 use super::buffer::{self, Leaf};
-use super::texture::{Format, Texture};
+use super::texture::{Channel, Format, Texture};
 use crate::spirv::declarations::{self, Declaration};
 
 const RUNTIME_ARRAY_LEN: u32 = 1024;
@@ -59,6 +60,8 @@ pub struct Workload<'a> {
     pub constants: BTreeMap<u32, Value>,
     /// The workgroups of a dispatch.
     pub workgroups: u32,
+    /// The samples of each pixel. With several, the colours are resolved and the depths are not read.
+    pub samples: u32,
 }
 
 impl<'a> Workload<'a> {
@@ -70,7 +73,8 @@ impl<'a> Workload<'a> {
     pub fn new(interface: &'a Interface, entry_points: &[usize], spirv: &[&'a [u32]]) -> Result<Self, String> {
         let shaders = entry_points.iter().map(|&index| Shader::new(interface, index, spirv));
         let shaders = shaders.collect::<Result<_, _>>()?;
-        let mut workload = Self { interface, shaders, contents: Vec::new(), constants: BTreeMap::new(), workgroups: 1 };
+        let mut workload =
+            Self { interface, shaders, contents: Vec::new(), constants: BTreeMap::new(), workgroups: 1, samples: 1 };
         workload.contents = (0..interface.resources.len()).map(|index| workload.plausible_contents(index)).collect();
         let unmade = workload.declarations().find(|(_, index)| workload.contents[*index].is_empty());
         match unmade {
@@ -99,6 +103,16 @@ impl<'a> Workload<'a> {
 
     pub(super) fn is_compute(&self) -> bool {
         self.shaders[0].entry.stage == Stage::Compute
+    }
+
+    pub(super) fn has_depth_to_read(&self) -> bool {
+        !self.is_compute() && self.samples == 1
+    }
+
+    /// Whether this is a draw whose colours can be resolved, which integers cannot.
+    pub fn can_be_multisampled(&self) -> bool {
+        let is_float = |target: &Target| matches!(target.texture.format.channel, Channel::Number(it) if it.is_float());
+        !self.is_compute() && self.targets().iter().flatten().all(is_float)
     }
 
     /// The resources that the SPIR-V can write to.
@@ -150,7 +164,7 @@ impl<'a> Workload<'a> {
         for slot in outputs.filter(|output| output.active).flat_map(locations) {
             let location = slot.location as usize;
             targets.resize_with(targets.len().max(location + 1), || None);
-            let texture = Texture::attachment(Format::wide(slot.scalar));
+            let texture = Texture::attachment(Format::drawn(slot.scalar, self.samples), self.samples);
             let target = targets[location].get_or_insert(Target { texture, written: [false; 4] });
             slot.components.for_each(|component| target.written[component as usize] = true);
         }
@@ -182,8 +196,6 @@ impl<'a> Workload<'a> {
                 Some(Content::Buffer(buffer::fill(ty, size, |leaf| buffer::plausible(leaf, &mut rng))))
             }
             ResourceKind::Sampler(kind) => {
-                // Lavapipe ignores a run-time index into an array of separate samplers.
-                let element = if resource.role == Role::SplitSampler { element } else { 0 };
                 Some(Content::Sampler { kind, repeats: (index as u32 / 2 + element).is_multiple_of(2) })
             }
             ref kind => Texture::noise(kind, one_dimensional, &mut rng).map(Content::Texture),
@@ -214,6 +226,15 @@ impl<'a> Shader<'a> {
         };
         let declarations = declarations::read(spirv).into_iter().map(resolve).collect::<Result<_, _>>()?;
         Ok(Self { entry, spirv, declarations })
+    }
+
+    /// Its translation, or shaderx's refusal.
+    pub fn wgsl<'p>(&self, program: &'p Program) -> Result<&'p Wgsl, String> {
+        match &program.code[self.entry.module].wgsl {
+            Some(Ok(wgsl)) => Ok(wgsl),
+            Some(Err(refusal)) => Err(refusal.to_string()),
+            None => Err("no WGSL was asked for".to_owned()),
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use shaderx::layout::Scalar;
 pub use self::metal::compare_metal;
 use self::partner::add_partners;
 pub use self::partner::vertex_partner;
-use crate::gpu::{Workload, vulkan, webgpu};
+use crate::gpu::{Platform, Workload};
 use crate::shader::Shader;
 
 /// How much an agreement proves.
@@ -35,9 +35,32 @@ pub fn programs(shaders: impl IntoIterator<Item = Shader>) -> Vec<Vec<Shader>> {
     programs
 }
 
+/// Where and how a program is run.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    /// What runs the WGSL.
+    pub platform: Platform,
+    /// Whose driver runs the raw SPIR-V.
+    pub reference: Platform,
+    /// The samples of each pixel. With several, only the draws whose colours can be resolved are made.
+    pub samples: u32,
+}
+
+impl Setup {
+    /// Both sides on one driver, with one sample.
+    pub fn on(platform: Platform) -> Self {
+        Self { platform, reference: platform, samples: 1 }
+    }
+}
+
+/// Compares the raw SPIR-V with the WGSL on wgpu.
+pub fn compare(shaders: &[Shader], program: &Program) -> Result<Agreement, String> {
+    compare_with(Setup::on(Platform::Native), shaders, program)
+}
+
 /// Compares every pipeline that the program's entry points make, with the specialization constants
 /// at their defaults and again at other values.
-pub fn compare(shaders: &[Shader], program: &Program) -> Result<Agreement, String> {
+pub fn compare_with(setup: Setup, shaders: &[Shader], program: &Program) -> Result<Agreement, String> {
     let interface = &program.interface;
     let spirv: Vec<_> = shaders.iter().map(|shader| &shader.spirv[..]).collect();
     let mut settings = vec![BTreeMap::new(), other_constants(interface)];
@@ -46,10 +69,16 @@ pub fn compare(shaders: &[Shader], program: &Program) -> Result<Agreement, Strin
     for entry_points in pipelines(interface) {
         let mut workload = Workload::new(interface, &entry_points, &spirv)?;
         workload.workgroups = 2;
+        workload.samples = setup.samples;
+        if setup.samples > 1 && !workload.can_be_multisampled() {
+            continue;
+        }
         for constants in &settings {
             workload.constants.clone_from(constants);
-            let expected = vulkan::run(&workload)?;
-            let outcome = workload.compare(&expected, &webgpu::run(&workload, program)?);
+            // WebGPU goes first, since it reports a missing feature where Vulkan would crash.
+            let actual = setup.platform.run_wgsl(&workload, program)?;
+            let expected = setup.reference.run_spirv(&workload)?;
+            let outcome = workload.compare(&expected, &actual);
             outcome
                 .map_err(|error| if constants.is_empty() { error } else { format!("with constants set: {error}") })?;
             if workload.left_a_mark(&expected) {

@@ -6,12 +6,14 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Target;
+use shaderx_tests::gpu::Platform;
 use shaderx_tests::kernel::{Kernel, Output};
 use shaderx_tests::shader::{self, Failure};
 use shaderx_tests::spirv::{self, Flavor};
 use shaderx_tests::tools::parallel_map;
 
 use crate::cases::{self, Report, Variant};
+use crate::exceptions;
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -26,7 +28,7 @@ struct Case {
     /// The bits of the specialization constants to set, by id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     spec_constants: BTreeMap<u32, u32>,
-    /// Vulkan does not promise these words, so only the Metal code is held to them.
+    /// Vulkan does not promise these words, so only the translations are held to them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     advisory: bool,
     /// The targets that cannot express it.
@@ -62,7 +64,7 @@ impl Case {
         }
     }
 
-    fn check_words(&self, output: Output, is_on_vulkan: bool) -> Result<(), String> {
+    fn check_words(&self, output: Output, is_raw_spirv: bool) -> Result<(), String> {
         let words = spirv::words(&output?);
         let is_close = |expected: f32, got: f32| {
             self.float_tolerance.is_some_and(|tolerance| (got - expected).abs() <= tolerance * expected.abs())
@@ -74,7 +76,7 @@ impl Case {
             })
         });
         let wrong: Vec<_> = wrong.collect();
-        if wrong.is_empty() || self.advisory && is_on_vulkan { Ok(()) } else { Err(wrong.join("\n")) }
+        if wrong.is_empty() || self.advisory && is_raw_spirv { Ok(()) } else { Err(wrong.join("\n")) }
     }
 }
 
@@ -98,15 +100,20 @@ fn compute_cases() {
         runs.extend(case.kernel(variant).map(|kernel| (variant, case, kernel)));
     }
 
-    let mut check = |subject, is_on_vulkan, runs: &[&Run], outputs: Vec<Output>| {
+    let mut check = |subject: &str, is_raw_spirv, runs: &[&Run], outputs: Vec<Output>| {
         for ((variant, case, _), output) in runs.iter().zip(outputs) {
-            report.check(variant, subject, case.check_words(output, is_on_vulkan));
+            report.check(variant, subject, case.check_words(output, is_raw_spirv));
         }
     };
     let raw: Vec<_> = runs.iter().filter(|(variant, ..)| variant.flavor == Some(Flavor::PLAIN)).collect();
     check("the raw SPIR-V", true, &raw, parallel_map(&raw, |(.., kernel)| kernel.run_spirv()));
     let wgsl = distinct(&runs, Target::Wgsl);
-    check("running the WGSL", true, &wgsl, parallel_map(&wgsl, |(.., kernel)| kernel.run_wgsl()));
+    for platform in Platform::ALL {
+        let mut runs = wgsl.clone();
+        runs.retain(|(variant, ..)| exceptions::runs_on(platform, &variant.shader.path));
+        let outputs = parallel_map(&runs, |(.., kernel)| kernel.run_wgsl_on(platform));
+        check(&format!("running the WGSL on {platform}"), false, &runs, outputs);
+    }
     let msl = distinct(&runs, Target::Msl);
     let kernels: Vec<_> = msl.iter().map(|(.., kernel)| kernel).collect();
     check("running the Metal code", false, &msl, Kernel::run_msl(&kernels));

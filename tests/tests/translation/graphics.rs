@@ -5,20 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
+use shaderx::compiler::model::Program;
 use shaderx::compiler::{Diagnostic, Target};
-use shaderx_tests::render::{self, Agreement};
+use shaderx_tests::gpu::{Platform, SEVERAL_SAMPLES};
+use shaderx_tests::render::{self, Agreement, Setup};
 use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::Flavor;
 use shaderx_tests::tools::parallel_map;
 
 use crate::cases::{self, Report, Variant};
+use crate::exceptions;
 
 /// Follows the line that a case is refused at, and comes before a word that the refusal must have.
 const REFUSAL_MARK: &str = "// refused: ";
 /// Begins the comment of a case that has no pixel to draw.
 const BLANK_MARK: &str = "// draws nothing";
-/// Is in a comment of a case that the driver cannot run.
-const UNDRAWN_MARK: &str = " not drawn, since ";
 
 /// `translate`, `refuse` or `either`, by case and target. A case with no row must translate.
 fn expected_outcomes() -> BTreeMap<(String, Target), String> {
@@ -75,23 +76,42 @@ pub fn programs(paths: &[PathBuf], flavor: Flavor) -> Vec<Vec<Shader>> {
     render::programs(Shader::compile_all(paths, flavor).into_iter().map(Result::unwrap))
 }
 
-/// The cases that WGSL must take and the driver can run.
-pub fn drawable(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+/// The cases that WGSL must take.
+fn translatable(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let expected = expected_outcomes();
     paths.retain(|path| expected.get(&(cases::name(path).to_owned(), Target::Wgsl)).is_none_or(|o| o == "translate"));
-    paths.retain(|path| !fs::read_to_string(path).unwrap().contains(UNDRAWN_MARK));
     paths
 }
 
-#[test]
-fn graphics_cases_draw_what_their_spirv_draws() {
-    let paths = drawable(cases::selected("graphics"));
+/// Those of them that wgpu can compare with their own SPIR-V.
+pub fn drawable(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut paths = translatable(paths);
+    paths.retain(|path| {
+        exceptions::runs_on(Platform::Native, path) && exceptions::has_own_reference(Platform::Native, path)
+    });
+    paths
+}
+
+fn draw(platform: Platform, shaders: &[Shader], program: &Program) -> Result<(), String> {
+    let (driver, reference) = exceptions::reference(platform, shaders);
+    let setup = Setup { reference: driver, ..Setup::on(platform) };
+    let agreement = render::compare_with(setup, &reference, program)?;
+    if agreement == Agreement::Blank && !fs::read_to_string(&shaders[0].path).unwrap().contains(BLANK_MARK) {
+        return Err("it draws nothing".to_owned());
+    }
+    let multisampled = render::compare_with(Setup { samples: SEVERAL_SAMPLES, ..setup }, &reference, program);
+    multisampled.map(drop).map_err(|error| format!("with several samples: {error}"))
+}
+
+fn draw_all(platform: Platform) {
+    let paths = translatable(cases::selected("graphics"));
     let options = shader::options(|it| it.targets = [Target::Wgsl].into());
     let mut report = Report::default();
     let mut seen = BTreeSet::new();
     // Under 1.6, `discard` is another instruction.
     for flavor in [Flavor::PLAIN, Flavor { optimised: true, ..Flavor::PLAIN }, Flavor { minor: 6, ..Flavor::PLAIN }] {
-        let programs = programs(&paths, flavor);
+        let mut programs = programs(&paths, flavor);
+        programs.retain(|shaders| shaders.iter().all(|shader| exceptions::runs_on(platform, &shader.path)));
         let mut translated: Vec<_> =
             programs.iter().map(|shaders| (shaders, shader::translate(shaders, &options))).collect();
         translated.retain(|(shaders, program)| {
@@ -100,13 +120,22 @@ fn graphics_cases_draw_what_their_spirv_draws() {
             seen.insert((shaders[0].path.clone(), texts))
         });
         let outcomes = parallel_map(&translated, |(shaders, program)| {
-            let agreement = render::compare(shaders, program.as_ref().map_err(Failure::to_string)?)?;
-            let is_blank = fs::read_to_string(&shaders[0].path).unwrap().contains(BLANK_MARK);
-            if agreement == Agreement::Marked || is_blank { Ok(()) } else { Err("it draws nothing".to_owned()) }
+            draw(platform, shaders, program.as_ref().map_err(Failure::to_string)?)
         });
         for ((shaders, program), outcome) in translated.iter().zip(outcomes) {
-            report.check_shader(&shaders[0], Some(flavor), program.as_ref().ok(), "drawing", outcome);
+            let subject = format!("drawing on {platform}");
+            report.check_shader(&shaders[0], Some(flavor), program.as_ref().ok(), subject, outcome);
         }
     }
     report.finish();
+}
+
+#[test]
+fn graphics_cases_draw_what_their_spirv_draws_on_wgpu() {
+    draw_all(Platform::Native);
+}
+
+#[test]
+fn graphics_cases_draw_what_their_spirv_draws_in_chromium() {
+    draw_all(Platform::Browser);
 }

@@ -5,6 +5,7 @@
 mod before_and_after;
 mod cases;
 mod compute;
+mod exceptions;
 mod graphics;
 mod mutation;
 mod passes;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use shaderx::compiler::model::Program;
 use shaderx::compiler::{self, Options, Target};
-use shaderx_tests::render;
+use shaderx_tests::gpu::{Platform, SEVERAL_SAMPLES};
+use shaderx_tests::render::{self, Setup};
 use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::Flavor;
 use shaderx_tests::tools::parallel_map;
@@ -46,7 +47,8 @@ fn size(skipped: &str, shaders: &[Shader]) -> Option<usize> {
 fn judge(skipped: &str, shaders: &[Shader]) -> Result<(), String> {
     let program = translate(skipped, shaders)?;
     program.code.iter().try_for_each(|code| wgsl::check(shader::wgsl(code)?))?;
-    render::compare(shaders, &program).map(drop)
+    render::compare(shaders, &program)?;
+    render::compare_with(Setup { samples: SEVERAL_SAMPLES, ..Setup::on(Platform::Native) }, shaders, &program).map(drop)
 }
 
 fn is_missed(pass: &str, shaders: &[Shader]) -> bool {

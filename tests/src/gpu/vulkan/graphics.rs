@@ -7,13 +7,9 @@ use super::descriptors::Descriptors;
 use super::resources::{Buffer, Image, Object};
 use super::session::Session;
 use crate::gpu::Workload;
-use crate::gpu::texture::{Format, TARGET_SIZE, Texture, Usage};
+use crate::gpu::texture::{Format, Texture};
 use crate::gpu::workload::ATTRIBUTE_SIZE;
-
-const AREA: vk::Rect2D = vk::Rect2D {
-    offset: vk::Offset2D { x: 0, y: 0 },
-    extent: vk::Extent2D { width: TARGET_SIZE, height: TARGET_SIZE },
-};
+use crate::wgsl;
 
 /// The attachments of a render pass, in the order in which they were added.
 #[derive(Default)]
@@ -24,17 +20,16 @@ struct Attachments {
 }
 
 impl Attachments {
-    fn add(&mut self, image: Option<&Image>) -> vk::AttachmentReference {
+    fn add(&mut self, image: Option<&Image>, load: vk::AttachmentLoadOp) -> vk::AttachmentReference {
         let layout = vk::ImageLayout::GENERAL;
         let Some(&Image { view, texture, .. }) = image else {
             return vk::AttachmentReference { attachment: vk::ATTACHMENT_UNUSED, layout };
         };
-        let is_drawn_to = texture.usage == Usage::Attachment;
         self.descriptions.push(
             vk::AttachmentDescription::default()
                 .format(texture.format.vulkan)
                 .samples(vk::SampleCountFlags::from_raw(texture.samples))
-                .load_op(if is_drawn_to { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD })
+                .load_op(load)
                 .initial_layout(layout)
                 .final_layout(layout),
         );
@@ -45,74 +40,48 @@ impl Attachments {
     }
 }
 
+/// The buffers that will hold the attachments.
+pub struct Drawn {
+    /// With their locations.
+    pub colors: Vec<(usize, Buffer)>,
+    pub depth: Option<Buffer>,
+}
+
+/// What one draw draws to.
+struct Pass<'a> {
+    colors: Vec<Option<&'a Image<'a>>>,
+    depth: Option<&'a Image<'a>>,
+    inputs: Vec<Option<&'a Image<'a>>>,
+    /// A texture with the size and the samples of those that are drawn to.
+    shape: &'a Texture,
+}
+
+impl Pass<'_> {
+    fn area(&self) -> vk::Rect2D {
+        let [width, height, _] = self.shape.size;
+        vk::Extent2D { width, height }.into()
+    }
+}
+
 impl Session {
-    /// Returns the buffers that will hold each colour attachment and the depth attachment.
     pub fn draw(
         &self,
         workload: &Workload,
         descriptors: &Descriptors,
         stages: &[vk::PipelineShaderStageCreateInfo],
-    ) -> VkResult<(Vec<(usize, Buffer)>, Buffer)> {
-        let (targets, depth) = (workload.targets(), Texture::attachment(Format::DEPTH));
+    ) -> VkResult<Drawn> {
+        let (targets, depth) = (workload.targets(), Texture::attachment(Format::DEPTH, workload.samples));
         let colors = targets.iter().map(|target| target.as_ref().map(|t| self.image(&t.texture, false)).transpose());
         let colors = colors.collect::<VkResult<Vec<_>>>()?;
         let depth = self.image(&depth, false)?;
         let vertices = self.buffer(&workload.attributes().1)?;
         self.barrier();
-        let pass = self.begin_pass(&colors, &depth, &input_attachments(workload, descriptors))?;
-        let pipeline = self.graphics_pipeline(workload, descriptors.layout, pass, stages)?;
-        descriptors.bind(self, workload, vk::PipelineBindPoint::GRAPHICS, pipeline);
-        let (range, instances) = (workload.vertices(), workload.instances());
-        unsafe {
-            self.cmd_bind_vertex_buffers(self.commands, 0, &[vertices.handle], &[0]);
-            self.cmd_draw(self.commands, range.len() as u32, instances.len() as u32, range.start, instances.start);
-            self.cmd_end_render_pass(self.commands);
-        }
-        self.barrier();
-        let colors = colors.iter().enumerate().filter_map(|(location, image)| Some((location, image.as_ref()?)));
-        let colors = colors.map(|(location, image)| Ok((location, self.download_image(image)?)));
-        Ok((colors.collect::<VkResult<_>>()?, self.download_image(&depth)?))
-    }
-
-    fn begin_pass(
-        &self,
-        colors: &[Option<Image>],
-        depth: &Image,
-        inputs: &[Option<&Image>],
-    ) -> VkResult<vk::RenderPass> {
-        let mut attachments = Attachments::default();
-        let colors: Vec<_> = colors.iter().map(|image| attachments.add(image.as_ref())).collect();
-        let inputs: Vec<_> = inputs.iter().map(|&image| attachments.add(image)).collect();
-        let depth = attachments.add(Some(depth));
-        let subpasses = [vk::SubpassDescription::default()
-            .color_attachments(&colors)
-            .input_attachments(&inputs)
-            .depth_stencil_attachment(&depth)];
-        let info = vk::RenderPassCreateInfo::default().attachments(&attachments.descriptions).subpasses(&subpasses);
-        let pass = self.own(unsafe { self.create_render_pass(&info, None) }?, ash::Device::destroy_render_pass);
-        let info = vk::FramebufferCreateInfo::default()
-            .render_pass(pass)
-            .attachments(&attachments.views)
-            .width(TARGET_SIZE)
-            .height(TARGET_SIZE)
-            .layers(1);
-        let framebuffer = self.own(unsafe { self.create_framebuffer(&info, None) }?, ash::Device::destroy_framebuffer);
-        let info = vk::RenderPassBeginInfo::default()
-            .render_pass(pass)
-            .framebuffer(framebuffer)
-            .render_area(AREA)
-            .clear_values(&attachments.clears);
-        unsafe { self.cmd_begin_render_pass(self.commands, &info, vk::SubpassContents::INLINE) };
-        Ok(pass)
-    }
-
-    fn graphics_pipeline(
-        &self,
-        workload: &Workload,
-        layout: vk::PipelineLayout,
-        pass: vk::RenderPass,
-        stages: &[vk::PipelineShaderStageCreateInfo],
-    ) -> VkResult<vk::Pipeline> {
+        let pass = Pass {
+            colors: colors.iter().map(Option::as_ref).collect(),
+            depth: Some(&depth),
+            inputs: input_attachments(workload, descriptors),
+            shape: depth.texture,
+        };
         let (scalars, _, stride) = workload.attributes();
         let attribute = |(location, scalar)| vk::VertexInputAttributeDescription {
             location,
@@ -125,37 +94,113 @@ impl Session {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(stages)
+            .vertex_input_state(&input)
+            .layout(descriptors.layout);
+        let pipeline =
+            self.graphics_pipeline(info.render_pass(self.begin_pass(&pass)?), &pass, workload.is_dual_source())?;
+        descriptors.bind(self, workload, vk::PipelineBindPoint::GRAPHICS, pipeline);
+        let (range, instances) = (workload.vertices(), workload.instances());
+        unsafe {
+            self.cmd_bind_vertex_buffers(self.commands, 0, &[vertices.handle], &[0]);
+            self.cmd_draw(self.commands, range.len() as u32, instances.len() as u32, range.start, instances.start);
+            self.cmd_end_render_pass(self.commands);
+        }
+        self.barrier();
+        let colors = colors.iter().enumerate().filter_map(|(location, image)| Some((location, image.as_ref()?)));
+        let colors = colors.map(|(location, image)| Ok((location, self.download_image(image)?)));
+        let depth = if workload.has_depth_to_read() { Some(self.download_image(&depth)?) } else { None };
+        Ok(Drawn { colors: colors.collect::<VkResult<_>>()?, depth })
+    }
+
+    /// Fills a multisampled image with its painter, which naga translates.
+    pub fn paint(&self, image: &Image, painter: &str) -> VkResult<()> {
+        let module = self.module(&wgsl::to_spirv_with_naga(painter))?;
+        let stage = vk::PipelineShaderStageCreateInfo::default().module(module);
+        let stages = [
+            stage.stage(vk::ShaderStageFlags::VERTEX).name(c"cover"),
+            stage.stage(vk::ShaderStageFlags::FRAGMENT).name(c"paint"),
+        ];
+        let layout = unsafe { self.create_pipeline_layout(&Default::default(), None) }?;
+        let layout = self.own(layout, ash::Device::destroy_pipeline_layout);
+        let (colors, depth) =
+            if image.texture.is_depth() { (Vec::new(), Some(image)) } else { (vec![Some(image)], None) };
+        let pass = Pass { colors, depth, inputs: Vec::new(), shape: image.texture };
+        let input = Default::default();
+        let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).vertex_input_state(&input).layout(layout);
+        let pipeline = self.graphics_pipeline(info.render_pass(self.begin_pass(&pass)?), &pass, false)?;
+        unsafe {
+            self.cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline);
+            self.cmd_draw(self.commands, 3, 1, 0, 0);
+            self.cmd_end_render_pass(self.commands);
+        }
+        Ok(())
+    }
+
+    fn begin_pass(&self, pass: &Pass) -> VkResult<vk::RenderPass> {
+        use vk::AttachmentLoadOp as Load;
+        let (mut attachments, area) = (Attachments::default(), pass.area());
+        let colors: Vec<_> = pass.colors.iter().map(|&image| attachments.add(image, Load::CLEAR)).collect();
+        let inputs: Vec<_> = pass.inputs.iter().map(|&image| attachments.add(image, Load::LOAD)).collect();
+        let depth = attachments.add(pass.depth, Load::CLEAR);
+        let subpasses = [vk::SubpassDescription::default()
+            .color_attachments(&colors)
+            .input_attachments(&inputs)
+            .depth_stencil_attachment(&depth)];
+        let info = vk::RenderPassCreateInfo::default().attachments(&attachments.descriptions).subpasses(&subpasses);
+        let pass = self.own(unsafe { self.create_render_pass(&info, None) }?, ash::Device::destroy_render_pass);
+        let info = vk::FramebufferCreateInfo::default()
+            .render_pass(pass)
+            .attachments(&attachments.views)
+            .width(area.extent.width)
+            .height(area.extent.height)
+            .layers(1);
+        let framebuffer = self.own(unsafe { self.create_framebuffer(&info, None) }?, ash::Device::destroy_framebuffer);
+        let info = vk::RenderPassBeginInfo::default()
+            .render_pass(pass)
+            .framebuffer(framebuffer)
+            .render_area(area)
+            .clear_values(&attachments.clears);
+        unsafe { self.cmd_begin_render_pass(self.commands, &info, vk::SubpassContents::INLINE) };
+        Ok(pass)
+    }
+
+    /// Adds the fixed-function state to `info`.
+    fn graphics_pipeline(
+        &self,
+        info: vk::GraphicsPipelineCreateInfo,
+        pass: &Pass,
+        is_dual_source: bool,
+    ) -> VkResult<vk::Pipeline> {
         let assembly =
             vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         // Upside down, since WebGPU's Y points up and shaderx leaves it alone.
-        let size = TARGET_SIZE as f32;
-        let viewports = [vk::Viewport::default().y(size).width(size).height(-size).max_depth(1.0)];
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
+        let [width, height, _] = pass.shape.size.map(|extent| extent as f32);
+        let scissors = [pass.area()];
+        let viewports = [vk::Viewport::default().y(height).width(width).height(-height).max_depth(1.0)];
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
         let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let multisample =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::from_raw(pass.shape.samples));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)
             .depth_write_enable(true)
             .depth_compare_op(vk::CompareOp::ALWAYS);
         let blend = vk::PipelineColorBlendAttachmentState::default()
             .color_write_mask(vk::ColorComponentFlags::RGBA)
-            .blend_enable(workload.is_dual_source())
+            .blend_enable(is_dual_source)
             .src_color_blend_factor(vk::BlendFactor::SRC1_COLOR)
             .src_alpha_blend_factor(vk::BlendFactor::SRC1_COLOR);
-        let blends = vec![blend; workload.targets().len()];
+        let blends = vec![blend; pass.colors.len()];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-        let info = vk::GraphicsPipelineCreateInfo::default()
-            .stages(stages)
-            .vertex_input_state(&input)
+        let info = info
             .input_assembly_state(&assembly)
             .viewport_state(&viewport)
             .rasterization_state(&rasterization)
             .multisample_state(&multisample)
             .depth_stencil_state(&depth)
-            .color_blend_state(&blend)
-            .layout(layout)
-            .render_pass(pass);
+            .color_blend_state(&blend);
         let created = unsafe { self.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
         Ok(self.own(created.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline))
     }

@@ -16,13 +16,18 @@ use ash::vk;
 use shaderx::compiler::model::Stage;
 
 use self::descriptors::Descriptors;
+use self::graphics::Drawn;
 use self::session::Session;
 use super::workload::Shader;
-use super::{Readback, Workload};
+use super::{Platform, Readback, Workload};
 
-/// Runs the workload's SPIR-V.
+/// Runs the workload's SPIR-V on the native platform's driver.
 pub fn run(workload: &Workload) -> Result<Readback, String> {
-    let session = Session::begin().map_err(|error| format!("Vulkan: {error}"))?;
+    run_on(Platform::Native, workload)
+}
+
+pub(super) fn run_on(platform: Platform, workload: &Workload) -> Result<Readback, String> {
+    let session = Session::begin(platform).map_err(|error| format!("Vulkan: {error}"))?;
     if workload.push_constants().is_some_and(|bytes| bytes.len() > session.max_push_constants()) {
         return Err("the runners cannot make push constants this large".to_owned());
     }
@@ -61,9 +66,9 @@ fn execute(session: &Session, workload: &Workload) -> VkResult<Readback> {
 
     let mut readback = Readback::default();
     readback.resources.extend(resources.iter().map(|(key, buffer)| (*key, session.read(buffer))));
-    if let Some((colors, depth)) = attachments {
+    if let Some(Drawn { colors, depth }) = attachments {
         readback.colors.extend(colors.iter().map(|(location, buffer)| (*location, session.read(buffer))));
-        readback.depth = session.read(&depth);
+        readback.depth = depth.map(|depth| session.read(&depth)).unwrap_or_default();
     }
     Ok(readback)
 }
@@ -72,8 +77,7 @@ impl Session {
     fn stage(&self, shader: &Shader) -> VkResult<vk::PipelineShaderStageCreateInfo<'static>> {
         let mut words = shader.spirv.to_vec();
         shader.declarations.iter().for_each(|(declaration, index)| declaration.rebind(&mut words, *index as u32));
-        let info = vk::ShaderModuleCreateInfo::default().code(&words);
-        let module = self.own(unsafe { self.create_shader_module(&info, None) }?, ash::Device::destroy_shader_module);
+        let module = self.module(&words)?;
         let stage = match shader.entry.stage {
             Stage::Vertex => vk::ShaderStageFlags::VERTEX,
             Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
@@ -81,6 +85,11 @@ impl Session {
             other => panic!("the runner has no {} stage", other.name()),
         };
         Ok(vk::PipelineShaderStageCreateInfo::default().module(module).stage(stage))
+    }
+
+    fn module(&self, words: &[u32]) -> VkResult<vk::ShaderModule> {
+        let info = vk::ShaderModuleCreateInfo::default().code(words);
+        Ok(self.own(unsafe { self.create_shader_module(&info, None) }?, ash::Device::destroy_shader_module))
     }
 
     fn dispatch(

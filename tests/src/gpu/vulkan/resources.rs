@@ -68,7 +68,20 @@ impl Session {
         }
     }
 
+    /// The samples of each pixel are averaged.
     pub fn download_image(&self, image: &Image) -> VkResult<Buffer> {
+        if image.texture.samples > 1 {
+            let texture = image.texture.resolved();
+            let resolved = self.image(&texture, false)?;
+            let (layout, whole) = (vk::ImageLayout::GENERAL, region(&texture, 0));
+            let regions = [vk::ImageResolve::default()
+                .src_subresource(whole.image_subresource)
+                .dst_subresource(whole.image_subresource)
+                .extent(whole.image_extent)];
+            unsafe { self.cmd_resolve_image(self.commands, image.handle, layout, resolved.handle, layout, &regions) };
+            self.barrier();
+            return self.download_image(&resolved);
+        }
         let buffer = self.buffer(&vec![0; image.texture.level_bytes(0)])?;
         let (layout, region) = (vk::ImageLayout::GENERAL, region(image.texture, 0));
         unsafe { self.cmd_copy_image_to_buffer(self.commands, image.handle, layout, buffer.handle, &[region]) };
@@ -80,12 +93,16 @@ impl Session {
         let first_level = region(texture, 0);
         let layers = first_level.image_subresource.layer_count;
         let is_cube = matches!(texture.dimension, Dimension::Cube | Dimension::CubeArray);
+        let drawn_to = match texture.samples {
+            1 if texture.usage != Usage::Attachment => ImageUsageFlags::empty(),
+            _ if texture.is_depth() => ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
+            _ => ImageUsageFlags::COLOR_ATTACHMENT,
+        };
         let usage = match texture.usage {
-            Usage::Sampled if is_input_attachment => ImageUsageFlags::INPUT_ATTACHMENT,
-            Usage::Sampled => ImageUsageFlags::SAMPLED,
+            Usage::Sampled if is_input_attachment => ImageUsageFlags::INPUT_ATTACHMENT | drawn_to,
+            Usage::Sampled => ImageUsageFlags::SAMPLED | drawn_to,
             Usage::Storage => ImageUsageFlags::STORAGE,
-            Usage::Attachment if texture.is_depth() => ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
-            Usage::Attachment => ImageUsageFlags::COLOR_ATTACHMENT,
+            Usage::Attachment => drawn_to,
         };
         let info = vk::ImageCreateInfo::default()
             .flags(if is_cube { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { Default::default() })
@@ -110,7 +127,11 @@ impl Session {
             .format(texture.format.vulkan)
             .subresource_range(if is_input_attachment { whole.level_count(1) } else { whole });
         let view = self.own(unsafe { self.create_image_view(&info, None) }?, ash::Device::destroy_image_view);
-        Ok(Image { handle, view, texture })
+        let image = Image { handle, view, texture };
+        if let Some(painter) = texture.painter() {
+            self.paint(&image, &painter)?;
+        }
+        Ok(image)
     }
 
     fn upload(&self, image: vk::Image, whole: vk::ImageSubresourceRange, texture: &Texture) -> VkResult<()> {
@@ -127,12 +148,6 @@ impl Session {
             let regions: Vec<_> = (0..texture.levels).map(|level| region(texture, level)).collect();
             let source = self.buffer(&texture.bytes)?.handle;
             unsafe { self.cmd_copy_buffer_to_image(self.commands, source, image, general, &regions) };
-        } else if texture.samples > 1 && texture.is_depth() {
-            let value = vk::ClearDepthStencilValue { depth: Texture::MULTISAMPLED_COLOR[0], stencil: 0 };
-            unsafe { self.cmd_clear_depth_stencil_image(self.commands, image, general, &value, &[whole]) };
-        } else if texture.samples > 1 {
-            let value = vk::ClearColorValue { float32: Texture::MULTISAMPLED_COLOR };
-            unsafe { self.cmd_clear_color_image(self.commands, image, general, &value, &[whole]) };
         }
         Ok(())
     }

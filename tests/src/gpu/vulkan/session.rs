@@ -2,28 +2,44 @@
 
 use std::cell::RefCell;
 use std::ops::Deref;
+use std::path::Path;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use ash::prelude::VkResult;
 use ash::vk;
 
-use crate::tools;
+use crate::gpu::Platform;
+use crate::{chromium, tools};
 
-/// Lavapipe has one queue family and one memory type, which is host-visible and coherent.
-struct Lavapipe {
-    /// Keeps the loader loaded.
+/// A software driver has one queue family and one memory type, which is host-visible and coherent.
+struct Driver {
+    /// Keeps the library loaded.
     _entry: ash::Entry,
     device: ash::Device,
     queue: Mutex<vk::Queue>,
     limits: vk::PhysicalDeviceLimits,
 }
 
-static LAVAPIPE: LazyLock<Lavapipe> =
-    LazyLock::new(|| Lavapipe::open().unwrap_or_else(|error| tools::missing("lavapipe", error)));
+impl Driver {
+    fn of(platform: Platform) -> &'static Self {
+        static LAVAPIPE: LazyLock<Driver> =
+            LazyLock::new(|| Driver::open(None).unwrap_or_else(|error| tools::missing("lavapipe", error)));
+        static SWIFTSHADER: LazyLock<Driver> = LazyLock::new(|| {
+            let library = chromium::folder().join("libvk_swiftshader.so");
+            Driver::open(Some(&library)).unwrap_or_else(|error| tools::missing("Chromium's SwiftShader", error))
+        });
+        match platform {
+            Platform::Native => &LAVAPIPE,
+            Platform::Browser => &SWIFTSHADER,
+        }
+    }
 
-impl Lavapipe {
-    fn open() -> Result<Self, Box<dyn std::error::Error>> {
-        let entry = unsafe { ash::Entry::load() }?;
+    /// The software device of a driver's own library, or else of Vulkan's loader.
+    fn open(library: Option<&Path>) -> Result<Self, Box<dyn std::error::Error>> {
+        let entry = match library {
+            Some(library) => unsafe { ash::Entry::load_from(library) }?,
+            None => unsafe { ash::Entry::load() }?,
+        };
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let info = vk::InstanceCreateInfo::default().application_info(&application);
         let instance = unsafe { entry.create_instance(&info, None) }?;
@@ -49,6 +65,7 @@ impl Lavapipe {
 
 /// Records one command buffer, and destroys what was made for it when dropped.
 pub struct Session {
+    driver: &'static Driver,
     pub commands: vk::CommandBuffer,
     destructors: RefCell<Vec<Box<dyn FnOnce()>>>,
 }
@@ -56,8 +73,9 @@ pub struct Session {
 type Destructor<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
 
 impl Session {
-    pub fn begin() -> VkResult<Self> {
-        let mut session = Self { commands: vk::CommandBuffer::null(), destructors: RefCell::default() };
+    pub fn begin(platform: Platform) -> VkResult<Self> {
+        let mut session =
+            Self { driver: Driver::of(platform), commands: vk::CommandBuffer::null(), destructors: RefCell::default() };
         let pool = unsafe { session.create_command_pool(&Default::default(), None) }?;
         let pool = session.own(pool, ash::Device::destroy_command_pool);
         let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
@@ -67,12 +85,13 @@ impl Session {
     }
 
     pub fn max_push_constants(&self) -> usize {
-        LAVAPIPE.limits.max_push_constants_size as usize
+        self.driver.limits.max_push_constants_size as usize
     }
 
     /// Has `object` destroyed with the session.
     pub fn own<T: Copy + 'static>(&self, object: T, destroy: Destructor<T>) -> T {
-        self.destructors.borrow_mut().push(Box::new(move || unsafe { destroy(&LAVAPIPE.device, object, None) }));
+        let device = &self.driver.device;
+        self.destructors.borrow_mut().push(Box::new(move || unsafe { destroy(device, object, None) }));
         object
     }
 
@@ -95,7 +114,7 @@ impl Session {
     /// Runs the commands and waits for them.
     pub fn submit(&self) -> VkResult<()> {
         self.barrier();
-        let queue = LAVAPIPE.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let queue = self.driver.queue.lock().unwrap_or_else(PoisonError::into_inner);
         unsafe {
             self.end_command_buffer(self.commands)?;
             self.queue_submit(
@@ -112,7 +131,7 @@ impl Deref for Session {
     type Target = ash::Device;
 
     fn deref(&self) -> &ash::Device {
-        &LAVAPIPE.device
+        &self.driver.device
     }
 }
 

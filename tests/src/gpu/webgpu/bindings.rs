@@ -1,12 +1,11 @@
-//! Bind groups and their layouts, as the reflection describes them.
+//! Bind groups and their layouts.
 
 use std::collections::BTreeMap;
 
-use shaderx::compiler::model::{Access, Resource, ResourceKind, Role, SampleType, SamplerKind, Stage};
-
 use super::Gpu;
-use super::resources::{Object, view_dimension};
-use crate::gpu::{Content, Workload};
+use super::resources::Object;
+use crate::gpu::Workload;
+use crate::gpu::layout::Binding;
 
 pub struct Bindings<'a> {
     pub layout: wgpu::PipelineLayout,
@@ -25,13 +24,11 @@ struct Entry {
 
 impl<'a> Bindings<'a> {
     pub fn new(gpu: &Gpu, workload: &'a Workload) -> Self {
-        let resources = &workload.interface.resources;
-        let entries: Vec<_> = (0..resources.len()).flat_map(|index| entries(gpu, workload, index)).collect();
+        let entry = |Binding { key, set, layout, content }| Entry { key, set, layout, object: gpu.create(content) };
+        let entries: Vec<_> = workload.bindings().into_iter().map(entry).collect();
         let sets = entries.iter().map(|entry| entry.set + 1).max().unwrap_or(0);
         let (layouts, groups): (Vec<_>, Vec<_>) = (0..sets).map(|set| group(gpu, &entries, set)).unzip();
-        let is_immediate =
-            |resource: &Resource| resource.role == Role::PushConstants && resource.wgsl_bindings.is_empty();
-        let immediates = workload.push_constants().filter(|_| resources.iter().any(is_immediate));
+        let immediates = workload.immediates();
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
@@ -44,22 +41,6 @@ impl<'a> Bindings<'a> {
         let writable = self.entries.iter().filter(|entry| workload.is_writable(entry.key.0));
         writable.map(|entry| (entry.key, gpu.read(&entry.object))).collect()
     }
-}
-
-/// Only the stages that the reflection calls active see a resource, so that it is tested too.
-fn entries(gpu: &Gpu, workload: &Workload, index: usize) -> Vec<Entry> {
-    let resource = &workload.interface.resources[index];
-    let active = resource.active_in.iter().map(|&entry| &workload.interface.entry_points[entry]);
-    let running = active.filter(|&entry| workload.shaders.iter().any(|shader| shader.entry == entry));
-    let visibility = running.fold(wgpu::ShaderStages::NONE, |all, entry| all | stages(entry.stage));
-    let elements = resource.wgsl_bindings.iter().zip(&workload.contents[index]).enumerate();
-    let entry = |(element, (&binding, content))| Entry {
-        key: (index, element),
-        set: resource.set,
-        layout: wgpu::BindGroupLayoutEntry { binding, visibility, ty: binding_type(resource, content), count: None },
-        object: gpu.create(content),
-    };
-    elements.filter(|_| !visibility.is_empty()).map(entry).collect()
 }
 
 fn group(gpu: &Gpu, entries: &[Entry], set: u32) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
@@ -75,54 +56,4 @@ fn group(gpu: &Gpu, entries: &[Entry], set: u32) -> (wgpu::BindGroupLayout, wgpu
     let group =
         gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries });
     (layout, group)
-}
-
-fn stages(stage: Stage) -> wgpu::ShaderStages {
-    match stage {
-        Stage::Vertex => wgpu::ShaderStages::VERTEX,
-        Stage::Fragment => wgpu::ShaderStages::FRAGMENT,
-        Stage::Compute => wgpu::ShaderStages::COMPUTE,
-        other => panic!("the runner has no {} stage", other.name()),
-    }
-}
-
-fn binding_type(resource: &Resource, content: &Content) -> wgpu::BindingType {
-    match (&resource.kind, content) {
-        (&ResourceKind::Buffer { storage, min_size, .. }, _) => wgpu::BindingType::Buffer {
-            ty: storage.map_or(wgpu::BufferBindingType::Uniform, |access| wgpu::BufferBindingType::Storage {
-                read_only: access == Access::Read,
-            }),
-            has_dynamic_offset: false,
-            min_binding_size: wgpu::BufferSize::new(min_size.into()),
-        },
-        (&ResourceKind::Texture { dimension, sample, multisampled }, _) => wgpu::BindingType::Texture {
-            sample_type: match sample {
-                SampleType::Float => wgpu::TextureSampleType::Float { filterable: true },
-                SampleType::UnfilterableFloat => wgpu::TextureSampleType::Float { filterable: false },
-                SampleType::Depth => wgpu::TextureSampleType::Depth,
-                SampleType::Sint => wgpu::TextureSampleType::Sint,
-                SampleType::Uint => wgpu::TextureSampleType::Uint,
-            },
-            view_dimension: view_dimension(dimension),
-            multisampled,
-        },
-        (&ResourceKind::StorageTexture { dimension, access, .. }, Content::Texture(texture)) => {
-            wgpu::BindingType::StorageTexture {
-                access: match access {
-                    Access::Read => wgpu::StorageTextureAccess::ReadOnly,
-                    Access::Write => wgpu::StorageTextureAccess::WriteOnly,
-                    Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
-                },
-                format: texture.format.wgpu,
-                view_dimension: view_dimension(dimension),
-            }
-        }
-        (ResourceKind::Sampler(kind), _) => wgpu::BindingType::Sampler(match kind {
-            SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
-            SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
-            SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
-        }),
-        (ResourceKind::StorageTexture { .. }, _) => panic!("`{}` must be given a texture", resource.name),
-        _ => panic!("WebGPU cannot bind `{}`", resource.name),
-    }
 }

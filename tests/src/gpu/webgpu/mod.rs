@@ -10,8 +10,9 @@ use shaderx::layout::Scalar;
 use wgpu::util::DeviceExt;
 
 use self::bindings::Bindings;
+use super::layout::attribute;
 use super::texture::{Format, Texture};
-use super::workload::{ATTRIBUTE_SIZE, Shader};
+use super::workload::Shader;
 use super::{Readback, Workload};
 use crate::{shader, tools, wgsl};
 
@@ -54,12 +55,8 @@ pub fn run(workload: &Workload, program: &Program) -> Result<Readback, String> {
 }
 
 fn execute(workload: &Workload, program: &Program) -> Result<Readback, String> {
-    let stages = workload.shaders.iter().map(|shader| match &program.code[shader.entry.module].wgsl {
-        Some(Ok(wgsl)) => Ok((shader, wgsl)),
-        Some(Err(refusal)) => Err(refusal.to_string()),
-        None => Err("no WGSL was asked for".to_owned()),
-    });
-    let stages = stages.collect::<Result<Vec<_>, _>>()?;
+    let stages = workload.shaders.iter().map(|shader| Ok((shader, shader.wgsl(program)?)));
+    let stages = stages.collect::<Result<Vec<_>, String>>()?;
     let gpu = gpu();
     let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation].map(|f| gpu.device.push_error_scope(f));
     let stages: Vec<_> = stages.into_iter().map(|(shader, wgsl)| Stage::new(workload, shader, wgsl)).collect();
@@ -81,7 +78,9 @@ fn execute(workload: &Workload, program: &Program) -> Result<Readback, String> {
     if let Some(Attachments { colors, depth }) = attachments {
         let colors = colors.iter().enumerate();
         readback.colors = colors.filter_map(|(at, view)| Some((at, gpu.read_texture(view.as_ref()?)))).collect();
-        readback.depth = gpu.read_texture(&depth);
+        if workload.has_depth_to_read() {
+            readback.depth = gpu.read_texture(&depth);
+        }
     }
     Ok(readback)
 }
@@ -95,19 +94,22 @@ struct Stage<'a> {
 impl<'a> Stage<'a> {
     fn new(workload: &Workload<'a>, shader: &Shader<'a>, wgsl: &Wgsl) -> Self {
         let source = wgpu::ShaderSource::Wgsl(wgsl::native_source(wgsl).into());
-        let overrides = workload.interface.overrides.iter().filter(|o| o.modules.contains(&shader.entry.module));
         Self {
             module: gpu().device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
             entry: &shader.entry.wgsl_name,
-            constants: overrides
-                .filter_map(|o| Some((&*o.wgsl_key, number(*workload.constants.get(&o.id)?))))
-                .collect(),
+            constants: constants(workload, shader),
         }
     }
 
     fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
         wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
     }
+}
+
+/// The constants that are set for one stage, by their keys.
+pub(super) fn constants<'a>(workload: &Workload<'a>, shader: &Shader) -> Vec<(&'a str, f64)> {
+    let overrides = workload.interface.overrides.iter().filter(|it| it.modules.contains(&shader.entry.module));
+    overrides.filter_map(|it| Some((&*it.wgsl_key, number(*workload.constants.get(&it.id)?)))).collect()
 }
 
 /// A constant as WebGPU takes it.
@@ -157,19 +159,22 @@ impl Gpu {
             contents: &workload.attributes().1,
             usage: wgpu::BufferUsages::VERTEX,
         });
-        let attachments = Attachments {
-            colors: workload.targets().iter().map(|target| Some(self.texture(&target.as_ref()?.texture))).collect(),
-            depth: self.texture(&Texture::attachment(Format::DEPTH)),
-        };
-        let depth = Some((&attachments.depth, 1.0));
-        let mut pass = resources::begin_clearing(encoder, &attachments.colors, wgpu::Color::TRANSPARENT, depth);
+        let (mut colors, mut resolved) = (Vec::new(), Vec::new());
+        for target in workload.targets() {
+            colors.push(target.as_ref().map(|it| self.texture(&it.texture)));
+            if workload.samples > 1 {
+                resolved.push(target.map(|it| self.texture(&it.texture.resolved())));
+            }
+        }
+        let depth = self.texture(&Texture::attachment(Format::DEPTH, workload.samples));
+        let mut pass = resources::begin_clearing(encoder, &colors, &resolved, Some(&depth));
         pass.set_pipeline(&pipeline);
         (0..).zip(&bindings.groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
         bindings.immediates.iter().for_each(|bytes| pass.set_immediates(0, bytes));
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.draw(workload.vertices(), workload.instances());
         drop(pass);
-        attachments
+        Attachments { colors: if workload.samples > 1 { resolved } else { colors }, depth }
     }
 
     fn render_pipeline(
@@ -209,26 +214,11 @@ impl Gpu {
                 compilation_options: fragment.options(),
                 targets: &targets,
             }),
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: Format::DEPTH.wgpu,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::Always),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
+            depth_stencil: Some(resources::always_written(Format::DEPTH.wgpu)),
             primitive: Default::default(),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: workload.samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })
     }
-}
-
-fn attribute(location: u32, scalar: Scalar) -> wgpu::VertexAttribute {
-    let format = match scalar {
-        _ if scalar.is_float() => wgpu::VertexFormat::Float32x4,
-        _ if scalar.is_signed() => wgpu::VertexFormat::Sint32x4,
-        _ => wgpu::VertexFormat::Uint32x4,
-    };
-    wgpu::VertexAttribute { format, offset: (location * ATTRIBUTE_SIZE).into(), shader_location: location }
 }

@@ -1,12 +1,13 @@
 //! Creates buffers, textures and samplers, and reads them back.
 
-use shaderx::compiler::model::{Dimension, SamplerKind};
+use shaderx::compiler::model::SamplerKind;
+use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
-use wgpu::{BufferUsages, TextureUsages};
 
 use super::Gpu;
 use crate::gpu::Content;
-use crate::gpu::texture::{Texture, Usage};
+use crate::gpu::layout::{texture_usage, view_dimension};
+use crate::gpu::texture::Texture;
 
 pub enum Object {
     Buffer(wgpu::Buffer),
@@ -47,14 +48,7 @@ impl Gpu {
             sample_count: texture.samples,
             dimension: dimension.compatible_texture_dimension(),
             format: texture.format.wgpu,
-            usage: match texture.usage {
-                Usage::Sampled if texture.samples > 1 => {
-                    TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT
-                }
-                Usage::Sampled => TextureUsages::TEXTURE_BINDING,
-                Usage::Storage => TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC,
-                Usage::Attachment => TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
-            },
+            usage: texture_usage(texture),
             view_formats: &[],
             texture_binding_view_dimension: None,
         };
@@ -65,17 +59,46 @@ impl Gpu {
         };
         let view =
             created.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() });
-        if texture.samples > 1 {
-            self.clear_multisampled(&view, texture.is_depth());
+        if let Some(painter) = texture.painter() {
+            self.paint(&view, texture, &painter);
         }
         view
     }
 
-    fn clear_multisampled(&self, view: &wgpu::TextureView, is_depth: bool) {
-        let [r, g, b, a] = Texture::MULTISAMPLED_COLOR.map(f64::from);
-        let colors = if is_depth { Vec::new() } else { vec![Some(view.clone())] };
+    fn paint(&self, view: &wgpu::TextureView, texture: &Texture, painter: &str) {
+        let source = wgpu::ShaderSource::Wgsl(painter.into());
+        let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let (colors, targets) = if texture.is_depth() {
+            (Vec::new(), Vec::new())
+        } else {
+            (vec![Some(view.clone())], vec![Some(texture.format.wgpu.into())])
+        };
+        let pipeline = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            depth_stencil: texture.is_depth().then(|| always_written(texture.format.wgpu)),
+            primitive: Default::default(),
+            multisample: wgpu::MultisampleState { count: texture.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        });
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        begin_clearing(&mut encoder, &colors, wgpu::Color { r, g, b, a }, is_depth.then_some((view, r as f32)));
+        let mut pass = begin_clearing(&mut encoder, &colors, &[], texture.is_depth().then_some(view));
+        pass.set_pipeline(&pipeline);
+        pass.draw(0..3, 0..1);
+        drop(pass);
         self.queue.submit([encoder.finish()]);
     }
 
@@ -145,32 +168,37 @@ impl Gpu {
 pub fn begin_clearing<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     colors: &[Option<wgpu::TextureView>],
-    color: wgpu::Color,
-    depth: Option<(&wgpu::TextureView, f32)>,
+    resolved: &[Option<wgpu::TextureView>],
+    depth: Option<&wgpu::TextureView>,
 ) -> wgpu::RenderPass<'a> {
     fn clear<V>(value: V) -> wgpu::Operations<V> {
         wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
     }
-    let attach =
-        |view| wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: clear(color) };
+    let attach = |location: usize| {
+        Some(wgpu::RenderPassColorAttachment {
+            view: colors[location].as_ref()?,
+            depth_slice: None,
+            resolve_target: resolved.get(location).and_then(Option::as_ref),
+            ops: clear(wgpu::Color::TRANSPARENT),
+        })
+    };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &colors.iter().map(|view| view.as_ref().map(attach)).collect::<Vec<_>>(),
-        depth_stencil_attachment: depth.map(|(view, depth)| wgpu::RenderPassDepthStencilAttachment {
+        color_attachments: &Vec::from_iter((0..colors.len()).map(attach)),
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(clear(depth)),
+            depth_ops: Some(clear(1.0)),
             stencil_ops: None,
         }),
         ..Default::default()
     })
 }
 
-pub fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
-    match dimension {
-        Dimension::D1 | Dimension::Buffer => wgpu::TextureViewDimension::D1,
-        Dimension::D2 => wgpu::TextureViewDimension::D2,
-        Dimension::D2Array => wgpu::TextureViewDimension::D2Array,
-        Dimension::D3 => wgpu::TextureViewDimension::D3,
-        Dimension::Cube => wgpu::TextureViewDimension::Cube,
-        Dimension::CubeArray => wgpu::TextureViewDimension::CubeArray,
+pub fn always_written(format: wgpu::TextureFormat) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(wgpu::CompareFunction::Always),
+        stencil: Default::default(),
+        bias: Default::default(),
     }
 }
