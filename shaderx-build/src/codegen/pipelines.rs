@@ -66,7 +66,9 @@ impl Pipeline {
             if stages == Stages::NONE && !(resource.active_in.is_empty() && is_ours(&resource.declared_in)) {
                 continue;
             }
-            let places = resource.wgsl_bindings.iter().map(|&binding| (resource.set, binding));
+            // Immediates have no WGSL binding, but a pipeline has only one block of them too.
+            let bindings = resource.wgsl_bindings.iter().chain([&resource.binding]);
+            let places = bindings.map(|&binding| (resource.set, binding));
             if places.clone().all(|place| !taken.contains(&place)) {
                 taken.extend(places);
                 resources.push((index, stages));

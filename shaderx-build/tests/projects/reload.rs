@@ -46,3 +46,34 @@ fn a_running_app_gets_new_code_unless_it_would_not_fit() {
     assert_eq!(output.lines().count(), expected.len());
     output.lines().zip(expected).for_each(|(line, parts)| assert_has(line, parts));
 }
+
+/// Chooses a pair from each new version, as it would from `PROGRAM`.
+const PAIRING_APP: &str = r#"
+mod a { shaderx::include_shader!("shaders/a"); }
+
+fn main() {
+    let mut watcher = shaderx::reload::Watcher::new(a::PROGRAM).unwrap();
+    let source = std::fs::read_to_string("shaders/a.wgsl").unwrap();
+    for text in [source.replace("7001", "7002"), source.replace("(0) shade", "(1) shade")] {
+        std::fs::write("saving", text).unwrap();
+        std::fs::rename("saving", "shaders/a.wgsl").unwrap();
+        match watcher.wait(std::time::Duration::from_secs(60)).unwrap() {
+            Ok(program) => println!("{:?}", program.with(a::FIRST).with(a::FRAGMENT).modules[0].wgsl),
+            Err(held_back) => println!("{:?}", held_back.to_string()),
+        }
+    }
+}"#;
+
+#[test]
+fn a_reloaded_program_keeps_its_pairs() {
+    let shader = "struct A { @builtin(position) p: vec4f, @location(0) v: f32 }
+        struct B { @builtin(position) p: vec4f, @location(1) v: f32 }
+        @vertex fn first() -> A { return A(); }
+        @vertex fn second() -> B { return B(); }
+        @fragment fn fs(@location(0) shade: f32) -> @location(0) vec4f { return vec4f(shade * 7001); }";
+    let project = Project::new("reloads_pairs", "", &[("src/main.rs", PAIRING_APP), ("shaders/a.wgsl", shader)]);
+    let output = project.cargo("run --features shaderx/hot-reload").success();
+    let [reloaded, held_back] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
+    assert_has(reloaded, &["7002"]);
+    assert_has(held_back, &["`fs` no longer fits `first`"]);
+}
