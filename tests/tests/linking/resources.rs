@@ -1,7 +1,7 @@
 //! Which declarations are one resource, and where each is bound.
 
 use shaderx::compiler::driver::{Blueprint, Recipe};
-use shaderx::compiler::model::{MslSlot, ResourceKind, Type};
+use shaderx::compiler::model::{MslSlot, ResourceKind, SamplerKind, Type};
 
 use crate::support::{Built, build, case, link_error, try_build};
 
@@ -169,4 +169,12 @@ fn overrides_without_an_id_are_one_only_if_their_names_are() {
     assert_eq!(Vec::from_iter(overrides), [(0, "lift", 1), (1, "1", 1), (2, "both", 2), (3, "tint", 1)]);
     assert!(built.program.code[1].built_msl().unwrap().source.contains("function_constant(3)"));
     built.assert_draws(0, [1.0, 2.0, 3.0, 7.0]);
+}
+
+#[test]
+fn a_wgsl_sample_that_is_dropped_still_decides_its_samplers_kind() {
+    let text = "@group(0) @binding(0) var depth: texture_depth_2d;
+        @group(0) @binding(1) var nearest: sampler;
+        @fragment fn fs() { let unused = textureSample(depth, nearest, vec2f()); }";
+    assert_eq!(build(&[("x.wgsl", text)]).resource("nearest").kind, ResourceKind::Sampler(SamplerKind::NonFiltering));
 }

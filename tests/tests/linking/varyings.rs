@@ -124,7 +124,8 @@ fn every_pair_of_several_files_is_made_alike() {
 
 #[test]
 fn a_translated_stage_adapts_to_wgsl_text() {
-    let reader = "@fragment fn fs(@location(2) @interpolate(flat) v: vec2f) -> @location(0) vec4f { return v.xyxy; }";
+    let reader =
+        "@fragment fn fs(@location(2) @interpolate(flat, either) v: vec2f) -> @location(0) vec4f { return v.xyxy; }";
     let writer = vertex("layout(location = 2) out vec2 v;", "v = vec2(1, 2);");
     build(&[("x.vert", &writer), ("x.wgsl", reader)]).assert_draws(0, [1.0, 2.0, 1.0, 2.0]);
 
@@ -149,7 +150,7 @@ fn wgsl_stages_must_match_as_webgpu_says() {
         ("@location(0) v: f32", "not the type"),
         ("@location(0) v: vec3f", "not the type"),
         ("@location(0) @interpolate(flat) v: vec2u", "not the type"),
-        ("@location(0) @interpolate(flat) v: vec2f", "@interpolate(flat)"),
+        ("@location(0) @interpolate(flat) v: vec2f", "@interpolate(flat, first)"),
         ("@location(0) @interpolate(linear) v: vec2f", "@interpolate(linear, center)"),
         ("@location(0) @interpolate(perspective, centroid) v: vec2f", "centroid"),
     ] {
@@ -217,4 +218,21 @@ fn each_vertex_stage_of_a_file_flips_its_own_position() {
         [shader("pixel")] float4 ps() : SV_Target { return 1; }"#;
     let options = shader::options(|it| it.flip_y = true);
     Built::validated(read(&[("x.hlsl", text)]), options).unwrap().assert_draws(1, [1.0; 4]);
+}
+
+#[test]
+fn a_flat_wgsl_varying_must_come_from_the_same_vertex() {
+    let reader = "@fragment fn fs(@location(0) @interpolate(flat) v: u32) {}";
+    let error = link_error(&[("x.wgsl", &wgsl("@location(0) @interpolate(flat, either) v: u32", "1", reader))]);
+    assert!(error.related[0].1.contains("@interpolate(flat, either)"), "{error}");
+}
+
+#[test]
+fn a_mismatch_in_one_hlsl_file_is_reported_in_the_pixel_shader() {
+    let text = "struct O { float4 p : SV_Position; float2 uv : TEXCOORD; };
+        O VSMain(float4 p : POSITION) { O o = { p, p.xy }; return o; }
+        float4 PSMain(float4 uv : TEXCOORD) : SV_Target { return uv; }";
+    let error = link_error(&[("x.hlsl", text)]);
+    assert!(error.message.contains("the semantic TEXCOORD0 as vec4<f32>"), "{error}");
+    assert_eq!(line_of(&error), 3);
 }

@@ -125,6 +125,8 @@ pub(crate) struct Interpolation {
     pub linear: bool,
     pub centroid: bool,
     pub sample: bool,
+    /// A flat value may come from the first vertex or the last.
+    pub either: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -136,6 +138,8 @@ pub(crate) struct EntryPoint {
     pub interface: Vec<ValueId>,
     /// The globals that its language counts as used, whatever is left of their uses in the code.
     pub static_uses: Vec<ValueId>,
+    /// Likewise each sampler with a texture that it samples.
+    pub static_samples: Vec<(ValueId, ValueId)>,
     /// Scalar constants, specialization constants among them.
     pub workgroup_size: Option<[ValueId; 3]>,
     pub early_fragment_tests: bool,

@@ -2,10 +2,10 @@
 
 use super::resources::Conflict;
 use super::{Entry, of_stage};
-use crate::compiler::Diagnostic;
 use crate::compiler::ir::Interpolation;
 use crate::compiler::model::{Pair, Stage};
 use crate::compiler::reflect::{Leaf, Semantic};
+use crate::compiler::{Diagnostic, Location};
 use crate::layout::Scalar;
 
 /// The pairs that fit. A vertex stage needs no partner, since it can draw depth alone.
@@ -74,7 +74,7 @@ fn check(vertex: &Entry<'_>, fragment: &Entry<'_>, input: &Leaf) -> Result<(), D
         ),
     };
     let error = |how: &str| {
-        Diagnostic::new(format!("the fragment stage reads {what}{how}")).at(fragment.location_of(input.variable))
+        Diagnostic::new(format!("the fragment stage reads {what}{how}")).at(place_of(vertex, fragment, input))
     };
     let never_written =
         || error(", which the vertex stage never writes").help("write it in the vertex shader, or stop reading it");
@@ -111,6 +111,16 @@ fn check(vertex: &Entry<'_>, fragment: &Entry<'_>, input: &Leaf) -> Result<(), D
     Ok(())
 }
 
+/// The input's declaration, or its first use if the output is declared there too.
+fn place_of(vertex: &Entry<'_>, fragment: &Entry<'_>, input: &Leaf) -> Location {
+    let declared = fragment.location_of(input.variable);
+    let is_shared = source(vertex, input).is_some_and(|output| vertex.location_of(output.variable) == declared);
+    match fragment.usage.get(input.variable) {
+        Some(used) if is_shared && used.line.is_known() => fragment.module.location(used.line),
+        _ => declared,
+    }
+}
+
 fn fits_none(fragment: &Entry<'_>, unfit: &[(&Entry<'_>, Vec<Diagnostic>)]) -> Diagnostic {
     let mut error = Diagnostic::new(format!("the fragment stage `{}` fits no vertex stage", fragment.point.name))
         .at(fragment.location())
@@ -127,7 +137,7 @@ fn type_name((scalar, len): (Scalar, u32)) -> String {
 
 fn attribute(interpolation: Interpolation) -> String {
     if interpolation.flat {
-        return "@interpolate(flat)".to_owned();
+        return format!("@interpolate(flat, {})", if interpolation.either { "either" } else { "first" });
     }
     let kind = if interpolation.linear { "linear" } else { "perspective" };
     let sampling = match (interpolation.sample, interpolation.centroid) {

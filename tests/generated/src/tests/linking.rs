@@ -4,9 +4,10 @@ use example_support::depth_test;
 use shaderx::host::Program;
 use wgpu::ShaderStages;
 
-use super::support::{draw, gpu_for, storage, uniform};
+use super::support::{dispatch, draw, gpu_for, read, storage, uniform};
 use crate::shaders::link::{
-    baked, fogged, scene, shared_binding, slots_with_length, slots_without_length, static_use, unnumbered,
+    baked, fogged, scene, shared_binding, slots_with_length, slots_without_length, static_use, two_immediates,
+    unnumbered,
 };
 
 /// wgpu panics if the pipeline is not valid.
@@ -83,4 +84,21 @@ fn a_length_moves_no_metal_slot_and_changes_no_type() {
     assert_eq!([with::metal::BUFFER_SIZES_BUFFER, with::metal::VERTEX_BUFFER], [1, 2]);
     assert_eq!([without::metal::BUFFER_SIZES_BUFFER, without::metal::VERTEX_BUFFER], [1, 2]);
     assert_eq!(with::BufferSizes { b: 16 }, without::BufferSizes { b: 16 });
+}
+
+#[test]
+fn two_blocks_of_immediates_get_a_pipeline_each() {
+    use two_immediates::{Step, add, scale};
+    let gpu = gpu_for(&scale::PROGRAM);
+    let total = storage(&gpu, &1);
+    let group = add::set0::Bindings { total: total.binding() }.create(&gpu.device);
+    dispatch(&gpu, &add::PROGRAM.load(&gpu.device), |pass| {
+        group.set(pass);
+        add::set_push_constants(pass, &Step { by: 4 });
+    });
+    dispatch(&gpu, &scale::PROGRAM.load(&gpu.device), |pass| {
+        group.set(pass);
+        scale::set_push_constants(pass, &[2, 3]);
+    });
+    assert_eq!(read(&gpu, &total), 30);
 }

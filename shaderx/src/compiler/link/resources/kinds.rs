@@ -88,9 +88,14 @@ impl Linker<'_> {
             let mut own = self.resources.iter().filter(|linked| linked.variables.contains(&texture));
             own.any(|linked| !matches!(linked.resource.kind, ResourceKind::Texture { sample: SampleType::Float, .. }))
         };
-        for (entry, used) in self.uses(sampler) {
-            if used.samples.iter().any(|&texture| is_unfilterable((self.entries[entry].unit, texture))) {
-                return true;
+        for &(unit, variable) in &sampler.variables {
+            for entry in self.entries.iter().filter(|entry| entry.unit == unit) {
+                let in_code = entry.usage.get(variable).into_iter().flat_map(|used| &used.samples);
+                let in_source =
+                    entry.point.static_samples.iter().filter(|(own, _)| *own == variable).map(|(_, texture)| texture);
+                if in_code.chain(in_source).any(|&texture| is_unfilterable((unit, texture))) {
+                    return true;
+                }
             }
         }
         false

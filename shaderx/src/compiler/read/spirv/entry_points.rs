@@ -44,6 +44,7 @@ impl Parser<'_> {
             function,
             interface,
             static_uses: Vec::new(),
+            static_samples: Vec::new(),
             workgroup_size: workgroup_size.transpose()?,
             early_fragment_tests: false,
             post_depth_coverage: false,

@@ -42,6 +42,9 @@ impl<'a> Lowerer<'a> {
 
         let mut static_uses = interface.clone();
         static_uses.extend(static_uses::of(self.source, function).iter().map(|global| self.globals[global.index()]));
+        let samples = info.sampling_set.iter();
+        let static_samples =
+            samples.map(|it| (self.globals[it.sampler.index()], self.globals[it.image.index()])).collect();
         let workgroup_size = if stage == Stage::Compute { Some(self.workgroup_size(entry)) } else { None };
         let (early_fragment_tests, depth) = match entry.early_depth_test {
             None => (false, DepthPromise::Any),
@@ -58,6 +61,7 @@ impl<'a> Lowerer<'a> {
             function: id,
             interface,
             static_uses,
+            static_samples,
             workgroup_size,
             early_fragment_tests,
             post_depth_coverage: false,
@@ -166,6 +170,7 @@ impl<'a> Lowerer<'a> {
                         linear: interpolation == Some(naga::Interpolation::Linear),
                         centroid: sampling == Some(Sampling::Centroid),
                         sample: sampling == Some(Sampling::Sample),
+                        either: sampling == Some(Sampling::Either),
                     };
                 }
             }

@@ -190,7 +190,7 @@ fn depth_qualifier(p: &mut Printer<'_>, entry: &EntryPoint) -> &'static str {
     }
 }
 
-fn interpolation(Interpolation { flat, linear, centroid, sample }: Interpolation) -> String {
+fn interpolation(Interpolation { flat, linear, centroid, sample, either: _ }: Interpolation) -> String {
     let sampling = match (sample, centroid) {
         (true, _) => "sample",
         (false, true) => "centroid",

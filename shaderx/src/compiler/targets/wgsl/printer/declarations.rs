@@ -150,7 +150,10 @@ fn io(p: &mut Printer<'_>, stage: Stage, id: ValueId, name: &str) -> String {
     format!("{attributes} {name}: {}", p.type_name(ty))
 }
 
-fn interpolation(Interpolation { flat, linear, centroid, sample }: Interpolation) -> String {
+fn interpolation(Interpolation { flat, linear, centroid, sample, either }: Interpolation) -> String {
+    if either {
+        return " @interpolate(flat, either)".to_owned();
+    }
     let sampling = match (sample, centroid) {
         (true, _) => ", sample",
         (false, true) => ", centroid",
