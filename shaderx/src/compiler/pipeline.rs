@@ -48,7 +48,6 @@ fn link_program(
     runner: &mut Runner<'_>,
 ) -> Result<(Vec<Unit>, Linked), Vec<Diagnostic>> {
     let mut inputs: Vec<Input> = inputs.iter().map(|&input| input.clone()).collect();
-    link::renumber_overrides(&mut inputs);
     let interface = link::settle_constants(&mut inputs, options).map_err(|error| vec![error])?;
     let (mut units, mut errors) = (Vec::new(), Vec::new());
     for input in inputs {

@@ -2,7 +2,6 @@
 //!
 //! | File | Decides |
 //! |---|---|
-//! | `override_ids` | the ids of the specialization constants that have none |
 //! | `constants` | which specialization constants the host can set |
 //! | `pairs` | which vertex stage fits which fragment stage |
 //! | `locations` | where each varying passes between them |
@@ -10,12 +9,10 @@
 
 mod constants;
 mod locations;
-mod override_ids;
 mod pairs;
 mod resources;
 
 pub(crate) use self::constants::settle_constants;
-pub(crate) use self::override_ids::renumber_overrides;
 pub(crate) use self::resources::{SAMPLER_SHIFT, Taken};
 use super::input::Facts;
 use super::model::{self, Interface, Stage};

@@ -7,11 +7,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::named_first;
 use crate::compiler::input::{Facts, Input};
 use crate::compiler::ir::Constant;
 
 /// Two overrides without an id are one if their names and types are equal.
-pub(crate) fn renumber_overrides(inputs: &mut [Input]) {
+pub(super) fn renumber(inputs: &mut [Input]) {
     if inputs.len() == 1 {
         return;
     }
@@ -29,10 +30,7 @@ pub(crate) fn renumber_overrides(inputs: &mut [Input]) {
     let mut ids = BTreeMap::new();
     for Input { module, facts } in inputs {
         let mut moves = BTreeMap::new();
-        // Of several constants with one id, one that has a name decides.
-        let mut constants = module.spec_constants.clone();
-        constants.sort_by_key(|&constant| module.name(constant).is_none());
-        for constant in constants {
+        for constant in named_first(module) {
             let Some(&Constant::Override { id, default }) = module.as_constant(constant) else { continue };
             if !is_implicit(facts, id) {
                 continue;
