@@ -5,79 +5,11 @@
 use std::env;
 use std::path::PathBuf;
 
-use example_support::{COLOR_FORMAT, Gpu, Image, Result, begin_pass, depth_test, mesh};
-use glam::camera::rh;
-use glam::{Mat3, Mat4, Vec3, vec3};
-use shaderx::host::gpu::Buffer;
-use wgpu::BufferUsages;
-
-mod lit {
-    shaderx::include_shader!("shaders/lit");
-}
-
-const SIZE: [u32; 2] = [640, 480];
+use example_support::{COLOR_FORMAT, Gpu, Result};
+use lit_mesh::{PROGRAMS, SIZE};
 
 fn main() -> Result {
     let path = env::args_os().nth(1).map_or_else(|| "lit.png".into(), PathBuf::from);
-    let gpu = Gpu::headless(&[lit::PROGRAM])?;
-    let device = &gpu.device;
-
-    let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        depth_stencil: Some(depth_test()),
-        ..lit::PROGRAM.load(device).render_pipeline(&[Some(COLOR_FORMAT.into())])
-    });
-    let vertices: Vec<_> = mesh::torus()
-        .map(|corner| lit::Vertex {
-            position: corner.position.into(),
-            normal: corner.normal.into(),
-            uv: corner.uv.into(),
-        })
-        .collect();
-    let vertex_buffer = Buffer::from_slice(device, BufferUsages::VERTEX, &vertices);
-    let scene = Buffer::new(device, BufferUsages::UNIFORM, &scene());
-    let linear = wgpu::SamplerDescriptor { mag_filter: wgpu::FilterMode::Linear, ..Default::default() };
-    let bindings = lit::set0::Bindings {
-        scene: scene.binding(),
-        albedo: &gpu.upload(&checkerboard()),
-        albedo_sampler: &device.create_sampler(&linear),
-    };
-    let (group, count) = (bindings.create(device), u32::try_from(vertices.len())?);
-
-    let picture = gpu.capture(SIZE, |target| {
-        gpu.submit(|encoder| {
-            let mut pass = begin_pass(encoder, Some(target), &gpu.depth_buffer(SIZE));
-            pass.set_pipeline(&pipeline);
-            group.set(&mut pass);
-            pass.set_vertex_buffer(lit::VERTEX_SLOT, vertex_buffer.slice(..));
-            pass.draw(0..count, 0..1);
-        });
-    })?;
-    picture.save(&path)
-}
-
-fn scene() -> lit::Scene {
-    let eye = vec3(0.0, 1.9, 3.2);
-    let view = rh::view::look_at_mat4(eye, vec3(0.0, -0.1, 0.0), Vec3::Y);
-    let projection = rh::proj::directx::perspective(0.75, SIZE[0] as f32 / SIZE[1] as f32, 0.1, 10.0);
-    let model = Mat4::from_rotation_z(0.3) * Mat4::from_rotation_x(0.25);
-    lit::Scene {
-        view_projection: (projection * view).into(),
-        model: model.into(),
-        normal_matrix: Mat3::from_mat4(model).inverse().transpose().into(),
-        eye: eye.into(),
-        exposure: 1.5,
-        lights: [
-            lit::Light { position: [-2.5, 3.0, 2.5], power: 22.0, color: [1.0, 0.93, 0.8], ..Default::default() },
-            lit::Light { position: [3.0, -0.5, 1.0], power: 3.0, color: [0.3, 0.5, 1.0], ..Default::default() },
-        ],
-    }
-}
-
-fn checkerboard() -> Image {
-    const SIDE: u32 = 512;
-    let texel = |index: u32| match (index % SIDE / 32 + index / SIDE / 64) % 2 {
-        0 => [235, 230, 220, 255],
-        _ => [215, 75, 30, 255],
-    };
-    Image { size: [SIDE; 2], pixels: (0..SIDE * SIDE).map(texel).collect() }
+    let gpu = Gpu::headless(&PROGRAMS)?;
+    gpu.capture(SIZE, |target| lit_mesh::draw(&gpu, target, COLOR_FORMAT))?.save(&path)
 }

@@ -27,15 +27,26 @@ impl Gpu {
 
     /// A device that can run these programs: a GPU if there is one, or else a software driver.
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>, programs: &[Program]) -> Result<Self> {
+        pollster::block_on(Self::request(instance, surface, programs))
+    }
+
+    /// The same without blocking, which a browser cannot do.
+    pub async fn request(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        programs: &[Program],
+    ) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
+        let adapter = instance
+            .request_adapter(&options)
+            .await
             .map_err(|error| format!("no GPU or software driver (Debian's is mesa-vulkan-drivers): {error}"))?;
         let mut descriptor = wgpu::DeviceDescriptor::default();
         for program in programs {
             descriptor.required_features |= program.required_features();
             descriptor.required_limits = program.required_limits(descriptor.required_limits);
         }
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        let (device, queue) = adapter.request_device(&descriptor).await?;
         Ok(Self { adapter, device, queue })
     }
 

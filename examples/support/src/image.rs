@@ -21,8 +21,11 @@ impl Image {
         Self::load(&path).unwrap()
     }
 
-    fn load(path: &Path) -> Result<Self> {
-        let mut reader = png::Decoder::new(Cursor::new(fs::read(path)?)).read_info()?;
+    /// Reads a PNG file of 8-bit colours, with or without alpha.
+    pub fn load(path: &Path) -> Result<Self> {
+        let mut decoder = png::Decoder::new(Cursor::new(fs::read(path)?));
+        decoder.set_transformations(png::Transformations::ALPHA);
+        let mut reader = decoder.read_info()?;
         let (width, height) = reader.info().size();
         let mut pixels = vec![[0; 4]; (width * height) as usize];
         reader.next_frame(pixels.as_flattened_mut())?;
