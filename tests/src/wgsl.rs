@@ -39,11 +39,13 @@ pub fn to_spirv_with_naga(source: &str) -> Vec<u32> {
 fn check_with_naga(wgsl: &Wgsl) -> Result<(), String> {
     let source = native_source(wgsl);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
-    let core = Capabilities::default() | Capabilities::LINEAR_INTERPOLATION;
+    let core = Capabilities::default() | Capabilities::LINEAR_INTERPOLATION | Capabilities::TEXTURE_EXTERNAL;
     let allowed = wgsl.features.iter().fold(core, |allowed, &feature| allowed | capabilities(feature));
     let validated = Validator::new(ValidationFlags::all(), allowed).validate(&module);
     let info = validated.map_err(|error| error.emit_to_string(source))?;
-    if module.overrides.iter().any(|(_, constant)| constant.init.is_none()) {
+    // naga's SPIR-V writer has no external textures, and wgpu offers none on Vulkan.
+    let is_external = module.special_types.external_texture_params.is_some();
+    if is_external || module.overrides.iter().any(|(_, constant)| constant.init.is_none()) {
         return Ok(());
     }
     shader::guard(|| Ok(compile_with_naga(&module, &info)))?.map_err(|error| error.to_string())

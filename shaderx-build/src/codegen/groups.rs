@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use shaderx::compiler::model::{Access, Count, Dimension, Resource, ResourceKind, Role, SampleType};
+use shaderx::compiler::model::{Access, Count, Dimension, Resource, ResourceKind, Role, SampleType, WgslType};
 use shaderx::host::Stages;
 
 use super::draft::{Draft, VISIBILITY};
@@ -69,21 +69,19 @@ host::with_wgpu! {{
 
 impl Group {
     fn push(&mut self, resource: &Resource, contents: Option<&Contents>, stages: Stages) {
-        let one = match (contents, &resource.kind) {
-            (Some(contents), _) => format!("gpu::BufferBinding<'a, {}>", contents.in_child),
-            (None, ResourceKind::Sampler(_)) => "&'a wgpu::Sampler".to_owned(),
-            (None, _) => "&'a wgpu::TextureView".to_owned(),
-        };
-        let count = resource.wgsl_bindings.len();
-        let ty = if resource.count == Count::One { one } else { format!("[{one}; {count}]") };
+        let (count, ty) = (resource.wgsl_bindings.len(), field_type(resource, contents));
         let field = self.names.snake(&resource.name);
         put!(self.declarations, "            /// {}.\n            pub {field}: {ty},", describe(resource));
         put!(self.key, "{field} {:?} {}", resource.count, contents.map_or("", |contents| &contents.key));
         self.fields.push(field);
 
-        let (function, arguments) = entry(&resource.kind);
+        let (function, arguments) = entry(resource);
         for binding in &resource.wgsl_bindings {
-            put!(self.entries, "                gpu::{function}_entry({binding}, {VISIBILITY}, {arguments}),");
+            let mut entry = format!("gpu::{function}_entry({binding}, {VISIBILITY}{arguments})");
+            if let (Count::Array(len), true) = (resource.count, resource.is_binding_array) {
+                entry = format!("gpu::array_entry({entry}, {len})");
+            }
+            put!(self.entries, "                {entry},");
             self.visibility.push(stages);
         }
         if matches!(resource.kind, ResourceKind::Buffer { dynamic_offset: true, .. }) {
@@ -143,10 +141,29 @@ pub fn describe(resource: &Resource) -> String {
     format!("{kind}, {}", quoted(&resource.name))
 }
 
-/// Which of `gpu`'s entry functions describes a resource, and its arguments after the visibility.
-fn entry(kind: &ResourceKind) -> (&'static str, String) {
+/// The type of a resource's field in `Bindings`.
+fn field_type(resource: &Resource, contents: Option<&Contents>) -> String {
+    let one = match (contents, &resource.kind, resource.wgsl_type) {
+        (Some(_), ..) if resource.is_binding_array => "wgpu::BufferBinding<'a>".to_owned(),
+        (Some(contents), ..) => format!("gpu::BufferBinding<'a, {}>", contents.in_child),
+        (None, ResourceKind::Sampler(_), _) => "&'a wgpu::Sampler".to_owned(),
+        (None, _, Some(WgslType::ExternalTexture)) => "&'a wgpu::ExternalTexture".to_owned(),
+        (None, _, Some(WgslType::AccelerationStructure)) => "&'a wgpu::Tlas".to_owned(),
+        (None, ..) => "&'a wgpu::TextureView".to_owned(),
+    };
+    match resource.count {
+        Count::Array(len) if resource.is_binding_array => format!("&'a [{one}; {len}]"),
+        Count::Array(len) => format!("[{one}; {len}]"),
+        _ => one,
+    }
+}
+
+/// Which of `gpu`'s entry functions describes a resource, and what follows the visibility among its arguments.
+fn entry(resource: &Resource) -> (&'static str, String) {
     let view = |dimension: Dimension| format!("wgpu::TextureViewDimension::{dimension:?}");
-    match *kind {
+    let (function, arguments) = match resource.kind {
+        _ if resource.wgsl_type == Some(WgslType::ExternalTexture) => return ("external_texture", String::new()),
+        ResourceKind::AccelerationStructure => return ("acceleration_structure", String::new()),
         ResourceKind::Buffer { storage, min_size, dynamic_offset, .. } => {
             let ty = match storage {
                 None => "Uniform",
@@ -168,6 +185,7 @@ fn entry(kind: &ResourceKind) -> (&'static str, String) {
         ResourceKind::StorageTexture { dimension, format, access, .. } => {
             let format = format.expect("a storage texture without a format is in no pipeline");
             let access = match access {
+                _ if resource.wgsl_type == Some(WgslType::AtomicTexture) => "Atomic",
                 Access::Read => "ReadOnly",
                 Access::Write => "WriteOnly",
                 Access::ReadWrite => "ReadWrite",
@@ -180,5 +198,6 @@ fn entry(kind: &ResourceKind) -> (&'static str, String) {
         }
         ResourceKind::Sampler(kind) => ("sampler", format!("wgpu::SamplerBindingType::{kind:?}")),
         _ => unreachable!("a pipeline has only what wgpu can bind"),
-    }
+    };
+    (function, format!(", {arguments}"))
 }

@@ -89,7 +89,7 @@ fn is_bindable(resource: &Resource) -> bool {
         ResourceKind::StorageTexture { dimension, format, .. } => {
             format.is_some() && !matches!(dimension, Dimension::Buffer | Dimension::Cube | Dimension::CubeArray)
         }
-        _ => false,
+        _ => resource.wgsl_type.is_some(),
     };
     is_in_webgpu && (!resource.wgsl_bindings.is_empty() || resource.role == Role::PushConstants)
 }

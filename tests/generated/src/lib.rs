@@ -55,6 +55,7 @@ mod tests {
     mod buffers;
     mod linking;
     mod metal;
+    mod native;
     mod programs;
     mod support;
 }

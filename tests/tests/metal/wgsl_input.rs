@@ -265,6 +265,29 @@ fn textures_and_samplers_are_as_declared() {
 }
 
 #[test]
+fn an_external_texture_is_an_ordinary_one_on_metal() {
+    let program = read(
+        "@group(0) @binding(0) var video: texture_external; @group(0) @binding(1) var how: sampler;
+         @fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
+             return textureSampleBaseClampToEdge(video, how, uv) + textureLoad(video, textureDimensions(video) / 2);
+         }",
+    );
+    wgsl::check(shader::wgsl(&program.code[0]).unwrap()).unwrap();
+    assert!(checked_msl(&program).source.contains("texture2d<float> video [[texture(0)]]"));
+}
+
+#[test]
+fn arguments_that_wgpu_would_trip_over_are_left_out() {
+    let program = read(
+        "requires fragment_depth;
+         @fragment fn fs(@location(0) @interpolate(flat, first) id: u32) -> @builtin(frag_depth, less) f32 { return 0; }",
+    );
+    let code = shader::wgsl(&program.code[0]).unwrap();
+    assert!(code.source.contains("@interpolate(flat) id: u32) -> @builtin(frag_depth) f32"), "{}", code.source);
+    wgsl::check(code).unwrap();
+}
+
+#[test]
 fn corner_cases_reach_metal() {
     let texts = [
         "@group(0) @binding(0) var image: texture_2d_array<f32>;

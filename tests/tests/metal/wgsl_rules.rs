@@ -82,6 +82,22 @@ fn a_diagnostic_filter_is_honoured_wherever_it_stands() {
 }
 
 #[test]
+fn a_binding_array_that_wgpu_has_no_layout_for_is_refused() {
+    let cases = [
+        ("texture_2d<f32>", "", "unsized"),
+        ("texture_2d<f32>, 2", "@group(0) @binding(1) var<uniform> gain: f32;", "with a uniform buffer"),
+    ];
+    for (array, other, part) in cases {
+        let text = format!(
+            "enable wgpu_binding_array;\n@group(0) @binding(0) var maps: binding_array<{array}>; {other}
+             @compute @workgroup_size(1) fn main() {{}}"
+        );
+        let refusal = for_wgpu(&text).code.remove(0).wgsl.unwrap().unwrap_err();
+        assert!(refusal.message.contains(part) && refusal.location.unwrap().line == Some(2), "{text}");
+    }
+}
+
+#[test]
 fn the_extensions_of_wgpu_pass_with_their_features() {
     use WgpuFeature::*;
     let kernel = |body: &str| format!("@compute @workgroup_size(1) fn main() {{ {body} }}");

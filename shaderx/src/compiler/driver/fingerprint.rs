@@ -46,7 +46,7 @@ fn resource_digest(interface: &Interface, resource: &Resource) -> Digest {
     // WebGPU lets a vertex stage see writable storage only if it must.
     let in_vertex_stage = resource.active_in.iter().any(|&index| interface.entry_points[index].stage == Stage::Vertex);
     let users = (numbers(&resource.declared_in), resource.kind.is_writable() && in_vertex_stage);
-    let place = (resource.set, resource.binding, &resource.wgsl_bindings, resource.msl);
+    let place = (resource.set, resource.binding, &resource.wgsl_bindings, resource.wgsl_type, resource.msl);
     Digest::of(&(place, format!("{:?}", resource.role), &resource.kind, resource.count, users))
 }
 

@@ -41,7 +41,7 @@ pub(crate) use self::source::{Line, SourceFile, Sources};
 pub(crate) use self::structure::{Case, Node};
 pub(crate) use self::types::{Image, Length, Member, Qualifier, Struct, Type, Wrapper};
 pub(crate) use self::views::View;
-use super::model::{Stage, StorageFormat};
+use super::model::{Stage, StorageFormat, WgslType};
 
 /// A name from the source.
 pub(crate) type Name = Arc<str>;
@@ -91,6 +91,7 @@ pub(crate) struct Global {
     pub is_comparison: bool,
     /// A storage texture that is declared for reading and writing, whether or not it does both.
     pub is_read_write: bool,
+    pub wgsl_type: Option<WgslType>,
     /// The least size that may be bound to a buffer, if its language defines one.
     pub min_size: Option<u32>,
     pub read_only: bool,
@@ -178,6 +179,7 @@ impl Global {
             input_attachment: None,
             is_comparison: false,
             is_read_write: false,
+            wgsl_type: None,
             min_size: None,
             read_only: false,
             qualifier: Qualifier::Plain,

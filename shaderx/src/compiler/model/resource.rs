@@ -22,6 +22,12 @@ pub struct Resource {
     /// The WGSL binding of each element. Empty if WGSL binds nothing for it: immediates, buffer
     /// sizes and unsized arrays.
     pub wgsl_bindings: Vec<u32>,
+    /// WGSL input declares it as a `binding_array`, so its one binding holds every element.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_binding_array: bool,
+    /// What WGSL input declares it as, if its binding there needs more than `kind` says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wgsl_type: Option<WgslType>,
     /// Where Metal finds it. Draw parameters have no slot, since Metal has them built in, and
     /// inactive buffer sizes have none if all slots are taken.
     pub msl: Option<MslSlot>,
@@ -30,6 +36,19 @@ pub struct Resource {
     pub declared_in: Vec<usize>,
     /// The entry points that use it, as their language counts uses. If there are none, it is inactive.
     pub active_in: Vec<usize>,
+}
+
+/// A type of resource that reaches WGSL only from WGSL input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WgslType {
+    /// `texture_external`. On Metal it is an ordinary 2D texture.
+    ExternalTexture,
+    /// A storage texture with wgpu's access `atomic`.
+    AtomicTexture,
+    /// wgpu's `acceleration_structure`.
+    AccelerationStructure,
 }
 
 /// Why a resource exists.

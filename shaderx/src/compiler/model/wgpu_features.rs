@@ -34,7 +34,6 @@ wgpu_features! {
     TextureBindingArray "TEXTURE_BINDING_ARRAY"
     BufferBindingArray "BUFFER_BINDING_ARRAY"
     StorageResourceBindingArray "STORAGE_RESOURCE_BINDING_ARRAY"
-    AccelerationStructureBindingArray "ACCELERATION_STRUCTURE_BINDING_ARRAY"
     SampledTextureAndStorageBufferArrayNonUniformIndexing "SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING"
     StorageTextureArrayNonUniformIndexing "STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING"
     UniformBufferBindingArrays "UNIFORM_BUFFER_BINDING_ARRAYS"

@@ -71,6 +71,37 @@ impl Bind for &wgpu::Sampler {
     }
 }
 
+impl Bind for &wgpu::ExternalTexture {
+    fn append_to<'a>(&'a self, resources: &mut Vec<BindingResource<'a>>) {
+        resources.push(BindingResource::ExternalTexture(self));
+    }
+}
+
+impl Bind for &wgpu::Tlas {
+    fn append_to<'a>(&'a self, resources: &mut Vec<BindingResource<'a>>) {
+        resources.push(BindingResource::AccelerationStructure(self));
+    }
+}
+
+// A reference to an array is a `binding_array`, which fills one binding. An array itself fills one for each element.
+impl<const N: usize> Bind for &[wgpu::BufferBinding<'_>; N] {
+    fn append_to<'a>(&'a self, resources: &mut Vec<BindingResource<'a>>) {
+        resources.push(BindingResource::BufferArray(*self));
+    }
+}
+
+impl<const N: usize> Bind for &[&wgpu::TextureView; N] {
+    fn append_to<'a>(&'a self, resources: &mut Vec<BindingResource<'a>>) {
+        resources.push(BindingResource::TextureViewArray(*self));
+    }
+}
+
+impl<const N: usize> Bind for &[&wgpu::Sampler; N] {
+    fn append_to<'a>(&'a self, resources: &mut Vec<BindingResource<'a>>) {
+        resources.push(BindingResource::SamplerArray(*self));
+    }
+}
+
 impl<T: Bind, const N: usize> Bind for [T; N] {
     fn append_to<'a>(&'a self, resources: &mut Vec<BindingResource<'a>>) {
         for element in self {
@@ -126,6 +157,21 @@ pub const fn storage_texture_entry(
 /// The layout entry of a sampler.
 pub const fn sampler_entry(binding: u32, stages: Stages, ty: wgpu::SamplerBindingType) -> BindGroupLayoutEntry {
     entry(binding, stages, BindingType::Sampler(ty))
+}
+
+/// The layout entry of a `texture_external`.
+pub const fn external_texture_entry(binding: u32, stages: Stages) -> BindGroupLayoutEntry {
+    entry(binding, stages, BindingType::ExternalTexture)
+}
+
+/// The layout entry of an acceleration structure.
+pub const fn acceleration_structure_entry(binding: u32, stages: Stages) -> BindGroupLayoutEntry {
+    entry(binding, stages, BindingType::AccelerationStructure { vertex_return: false })
+}
+
+/// The layout entry of a `binding_array`, from that of one element.
+pub const fn array_entry(element: BindGroupLayoutEntry, len: u32) -> BindGroupLayoutEntry {
+    BindGroupLayoutEntry { count: core::num::NonZeroU32::new(len), ..element }
 }
 
 /// Defines `BindGroup` beside a generated `LAYOUT` and `Bindings`.

@@ -9,7 +9,10 @@ mod shaders;
 pub use wgpu;
 
 pub use self::buffer::{Buffer, BufferBinding};
-pub use self::group::{Bind, GroupLayout, buffer_entry, sampler_entry, storage_texture_entry, texture_entry};
+pub use self::group::{
+    Bind, GroupLayout, acceleration_structure_entry, array_entry, buffer_entry, external_texture_entry, sampler_entry,
+    storage_texture_entry, texture_entry,
+};
 pub use self::pass::Pass;
 pub use self::shaders::Shaders;
 #[doc(hidden)]

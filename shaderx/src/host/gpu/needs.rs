@@ -43,17 +43,28 @@ impl Program {
 
     fn raise_binding_counts(&self, stage: ShaderStages, limits: &mut Limits) {
         let [mut uniforms, mut buffers, mut textures, mut images, mut samplers] = [0; 5];
+        let [mut structures, mut elements, mut sampler_elements] = [0; 3];
         for entry in self.entries().filter(|entry| entry.visibility.contains(stage)) {
-            *match entry.ty {
-                BindingType::Buffer { ty: BufferBindingType::Uniform, .. } => &mut uniforms,
-                BindingType::Buffer { .. } => &mut buffers,
-                BindingType::StorageTexture { .. } => &mut images,
-                BindingType::Sampler(_) => &mut samplers,
-                _ => &mut textures,
-            } += 1;
+            match (entry.ty, entry.count) {
+                (BindingType::Sampler(_), Some(len)) => sampler_elements += len.get(),
+                (_, Some(len)) => elements += len.get(),
+                (BindingType::Buffer { ty: BufferBindingType::Uniform, .. }, None) => uniforms += 1,
+                (BindingType::Buffer { .. }, None) => buffers += 1,
+                (BindingType::StorageTexture { .. }, None) => images += 1,
+                (BindingType::Sampler(_), None) => samplers += 1,
+                (BindingType::Texture { .. }, None) => textures += 1,
+                (BindingType::AccelerationStructure { .. }, None) => structures += 1,
+                // WebGPU counts its planes, and what converts their colours.
+                (BindingType::ExternalTexture, None) => {
+                    [textures, samplers, uniforms] = [textures + 4, samplers + 1, uniforms + 1]
+                }
+            }
         }
         let only_in = |own, count| if stage == own { count } else { 0 };
         let needs = [
+            (&mut limits.max_binding_array_elements_per_shader_stage, elements + sampler_elements),
+            (&mut limits.max_binding_array_sampler_elements_per_shader_stage, sampler_elements),
+            (&mut limits.max_acceleration_structures_per_shader_stage, structures),
             (&mut limits.max_uniform_buffers_per_shader_stage, uniforms),
             (&mut limits.max_sampled_textures_per_shader_stage, textures),
             (&mut limits.max_samplers_per_shader_stage, samplers),
@@ -80,6 +91,7 @@ fn binding_features(entry: &BindGroupLayoutEntry) -> Features {
         BindingType::StorageTexture { access, format, .. } => {
             (access != StorageTextureAccess::ReadOnly, storage_format_features(format, access))
         }
+        BindingType::ExternalTexture => (false, Features::EXTERNAL_TEXTURE),
         _ => (false, Features::empty()),
     };
     if writable && entry.visibility.contains(ShaderStages::VERTEX) {

@@ -65,8 +65,20 @@ pub(super) fn link(
 impl LinkedResource {
     fn new(name: String, (set, binding): (u32, u32), role: Role, kind: ResourceKind, count: Count) -> Self {
         let (wgsl_bindings, declared_in, active_in) = (Vec::new(), Vec::new(), Vec::new());
-        let resource =
-            Resource { name, set, binding, role, kind, count, wgsl_bindings, msl: None, declared_in, active_in };
+        let resource = Resource {
+            name,
+            set,
+            binding,
+            role,
+            kind,
+            count,
+            wgsl_bindings,
+            is_binding_array: false,
+            wgsl_type: None,
+            msl: None,
+            declared_in,
+            active_in,
+        };
         Self { resource, input_attachment: None, variables: Vec::new(), is_combined: false, is_implicit: false }
     }
 

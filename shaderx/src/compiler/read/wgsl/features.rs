@@ -20,7 +20,7 @@ const EXTENSIONS: [(&str, WgslFeature); 4] = [
 ];
 
 /// naga's capabilities beyond WebGPU, each with the features that make wgpu allow it.
-const WGPU_CAPABILITIES: [(Capabilities, &[WgpuFeature]); 26] = {
+const WGPU_CAPABILITIES: [(Capabilities, &[WgpuFeature]); 25] = {
     use WgpuFeature::*;
     type C = Capabilities;
     [
@@ -36,7 +36,6 @@ const WGPU_CAPABILITIES: [(Capabilities, &[WgpuFeature]); 26] = {
         (C::BUFFER_BINDING_ARRAY, &[BufferBindingArray]),
         (C::STORAGE_TEXTURE_BINDING_ARRAY, &[TextureBindingArray, StorageResourceBindingArray]),
         (C::STORAGE_BUFFER_BINDING_ARRAY, &[BufferBindingArray, StorageResourceBindingArray]),
-        (C::ACCELERATION_STRUCTURE_BINDING_ARRAY, &[AccelerationStructureBindingArray]),
         (
             C::TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING,
             &[SampledTextureAndStorageBufferArrayNonUniformIndexing],

@@ -29,6 +29,7 @@ fn webgpu_capabilities() -> Capabilities {
         | Capabilities::SUBGROUP
         | Capabilities::PRIMITIVE_INDEX
         | Capabilities::IMMEDIATES
+        | Capabilities::TEXTURE_EXTERNAL
         | Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
 }
 
@@ -44,8 +45,8 @@ pub(super) fn validate(source: &Source, module: naga::Module) -> Result<Valid, D
     let (info, beyond_webgpu) = match with(webgpu_capabilities()) {
         Ok(info) => (info, None),
         Err(unportable) => {
-            let allowed = Capabilities::all() - Capabilities::TEXTURE_EXTERNAL;
-            let info = with(allowed).map_err(|error| source.text.explain(validation_fault(source, &error)))?;
+            let info =
+                with(Capabilities::all()).map_err(|error| source.text.explain(validation_fault(source, &error)))?;
             (info, Some(validation_fault(source, &unportable).offset))
         }
     };

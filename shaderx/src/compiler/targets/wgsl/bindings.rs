@@ -1,6 +1,7 @@
 //! WGSL's bindings. It has no arrays of resources, so each element gets a binding of its own.
 
 use crate::compiler::Options;
+use crate::compiler::ir::Module;
 use crate::compiler::link::{SAMPLER_SHIFT, Taken};
 use crate::compiler::model::{Count, Resource, ResourceKind, Role};
 
@@ -9,6 +10,16 @@ const ELEMENTS: u32 = 256;
 const SAMPLER_ELEMENTS: u32 = 608;
 const ROW: u32 = 16;
 const ROWS: u32 = (SAMPLER_ELEMENTS - ELEMENTS) / ROW;
+
+/// WGSL input binds each resource as it declares it, and so an array of them at one binding.
+pub(super) fn describe_verbatim(resources: &mut [Resource], module: &Module) {
+    for global in module.globals.iter().map(|&variable| module.global(variable)) {
+        if let Some(index) = global.resource {
+            let resource = &mut resources[index];
+            (resource.is_binding_array, resource.wgsl_type) = (resource.count != Count::One, global.wgsl_type);
+        }
+    }
+}
 
 pub(super) fn assign(resources: &mut [Resource], options: &Options) {
     let mut taken = Taken(resources.iter().map(|resource| (resource.set, resource.binding)).collect());
@@ -20,6 +31,7 @@ pub(super) fn assign(resources: &mut [Resource], options: &Options) {
         };
         resource.wgsl_bindings = match resource.count {
             Count::One if is_bound => vec![resource.binding],
+            Count::Array(_) if resource.is_binding_array => vec![resource.binding],
             Count::Array(len) => element_bindings(resource, len, &mut taken).unwrap_or_default(),
             Count::One | Count::Unsized => Vec::new(),
         };

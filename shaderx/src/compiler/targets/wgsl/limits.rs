@@ -51,17 +51,6 @@ fn check_resource(module: &Module, context: &Context<'_>, resource: &Resource, l
     storage_texture_features(module, context, line, format, access).map(drop)
 }
 
-/// Refuses the resources of WGSL input that native wgpu has, and the generated code has no binding for.
-pub(super) fn check_wgpu_bindings(module: &Module, context: &Context<'_>) -> Result {
-    for &variable in &module.globals {
-        if context.resource(module, variable).is_some_and(|resource| resource.count == Count::Unsized) {
-            let help = "give it the length that its layout is to have";
-            return context.refuse(module, module.declaration_line(variable), "an unsized array of resources", help);
-        }
-    }
-    Ok(())
-}
-
 /// The optional features that a storage texture needs, or its refusal.
 pub(super) fn storage_texture_features(
     module: &Module,

@@ -19,6 +19,9 @@ use crate::compiler::text::names::Namer;
 pub(super) const BACKEND: Backend = Backend { capabilities: capabilities::CAPABILITIES, bind, translate };
 
 fn bind(linked: &mut Linked, units: &[Unit], options: &Options) {
+    for Unit { module, .. } in units.iter().filter(|unit| unit.facts.verbatim.is_some()) {
+        bindings::describe_verbatim(&mut linked.interface.resources, module);
+    }
     bindings::assign(&mut linked.interface.resources, options);
     let mut reflected = linked.interface.entry_points.iter_mut();
     for Unit { module, facts, .. } in units {

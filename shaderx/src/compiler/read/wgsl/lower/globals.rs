@@ -8,6 +8,7 @@ use super::Lowerer;
 use super::types::storage_class;
 use crate::compiler::Target;
 use crate::compiler::ir::{Constant, Global, Struct, ValueId, Wrapper};
+use crate::compiler::model::WgslType;
 use crate::layout::Scalar;
 
 /// The id of each override. One that states none gets the lowest that is free.
@@ -176,7 +177,10 @@ impl Lowerer<'_> {
             TypeInner::Image { class: ImageClass::Storage { access, .. }, .. } => {
                 global.read_only = !access.contains(StorageAccess::STORE);
                 global.is_read_write = access.contains(StorageAccess::LOAD | StorageAccess::STORE);
+                global.wgsl_type = access.contains(StorageAccess::ATOMIC).then_some(WgslType::AtomicTexture);
             }
+            TypeInner::Image { class: ImageClass::External, .. } => global.wgsl_type = Some(WgslType::ExternalTexture),
+            TypeInner::AccelerationStructure { .. } => global.wgsl_type = Some(WgslType::AccelerationStructure),
             // This counts one element of a runtime-sized array.
             ref inner if global.is_buffer() => global.min_size = inner.try_size(self.source.to_ctx()),
             _ => {}

@@ -15,6 +15,7 @@ impl<'a> Lowerer<'a> {
             let feature = match ty.inner {
                 TypeInner::CooperativeMatrix { .. } => "a cooperative matrix",
                 TypeInner::HitObject => "a hit object",
+                TypeInner::AccelerationStructure { vertex_return: true } => "asking a ray query for vertices",
                 TypeInner::Image {
                     class: ImageClass::Storage { format: naga::StorageFormat::R64Uint, .. }, ..
                 } => "a texture of 64-bit integers",

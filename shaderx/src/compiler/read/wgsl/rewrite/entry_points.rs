@@ -1,26 +1,31 @@
 //! The inputs and outputs of entry points.
 
 use super::Names;
-use crate::compiler::read::wgsl::syntax::{Attribute, Function, Span, StatementKind, Tree, VariableId};
+use crate::compiler::read::wgsl::syntax::{Function, Span, StatementKind, Tree, VariableId};
 use crate::compiler::read::wgsl::text::Edit;
 
 pub(super) fn edits(tree: &Tree, names: &mut Names, edits: &mut Vec<Edit>) {
-    for variable in tree.variables() {
-        drop_depth_mode(tree, &tree[variable].attributes, edits);
-    }
+    // The mode is only a promise.
+    drop_second_argument(tree, "builtin", &[["frag_depth", "less"], ["frag_depth", "greater"]], edits);
     for function in &tree.functions {
-        drop_depth_mode(tree, &function.result_attributes, edits);
         linear_indices(tree, function, names, edits);
     }
 }
 
-/// The `less` of `@builtin(frag_depth, less)` is only a promise.
-fn drop_depth_mode(tree: &Tree, attributes: &[Attribute], edits: &mut Vec<Edit>) {
-    if let Some(&[name, mode]) = tree.attribute(attributes, "builtin").map(|attribute| &attribute.arguments[..])
-        && tree.text_of(name) == "frag_depth"
-        && matches!(tree.text_of(mode), "less" | "greater")
-    {
-        edits.push(Edit::remove(Span::new(tree[name].span.end, tree[mode].span.end)));
+/// `first` is the default, but wgpu takes it to differ from the default in the other stage.
+pub(super) fn drop_default_sampling(tree: &Tree, edits: &mut Vec<Edit>) {
+    drop_second_argument(tree, "interpolate", &[["flat", "first"]], edits);
+}
+
+/// Leaves only the first of two arguments, in each attribute of this name that has one of these pairs.
+fn drop_second_argument(tree: &Tree, name: &str, pairs: &[[&str; 2]], edits: &mut Vec<Edit>) {
+    let of_variables = tree.variables().map(|variable| &tree[variable].attributes);
+    for attributes in of_variables.chain(tree.functions.iter().map(|function| &function.result_attributes)) {
+        if let Some(&[first, second]) = tree.attribute(attributes, name).map(|attribute| &attribute.arguments[..])
+            && pairs.contains(&[tree.text_of(first), tree.text_of(second)])
+        {
+            edits.push(Edit::remove(Span::new(tree[first].span.end, tree[second].span.end)));
+        }
     }
 }
 

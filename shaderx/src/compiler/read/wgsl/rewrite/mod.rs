@@ -34,6 +34,7 @@ pub(super) enum Effort {
 pub(super) fn edits(source: &Source, constants: &Constants, effort: Effort) -> Vec<Edit> {
     let tree = &source.tree;
     let mut edits = directives::edits(source, effort);
+    entry_points::drop_default_sampling(tree, &mut edits);
     constants::fold(tree, constants, effort, &mut edits);
     constants::hide_lets(tree, constants, effort, &mut edits);
     if effort >= Effort::KnownGaps {
