@@ -6,7 +6,7 @@ mod limits;
 mod passes;
 mod printer;
 
-use super::Backend;
+use super::backend::Backend;
 use crate::compiler::Options;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::ir::Module;

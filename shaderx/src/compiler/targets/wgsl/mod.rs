@@ -7,7 +7,7 @@ mod passes;
 mod printer;
 mod verbatim;
 
-use super::Backend;
+use super::backend::Backend;
 use crate::compiler::Options;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::ir::Module;
