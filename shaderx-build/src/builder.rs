@@ -154,6 +154,11 @@ impl Builder {
         self.with(|settings| settings.drop_point_size = Some(on))
     }
 
+    /// Lets compilers rearrange `precise` arithmetic, which is faster than keeping it as written.
+    pub fn drop_precise(self, on: bool) -> Self {
+        self.with(|settings| settings.drop_precise = Some(on))
+    }
+
     /// Reads subpass inputs from the colour attachments on Metal instead of from textures.
     pub fn framebuffer_fetch(self, on: bool) -> Self {
         self.with(|settings| settings.framebuffer_fetch = Some(on))

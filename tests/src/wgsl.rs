@@ -36,7 +36,15 @@ pub fn to_spirv_with_naga(source: &str) -> Vec<u32> {
     naga::back::spv::write_vec(&module, &info, &options, None).expect("WGSL that naga can translate")
 }
 
-fn check_with_naga(wgsl: &Wgsl) -> Result<(), String> {
+/// Checks `wgsl` as native wgpu does.
+pub fn check_with_naga(wgsl: &Wgsl) -> Result<(), String> {
+    // Unoptimised, naga needs a large stack for deep nesting.
+    let thread = std::thread::Builder::new().stack_size(64 << 20);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, || ask_naga(wgsl)).expect("a thread").join())
+        .unwrap_or_else(|_| Err("it panicked".to_owned()))
+}
+
+fn ask_naga(wgsl: &Wgsl) -> Result<(), String> {
     let source = native_source(wgsl);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
     let core = Capabilities::default() | Capabilities::LINEAR_INTERPOLATION | Capabilities::TEXTURE_EXTERNAL;

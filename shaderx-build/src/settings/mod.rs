@@ -44,6 +44,7 @@ pub struct Settings {
     pub flip_y: Option<bool>,
     pub immediates: Option<bool>,
     pub drop_point_size: Option<bool>,
+    pub drop_precise: Option<bool>,
     pub framebuffer_fetch: Option<bool>,
     pub argument_buffers: Option<BTreeSet<u32>>,
     pub resources: BTreeMap<String, ResourceOptions>,
@@ -77,6 +78,7 @@ impl Settings {
         self.flip_y = other.flip_y.or(self.flip_y);
         self.immediates = other.immediates.or(self.immediates);
         self.drop_point_size = other.drop_point_size.or(self.drop_point_size);
+        self.drop_precise = other.drop_precise.or(self.drop_precise);
         self.framebuffer_fetch = other.framebuffer_fetch.or(self.framebuffer_fetch);
         self.argument_buffers = other.argument_buffers.or(self.argument_buffers.take());
         self.resources.extend(other.resources);
@@ -128,6 +130,7 @@ impl Settings {
         options.flip_y = self.flip_y.unwrap_or(options.flip_y);
         options.immediates = self.immediates.unwrap_or(options.immediates);
         options.drop_point_size = self.drop_point_size.unwrap_or(options.drop_point_size);
+        options.drop_precise = self.drop_precise.unwrap_or(options.drop_precise);
         options.framebuffer_fetch = self.framebuffer_fetch.unwrap_or(options.framebuffer_fetch);
         options.argument_buffers = self.argument_buffers.clone().unwrap_or(options.argument_buffers);
         options.resources = self.resources.clone();

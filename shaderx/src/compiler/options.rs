@@ -67,6 +67,8 @@ pub struct Options {
     pub immediates: bool,
     /// Drops a point size for WGSL, whose points are one pixel, instead of refusing it.
     pub drop_point_size: bool,
+    /// Lets compilers rearrange `precise` arithmetic, which is faster than keeping it as written.
+    pub drop_precise: bool,
     /// Reads subpass inputs from the colour attachments on Metal instead of from textures.
     pub framebuffer_fetch: bool,
     /// The descriptor sets that become Metal argument buffers.
@@ -85,6 +87,7 @@ impl Default for Options {
             flip_y: false,
             immediates: false,
             drop_point_size: false,
+            drop_precise: false,
             framebuffer_fetch: false,
             argument_buffers: BTreeSet::new(),
             resources: BTreeMap::new(),

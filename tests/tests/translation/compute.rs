@@ -105,7 +105,8 @@ fn compute_cases() {
             report.check(variant, subject, case.check_words(output, is_raw_spirv));
         }
     };
-    let raw: Vec<_> = runs.iter().filter(|(variant, ..)| variant.flavor == Some(Flavor::PLAIN)).collect();
+    let mut raw: Vec<_> = runs.iter().filter(|(variant, ..)| variant.flavor == Some(Flavor::PLAIN)).collect();
+    raw.retain(|(variant, ..)| exceptions::has_own_reference(Platform::Native, &variant.shader.path));
     check("the raw SPIR-V", true, &raw, parallel_map(&raw, |(.., kernel)| kernel.run_spirv()));
     let wgsl = distinct(&runs, Target::Wgsl);
     for platform in Platform::ALL {

@@ -3,6 +3,7 @@
 
 mod blueprint;
 mod fingerprint;
+mod include_only;
 mod recipe;
 mod visibility;
 

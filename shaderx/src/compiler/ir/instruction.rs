@@ -1,6 +1,6 @@
 //! Functions, blocks and instructions.
 
-use super::{BlockId, FunctionId, Line, Math, Op, TypeId, ValueId};
+use super::{BlockId, Coherence, FunctionId, Line, Math, Op, TypeId, ValueId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
@@ -35,6 +35,10 @@ pub(crate) struct Inst {
     /// The blocks that a branch, a merge instruction or an `OpPhi` names.
     pub blocks: Vec<BlockId>,
     pub callee: Option<FunctionId>,
+    /// It must not be rearranged, or fused with another operation.
+    pub is_precise: bool,
+    /// What a load or store says of its memory, under Vulkan's memory model.
+    pub coherence: Coherence,
     pub line: Line,
 }
 
@@ -87,7 +91,8 @@ impl Inst {
 
     /// An operation whose result has no id yet.
     pub fn operation(op: Op, ty: TypeId, args: Vec<ValueId>, literals: Vec<u32>, line: Line) -> Self {
-        Self { op, ty, id: None, args, literals, blocks: Vec::new(), callee: None, line }
+        let coherence = Coherence::None;
+        Self { op, ty, id: None, args, literals, blocks: Vec::new(), callee: None, is_precise: false, coherence, line }
     }
 
     pub fn selection_merge(merge: BlockId, line: Line) -> Self {

@@ -95,6 +95,8 @@ pub(crate) struct Global {
     /// The least size that may be bound to a buffer, if its language defines one.
     pub min_size: Option<u32>,
     pub read_only: bool,
+    /// The most that it or any of its members asks for.
+    pub coherence: Coherence,
     pub qualifier: Qualifier,
     /// For the sampler of a combined image sampler, the texture.
     pub split_from: Option<ValueId>,
@@ -103,6 +105,17 @@ pub(crate) struct Global {
     /// Which element of that resource it is, once an array is taken apart.
     pub element: Option<u32>,
     pub line: Line,
+}
+
+/// How far the stores to a resource must be seen while the shader runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Coherence {
+    #[default]
+    None,
+    /// By all invocations, in the order that fences give.
+    Coherent,
+    /// The same, and no access may be left out.
+    Volatile,
 }
 
 /// The decorations of a stage's input or output, or of a member of one.
@@ -182,6 +195,7 @@ impl Global {
             wgsl_type: None,
             min_size: None,
             read_only: false,
+            coherence: Coherence::None,
             qualifier: Qualifier::Plain,
             split_from: None,
             resource: None,

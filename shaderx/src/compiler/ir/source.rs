@@ -64,11 +64,16 @@ impl Module {
         self.sources.location(line)
     }
 
+    /// The line that declares a name, if the reader has left a way to find it.
+    pub fn line_of_name(&self, name: &str) -> Option<Line> {
+        self.sources.find_declaration?(&self.sources.files, name)
+    }
+
     /// The line that declares a global or specialization constant, or else the first that uses it.
     pub fn declaration_line(&self, id: ValueId) -> Line {
         let global = self.as_global(id);
         let id = global.and_then(|global| global.split_from).unwrap_or(id);
-        let by_name = || self.sources.find_declaration?(&self.sources.files, self.display_name(id));
+        let by_name = || self.line_of_name(self.display_name(id));
         let by_use = || self.find(|inst| inst.line.is_known() && inst.args.contains(&id)).map(|inst| inst.line);
         global
             .map(|global| global.line)

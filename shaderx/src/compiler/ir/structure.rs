@@ -1,12 +1,12 @@
 //! A function's blocks as nested statements.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BlockId, Function, Inst, Module, View};
 use crate::compiler::Diagnostic;
 
-/// The compilers of the targets take about 127 levels of braces, and the printers add some of their own.
-const MAX_NESTING: u32 = 100;
+/// Keeps the walks over statements shallow. The printers have their targets' own limits.
+const MAX_NESTING: u32 = 256;
 
 /// A statement. Numbers are positions in the function's blocks.
 #[derive(Debug)]
@@ -35,6 +35,13 @@ pub(crate) enum Node {
     Continue,
     /// A block's terminator, which leaves the function.
     Exit(usize),
+    /// A numbered flag that starts as false. Only the printers make flags, to flatten deep `if`s.
+    DeclareFlag(usize),
+    SetFlag(usize),
+    IfFlag {
+        flag: usize,
+        body: Vec<Node>,
+    },
 }
 
 #[derive(Debug)]
@@ -52,8 +59,24 @@ impl Node {
                 vec![first, second]
             }
             Self::Switch { chains, .. } => chains.iter().flatten().map(|case| &case.body[..]).collect(),
+            Self::IfFlag { body, .. } => vec![body],
             _ => Vec::new(),
         }
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Vec<Self>> {
+        match self {
+            Self::If { accept: first, reject: second, .. } | Self::Loop { body: first, continuing: second, .. } => {
+                vec![first, second]
+            }
+            Self::Switch { chains, .. } => chains.iter_mut().flatten().map(|case| &mut case.body).collect(),
+            Self::IfFlag { body, .. } => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn does_nothing(&self, function: &Function) -> bool {
+        matches!(self, Self::Block(block) if function.blocks[*block].body().is_empty())
     }
 
     /// Whether any of `nodes` is, or holds, a jump that `test` accepts and that leaves them.
@@ -93,7 +116,7 @@ impl Node {
 struct Targets<'a> {
     end: Option<BlockId>,
     /// The labels of the cases, directly inside one.
-    cases: &'a [BlockId],
+    cases: Option<&'a FxHashSet<BlockId>>,
     switch_merge: Option<BlockId>,
     loop_merge: Option<BlockId>,
     loop_continue: Option<BlockId>,
@@ -150,7 +173,7 @@ impl Walker<'_> {
             if Some(label) == targets.end {
                 return Ok((nodes, None));
             }
-            if !is_start && targets.cases.contains(&label) {
+            if !is_start && targets.cases.is_some_and(|cases| cases.contains(&label)) {
                 return Ok((nodes, Some(label)));
             }
             is_start = false;
@@ -165,7 +188,7 @@ impl Walker<'_> {
             let inner = Targets { depth: targets.depth + 1, ..targets };
             label = match (merge, end.view()) {
                 (Some(merge), _) => {
-                    nodes.push(self.construct(block, Targets { cases: &[], ..inner })?);
+                    nodes.push(self.construct(block, Targets { cases: None, ..inner })?);
                     merge
                 }
                 (None, View::Branch { target }) => target,
@@ -240,9 +263,9 @@ impl Walker<'_> {
             labels.push(default);
         }
         let mut cases = FxHashMap::default();
-        let mut fallen_into = Vec::new();
+        let (starts, mut fallen_into) = (FxHashSet::from_iter(labels.clone()), FxHashSet::default());
         for &label in &labels {
-            let (body, next) = self.walk(label, Targets { cases: &labels, ..targets }, true)?;
+            let (body, next) = self.walk(label, Targets { cases: Some(&starts), ..targets }, true)?;
             let case = Case { values: values.remove(&label).unwrap_or_default(), is_default: label == default, body };
             cases.insert(label, (case, next));
             fallen_into.extend(next);

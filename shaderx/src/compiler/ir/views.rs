@@ -104,6 +104,17 @@ impl Inst {
         self.args.first_chunk_mut().expect("the verifier has counted the operands")
     }
 
+    /// The memory scope and the semantics of a barrier or an atomic.
+    pub fn memory_order(&self) -> Option<(ValueId, ValueId)> {
+        match (self.op, self.args.as_slice()) {
+            (Op::MemoryBarrier, &[scope, semantics]) | (Op::ControlBarrier, &[_, scope, semantics]) => {
+                Some((scope, semantics))
+            }
+            (_, &[_pointer, scope, semantics, ..]) if self.is_atomic() => Some((scope, semantics)),
+            _ => None,
+        }
+    }
+
     /// The pointer that a load, a store, an atomic or an `OpArrayLength` goes through.
     pub fn pointer(&self) -> Option<ValueId> {
         let has_one = matches!(self.op, Op::Load | Op::Store | Op::ArrayLength) || self.is_atomic();

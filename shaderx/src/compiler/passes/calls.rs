@@ -15,8 +15,10 @@ use crate::compiler::ir::{
     Builder, Function, FunctionId, Inst, Line, Module, Op, Rewrite, StorageClass, TypeId, ValueId, View,
 };
 
-/// Copies multiply with each level of calls, so their total is bounded.
-const MAX_COPIED_INSTRUCTIONS: usize = 1 << 21;
+/// Copies can multiply with each level of calls, so their instructions are bounded: by this many, and
+/// by this many more for each id of the module.
+const SPARE_INSTRUCTIONS: usize = 1 << 16;
+const INSTRUCTIONS_FOR_EACH_ID: usize = 32;
 
 /// How a copy of a function gets one of the original's parameters.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,7 +35,8 @@ struct Specializer {
     copies: FxHashMap<(FunctionId, Vec<Source>), FunctionId>,
     /// Copies whose own calls have not been looked at.
     fresh: Vec<Function>,
-    copied_instructions: usize,
+    /// How many more instructions may be copied.
+    budget: usize,
 }
 
 pub(super) fn run(module: &mut Module) -> Result {
@@ -41,8 +44,8 @@ pub(super) fn run(module: &mut Module) -> Result {
         return Ok(());
     }
     let originals = module.functions.iter().map(|function| (function.id, function.clone())).collect();
-    let mut specializer =
-        Specializer { originals, copies: FxHashMap::default(), fresh: Vec::new(), copied_instructions: 0 };
+    let budget = SPARE_INSTRUCTIONS + INSTRUCTIONS_FOR_EACH_ID * module.bound() as usize;
+    let mut specializer = Specializer { originals, copies: FxHashMap::default(), fresh: Vec::new(), budget };
     let functions = std::mem::take(&mut module.functions);
     let is_callable = |function: &Function| {
         function.params.iter().all(|&id| !module.is_reference(id) || is_local_pointer(module, id))
@@ -106,8 +109,8 @@ impl Specializer {
         let key = (callee, sources);
         if !self.copies.contains_key(&key) {
             let copy = copy(b, &self.originals[&callee], &key.1, &args);
-            self.copied_instructions += copy.blocks.iter().map(|block| block.insts.len()).sum::<usize>();
-            if self.copied_instructions > MAX_COPIED_INSTRUCTIONS {
+            self.budget = self.budget.saturating_sub(copy.blocks.iter().map(|block| block.insts.len()).sum());
+            if self.budget == 0 {
                 let feature = "calls that pass this many different resources";
                 return Err(b.refuse_everywhere(call.line, feature, "index an array of resources instead"));
             }

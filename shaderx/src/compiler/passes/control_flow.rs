@@ -8,7 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Result;
+use super::{Result, early_joins};
 use crate::compiler::ir::{Block, BlockId, Function, Inst, Module, Op, StorageClass, ValueId, View};
 
 pub(super) fn run(module: &mut Module) -> Result {
@@ -18,7 +18,10 @@ pub(super) fn run(module: &mut Module) -> Result {
         replace_phis(module, function)?;
         empty_loop_headers(module, function);
         separate_equal_arms(module, function);
-        module.statements(function)?;
+        if module.statements(function).is_err() {
+            early_joins::repair(module, function);
+            module.statements(function)?;
+        }
     }
     module.functions = functions;
     // A function may have been called from dropped blocks alone.

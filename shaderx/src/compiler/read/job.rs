@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileName, Language, lexer, slang};
+use super::{FileName, Language, lexer};
 use crate::compiler::model::Stage;
 use crate::compiler::system::files::{Dependency, read_bytes, read_text};
 use crate::compiler::system::limits;
@@ -84,21 +84,6 @@ impl Job {
     /// The file's language, if its name is a shader's.
     pub fn language(&self) -> Option<Language> {
         FileName::of(&self.path).map(|name| name.language)
-    }
-
-    /// Whether the file is HLSL, Slang or WGSL without entry points, which other files include or import.
-    pub fn is_include_only(&self) -> bool {
-        self.is_include_only_in(&[BTreeMap::new()])
-    }
-
-    /// Whether that holds with the defines of each of these variants.
-    pub fn is_include_only_in(&self, variants: &[BTreeMap<String, String>]) -> bool {
-        if self.language() == Some(Language::Wgsl) {
-            return super::wgsl::is_library(self);
-        }
-        FileName::of(&self.path).is_some_and(|name| name.may_be_include_only())
-            && self.entry_points.is_empty()
-            && slang::has_no_entry_points(self, variants)
     }
 
     pub(crate) fn time_limit(&self) -> Duration {

@@ -263,6 +263,9 @@ impl Encoder {
     fn instruction(&mut self, inst: &Inst) {
         self.declare_values(&inst.args);
         self.declare_type(inst.ty);
+        if let Some(result) = inst.id.filter(|_| inst.is_precise) {
+            self.decorate(&[result.number()], Decoration::NoContraction, Some(&[]));
+        }
         let is_by_address = match inst.view() {
             View::Load { pointer } | View::Store { pointer, .. } => {
                 self.module.class_of(pointer) == Some(StorageClass::PhysicalStorageBuffer)

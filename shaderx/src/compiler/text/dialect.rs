@@ -46,6 +46,8 @@ pub(crate) struct Syntax {
     pub endless_loop: &'static str,
     /// What comes before the name in the declaration of a boolean variable.
     pub boolean_variable: &'static str,
+    /// The same for a variable that has the type of its first value.
+    pub any_variable: &'static str,
     /// What comes before a variable that is passed by pointer.
     pub address_of: &'static str,
     /// A loop without a way out is an error, even if it never runs.
@@ -54,6 +56,10 @@ pub(crate) struct Syntax {
     pub checks_constant_indices: bool,
     /// One case of a switch can go on into the next.
     pub has_fall_through: bool,
+    /// How deep braces may nest, a function's own included.
+    pub max_depth: usize,
+    /// How many labels one switch may have, `default` included.
+    pub max_labels: usize,
 }
 
 /// A struct's member, as it is to be declared.

@@ -7,6 +7,7 @@ mod dialect;
 pub(crate) mod expressions;
 mod liveness;
 pub(crate) mod names;
+mod nesting;
 mod places;
 mod statements;
 mod switches;
@@ -37,6 +38,8 @@ pub(crate) struct Printer<'a, D> {
     pub out: String,
     /// The source line of what is being printed.
     pub line: Line,
+    /// The variable that is being declared. A refusal is then at its line.
+    pub declared: Option<ValueId>,
     /// What a plain `return` returns in the current function.
     pub result: Option<String>,
     /// The structs that are declared now are ones that the host fills.
@@ -54,6 +57,8 @@ pub(crate) struct Printer<'a, D> {
     member_names: FxHashMap<TypeId, Vec<String>>,
     /// The globals that each function is passed after its own parameters.
     passed_globals: FxHashMap<FunctionId, Vec<ValueId>>,
+    /// The names of the current function's flags, by number.
+    flags: FxHashMap<usize, String>,
     indent: usize,
     /// The first refusal. Printing goes on, which spares every step a `Result`.
     error: Option<Diagnostic>,
@@ -70,6 +75,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             structs: String::new(),
             out: String::new(),
             line: Line::default(),
+            declared: None,
             result: None,
             is_declaring_buffer: false,
             renamed_parameters: FxHashMap::default(),
@@ -80,6 +86,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             type_names: module.table(None),
             member_names: FxHashMap::default(),
             passed_globals: FxHashMap::default(),
+            flags: FxHashMap::default(),
             indent: 0,
             error: None,
         };
@@ -123,7 +130,10 @@ impl<'a, D: Dialect> Printer<'a, D> {
 
     pub fn refuse(&mut self, feature: &str, help: &str) {
         let target = self.context.capabilities.target;
-        self.error.get_or_insert_with(|| self.module.refuse(self.line, feature, target, help));
+        if self.error.is_none() {
+            let line = self.declared.map_or(self.line, |variable| self.module.declaration_line(variable));
+            self.error = Some(self.module.refuse(line, feature, target, help));
+        }
     }
 
     /// Refuses what the target has no spelling for, and returns a text to go on with.
@@ -149,6 +159,10 @@ impl<'a, D: Dialect> Printer<'a, D> {
 
     pub fn indented(&mut self, inside: impl FnOnce(&mut Self)) {
         self.indent += 1;
+        if self.indent > D::SYNTAX.max_depth {
+            let feature = format!("loops and switches nested more than {} deep", D::SYNTAX.max_depth - 1);
+            self.refuse(&feature, "move the inner ones to a function");
+        }
         inside(self);
         self.indent -= 1;
     }

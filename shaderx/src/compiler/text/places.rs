@@ -2,7 +2,7 @@
 
 use super::values::COMPONENTS;
 use super::{Dialect, Printer};
-use crate::compiler::ir::{Id, Inst, Op, Qualifier, StorageClass, Type, TypeId, ValueId};
+use crate::compiler::ir::{Id, Inst, Length, Op, Qualifier, StorageClass, Type, TypeId, ValueId};
 
 impl<D: Dialect> Printer<'_, D> {
     /// A bit that stands for the memory behind a pointer or handle. Resources may alias, so they share one.
@@ -35,6 +35,11 @@ impl<D: Dialect> Printer<'_, D> {
                     qualifier = module.members(ty).get(index as usize).map_or(qualifier, |member| member.qualifier);
                 }
                 known => {
+                    // A length that is set later may be less than an index that the code then never uses.
+                    let may_be_past_end = D::SYNTAX.checks_constant_indices
+                        && known > Some(0)
+                        && matches!(module.ty(ty), Type::Array { len: Length::Constant(_), .. });
+                    let known = known.filter(|_| !may_be_past_end);
                     let index = known.map_or_else(|| self.index(index), |index| index.to_string());
                     let element = if position == 0 { D::resource_element(self, variable, &text, &index) } else { None };
                     text = element.unwrap_or_else(|| format!("{text}[{index}]"));

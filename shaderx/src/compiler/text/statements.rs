@@ -2,7 +2,7 @@
 
 use super::liveness::is_straight;
 use super::values::{ALL_MEMORY, Operands, Precedence};
-use super::{Dialect, Printer};
+use super::{Dialect, Printer, nesting};
 use crate::compiler::ir::{Function, FunctionId, Inst, Node, Op, Type, ValueId, View};
 
 /// Where the statements being written stand.
@@ -17,7 +17,7 @@ pub(super) struct Scope<'s> {
 
 impl Scope<'_> {
     fn does_nothing(&self, nodes: &[Node]) -> bool {
-        nodes.iter().all(|node| matches!(node, Node::Block(block) if self.function.blocks[*block].body().is_empty()))
+        nodes.iter().all(|node| node.does_nothing(self.function))
     }
 }
 
@@ -27,9 +27,13 @@ impl<D: Dialect> Printer<'_, D> {
             self.error.get_or_insert(error);
             Vec::new()
         });
+        let statements = nesting::flatten(function, statements);
+        self.line = function.line();
         for id in self.analyze(function, &statements) {
+            self.declared = Some(id);
             self.declare_variable(id, None);
         }
+        self.declared = None;
         self.nodes(&statements, Scope { function, leave_loop: None, is_last: true });
         if Node::complete(&statements) {
             self.leave(function, true);
@@ -71,6 +75,14 @@ impl<D: Dialect> Printer<'_, D> {
                 Node::BreakLoop => self.break_loop(scope),
                 Node::Continue => self.put("continue;"),
                 Node::Exit(block) => self.exit(function.blocks[*block].terminator(), scope),
+                Node::DeclareFlag(flag) => {
+                    let name = self.flag("go_on");
+                    self.flags.insert(*flag, name);
+                }
+                Node::SetFlag(flag) => self.put(&format!("{} = true;", self.flags[flag])),
+                Node::IfFlag { flag, body } => {
+                    self.braces(&format!("if ({})", self.flags[flag]), |p| p.nodes(body, inner));
+                }
             }
             if !matches!(node, Node::Block(_)) && !Node::complete(std::slice::from_ref(node)) {
                 return;

@@ -188,6 +188,7 @@ fn find_dead_ends<'n>(
                 find_dead_ends(function, body, None, exit.as_ref(), found);
             }
             Node::Block(_) | Node::Exit(_) | Node::BreakSwitch | Node::BreakLoop | Node::Continue => {}
+            Node::DeclareFlag(_) | Node::SetFlag(_) | Node::IfFlag { .. } => {}
         }
     }
 }

@@ -23,6 +23,33 @@ pub(super) fn classify(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     b.compare_with(if inst.op == Op::IsNan { Op::UGreaterThan } else { Op::IEqual }, magnitude, EXPONENT)
 }
 
+/// `x != x` is how a NaN is often tested for, and a target may fold it to false.
+pub(super) fn compare_with_itself(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
+    let [x, y] = inst.operands();
+    if !look_alike(b, x, y, 0) {
+        return None;
+    }
+    // The comparison stays, since two loads of one place may still differ.
+    let compared = b.op(inst.op, inst.ty, &[x, y]);
+    let is_nan = classify(b, &Inst { op: Op::IsNan, ..inst.clone() });
+    if inst.op == Op::FUnordNotEqual {
+        return Some(b.binary(Op::LogicalOr, is_nan, compared));
+    }
+    let is_number = b.not(is_nan);
+    Some(b.binary(Op::LogicalAnd, is_number, compared))
+}
+
+/// Whether two values are made in the same way, as far as a short look shows.
+fn look_alike(b: &Builder<'_>, x: ValueId, y: ValueId, depth: u32) -> bool {
+    if x == y {
+        return true;
+    }
+    let (Some(x), Some(y)) = (b.producer(x), b.producer(y)) else { return false };
+    depth < 5
+        && (x.op, x.callee, &x.literals, x.args.len()) == (y.op, y.callee, &y.literals, y.args.len())
+        && x.args.iter().zip(&y.args).all(|(&x, &y)| look_alike(b, x, y, depth + 1))
+}
+
 /// GLSL's `mod`, which has the sign of the divisor.
 pub(super) fn floored_remainder(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     let [dividend, divisor] = inst.operands();

@@ -36,6 +36,7 @@ pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
             Op::ExtInst => inst.math().and_then(|function| standard_function(b, config, function, inst)),
             Op::OuterProduct => Some(matrices::outer_product(b, inst)),
             Op::IsNan | Op::IsInf => Some(floats::classify(b, inst)),
+            Op::FOrdEqual | Op::FUnordNotEqual => floats::compare_with_itself(b, inst),
             Op::FMod => Some(floats::floored_remainder(b, inst)),
             Op::Bitcast if !config.has_bitcast_between_widths => floats::regroup_halves(b, inst),
             Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => Some(integers::extended(b, inst)),

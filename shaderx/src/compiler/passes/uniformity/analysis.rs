@@ -8,12 +8,15 @@ use crate::compiler::ir::{
     ValueId, View,
 };
 
+/// Conditional branches by their two targets, each with the condition's value that leads out.
+pub(super) type Exits = FxHashMap<[BlockId; 2], bool>;
+
 #[derive(Default)]
 pub(super) struct Barriers {
     /// The labels of the blocks whose condition is to be proven.
     pub to_prove: FxHashSet<BlockId>,
-    /// Those whose condition is divergent, and decides whether a barrier is reached.
-    pub divergent_branches: FxHashSet<BlockId>,
+    /// The early returns that would keep some invocations from a barrier.
+    pub returns_to_defer: Exits,
     pub divergent_barrier: Option<Line>,
     /// The functions that have a barrier, or call one that has.
     with_barriers: FxHashSet<FunctionId>,
@@ -44,17 +47,23 @@ struct Analysis<'m> {
     levels: Table<Uniformity>,
     /// The control flow in which each function is called.
     callers: FxHashMap<FunctionId, Uniformity>,
+    early_returns: &'m Exits,
+    /// The divergent ones since the last barrier.
+    recent_returns: Exits,
     changed: bool,
     found: Barriers,
 }
 
-pub(super) fn analyze(module: &Module) -> Result<Barriers> {
+/// It takes `early_returns` as deferred already, and so finds all that must be in one go.
+pub(super) fn analyze(module: &Module, early_returns: &Exits) -> Result<Barriers> {
     let mut analysis = Analysis {
         module,
         producers: module.producers(),
         params: module.functions.iter().map(|function| (function.id, &function.params[..])).collect(),
         levels: module.table(Uniformity::Uniform),
         callers: FxHashMap::default(),
+        early_returns,
+        recent_returns: Exits::default(),
         changed: true,
         found: Barriers::default(),
     };
@@ -77,6 +86,7 @@ pub(super) fn analyze(module: &Module) -> Result<Barriers> {
     while std::mem::take(&mut analysis.changed) {
         analysis.found.to_prove.clear();
         for (function, tree) in module.functions.iter().zip(&trees).rev() {
+            analysis.recent_returns.clear();
             let enclosing = Enclosing {
                 function_has_barrier: analysis.found.with_barriers.contains(&function.id),
                 loop_matters: false,
@@ -94,12 +104,13 @@ pub(super) fn analyze(module: &Module) -> Result<Barriers> {
 }
 
 impl Barriers {
+    fn is_barrier(&self, inst: &Inst) -> bool {
+        inst.op == Op::ControlBarrier || inst.callee.is_some_and(|callee| self.with_barriers.contains(&callee))
+    }
+
     pub fn has_barrier(&self, function: &Function, nodes: &[Node]) -> bool {
-        let is_barrier = |inst: &Inst| {
-            inst.op == Op::ControlBarrier || inst.callee.is_some_and(|callee| self.with_barriers.contains(&callee))
-        };
         nodes.iter().any(|node| match node {
-            Node::Block(block) => function.blocks[*block].insts.iter().any(is_barrier),
+            Node::Block(block) => function.blocks[*block].insts.iter().any(|inst| self.is_barrier(inst)),
             _ => node.children().into_iter().any(|inner| self.has_barrier(function, inner)),
         })
     }
@@ -148,6 +159,9 @@ impl Analysis<'_> {
                     let after_body = self.walk(function, body, flow.max(self.levels[label]), enclosing);
                     let at_end = self.walk(function, continuing, after_body, enclosing);
                     self.raise(label, at_end);
+                    if self.found.has_barrier(function, std::slice::from_ref(node)) {
+                        self.found.returns_to_defer.extend(self.recent_returns.drain());
+                    }
                     at_end
                 }
                 _ => continue,
@@ -176,8 +190,12 @@ impl Analysis<'_> {
             self.found.to_prove.insert(block.label);
             inner = Uniformity::Uniform;
         }
-        if matters && inner == Uniformity::Divergent && flow == Uniformity::Uniform {
-            self.found.divergent_branches.insert(block.label);
+        if let (true, Uniformity::Divergent, Uniformity::Uniform) = (matters, inner, flow)
+            && let View::BranchIf { accept, reject, .. } = block.terminator().view()
+            && let Some(&leaves_if) = self.early_returns.get(&[accept, reject])
+        {
+            self.recent_returns.insert([accept, reject], leaves_if);
+            inner = Uniformity::Uniform;
         }
         let mut after = inner;
         if let Node::Switch { chains, .. } = node {
@@ -199,6 +217,9 @@ impl Analysis<'_> {
 
     fn step(&mut self, inst: &Inst, flow: Uniformity) {
         let level = inst.args.iter().map(|&arg| self.levels[arg]).fold(flow, Uniformity::max);
+        if self.found.is_barrier(inst) {
+            self.found.returns_to_defer.extend(self.recent_returns.drain());
+        }
         match (inst.view(), inst.id) {
             (View::ControlBarrier { .. }, _) if flow != Uniformity::Uniform => {
                 self.found.divergent_barrier.get_or_insert(inst.line);

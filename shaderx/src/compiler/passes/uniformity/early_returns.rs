@@ -13,15 +13,12 @@ use rspirv::spirv::{MemorySemantics, Scope};
 use rustc_hash::FxHashMap;
 
 use super::Result;
-use super::analysis::Barriers;
+use super::analysis::{Barriers, Exits, analyze};
 use crate::compiler::ir::{
     Block, BlockId, Builder, Function, Global, Inst, Module, Node, Op, Qualifier, Rewrite, StorageClass, ValueId, View,
 };
 use crate::compiler::passes::barriers;
 use crate::layout::Scalar;
-
-/// Conditional branches by their two targets, each with the condition's value that leads out.
-type Exits = FxHashMap<[BlockId; 2], bool>;
 
 pub(super) struct Predication {
     has_returned: ValueId,
@@ -38,7 +35,7 @@ impl Predication {
                 return Ok(None);
             }
         }
-        if early_returns(module, found).is_empty() {
+        if returns_to_defer(module)?.is_empty() {
             return Ok(None);
         }
         let (boolean, uint) = (module.scalar(Scalar::Bool), module.scalar(Scalar::U32));
@@ -59,9 +56,9 @@ impl Predication {
         Ok(Some(Self { has_returned, count }))
     }
 
-    /// Makes each early return set the flag instead. Returns whether there was one.
-    pub fn defer_returns(&self, module: &mut Module, found: &Barriers) -> Result<bool> {
-        let exits = early_returns(module, found);
+    /// Makes each early return set the flag instead.
+    pub fn defer_returns(&self, module: &mut Module) -> Result {
+        let exits = returns_to_defer(module)?;
         module.rewrite(|b, inst| {
             change_exit(b, inst, &exits, |b, condition, leaves_if| {
                 let leaves = negate_if(b, !leaves_if, condition);
@@ -69,8 +66,7 @@ impl Predication {
                 negate_if(b, !leaves_if, all_have_left)
             });
             Ok(Rewrite::Keep)
-        })?;
-        Ok(!exits.is_empty())
+        })
     }
 
     fn have_all_left(&self, b: &mut Builder<'_>, leaves: ValueId) -> ValueId {
@@ -106,12 +102,17 @@ fn change_exit(
     branch.set_condition(b.before_merge(|b| change(b, condition, leaves_if)));
 }
 
-/// The divergent branches in kernels of which one way returns and does nothing else.
-fn early_returns(module: &Module, found: &Barriers) -> Exits {
+/// The early returns that only some invocations take, and that a barrier follows.
+fn returns_to_defer(module: &Module) -> Result<Exits> {
+    Ok(analyze(module, &early_returns(module))?.returns_to_defer)
+}
+
+/// The branches in kernels of which one way returns and does nothing else.
+fn early_returns(module: &Module) -> Exits {
     let mut exits = Exits::default();
     for function in module.functions.iter().filter(|function| module.entry_point_of(function.id).is_some()) {
         let blocks: FxHashMap<BlockId, _> = function.blocks.iter().map(|block| (block.label, block)).collect();
-        for block in function.blocks.iter().filter(|block| found.divergent_branches.contains(&block.label)) {
+        for block in &function.blocks {
             let View::BranchIf { accept, reject, .. } = block.terminator().view() else { continue };
             if only_returns(module, &blocks, &function.variables, accept) {
                 exits.insert([accept, reject], true);
@@ -126,6 +127,7 @@ fn early_returns(module: &Module, found: &Barriers) -> Exits {
 /// Optimisers make an early return a row of jumps that test a flag, so this follows what is stored in variables.
 fn only_returns(module: &Module, blocks: &FxHashMap<BlockId, &Block>, flags: &[ValueId], mut label: BlockId) -> bool {
     let mut known: FxHashMap<ValueId, ValueId> = FxHashMap::default();
+    // A loop's header ends the search, so this ends.
     loop {
         let block = blocks[&label];
         if block.merge().is_some_and(|merge| merge.op == Op::LoopMerge) {

@@ -12,7 +12,7 @@
 mod analysis;
 mod early_returns;
 
-use self::analysis::analyze;
+use self::analysis::{Exits, analyze};
 use self::early_returns::Predication;
 use super::{Context, Result};
 use crate::compiler::ir::{
@@ -20,24 +20,16 @@ use crate::compiler::ir::{
 };
 use crate::layout::Scalar;
 
-/// Each early return is found only once those before it are dealt with.
-const MAX_EARLY_RETURNS: usize = 32;
-
 pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     if module.find(|inst| matches!(inst.op, Op::ControlBarrier)).is_none() {
         return Ok(());
     }
-    let mut found = analyze(module)?;
+    let mut found = analyze(module, &Exits::default())?;
     if found.divergent_barrier.is_some()
         && let Some(predication) = Predication::add(module, &found)?
     {
-        found = analyze(module)?;
-        for _ in 0..MAX_EARLY_RETURNS {
-            if found.divergent_barrier.is_none() || !predication.defer_returns(module, &found)? {
-                break;
-            }
-            found = analyze(module)?;
-        }
+        predication.defer_returns(module)?;
+        found = analyze(module, &Exits::default())?;
     }
     let to_prove = found.to_prove;
     if let Some(line) = found.divergent_barrier {

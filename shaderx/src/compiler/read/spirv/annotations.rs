@@ -3,7 +3,7 @@
 use rspirv::spirv::Decoration;
 
 use super::{Parser, Result};
-use crate::compiler::ir::{BuiltIn, Io, Op};
+use crate::compiler::ir::{BuiltIn, Coherence, Io, Op};
 use crate::compiler::spirv::words::string;
 use crate::layout::Major;
 
@@ -24,6 +24,8 @@ pub(super) struct Annotations {
     pub major: Major,
     pub read_only: bool,
     pub buffer_block: bool,
+    pub is_precise: bool,
+    pub coherence: Coherence,
     /// A decoration that no target gets.
     pub unsupported: Option<Decoration>,
     pub members: std::collections::BTreeMap<u32, Annotations>,
@@ -56,9 +58,12 @@ impl Annotations {
             D::ColMajor => self.major = Major::Column,
             D::NonWritable => self.read_only = true,
             D::BufferBlock => self.buffer_block = true,
+            D::NoContraction => self.is_precise = true,
+            D::Coherent => self.coherence = self.coherence.max(Coherence::Coherent),
+            D::Volatile => self.coherence = Coherence::Volatile,
             // Hints, promises, and what the targets do without being told.
-            D::Block | D::GLSLShared | D::GLSLPacked | D::RelaxedPrecision | D::NoContraction | D::FPFastMathMode => {}
-            D::Restrict | D::Aliased | D::RestrictPointer | D::AliasedPointer | D::Coherent | D::Volatile => {}
+            D::Block | D::GLSLShared | D::GLSLPacked | D::RelaxedPrecision | D::FPFastMathMode => {}
+            D::Restrict | D::Aliased | D::RestrictPointer | D::AliasedPointer => {}
             D::Uniform | D::UniformId | D::NonUniform | D::NoSignedWrap | D::NoUnsignedWrap | D::Alignment => {}
             D::NonReadable | D::CounterBuffer | D::UserTypeGOOGLE => {}
             other => self.unsupported = Some(other),

@@ -6,8 +6,8 @@ use super::annotations::Annotations;
 use super::operands::Operands;
 use super::{Entity, Parser, Result};
 use crate::compiler::ir::{
-    BuiltIn, Constant, Dim, Global, Image, Inst, Length, Member, Op, StorageClass, Struct, Type, TypeId, ValueId,
-    truncate,
+    BuiltIn, Coherence, Constant, Dim, Global, Image, Inst, Length, Member, Op, StorageClass, Struct, Type, TypeId,
+    ValueId, truncate,
 };
 use crate::compiler::model::StorageFormat;
 use crate::compiler::spirv::grammar;
@@ -15,8 +15,8 @@ use crate::layout::Scalar;
 
 /// How deep arrays and structs may nest.
 const MAX_TYPE_DEPTH: u32 = 64;
-/// How many members a struct may have, those of nested structs included.
-const MAX_NESTED_MEMBERS: u32 = 1 << 16;
+/// How many members a struct's nested structs may add to its own. They can double at each level.
+const MAX_NESTED_MEMBERS: u32 = 4096;
 const MAX_ARRAY_LENGTH: u32 = 1 << 28;
 
 const DEVICE_ADDRESS: Type = Type::Numeric(Scalar::U64, 1);
@@ -158,11 +158,12 @@ impl Parser<'_> {
     }
 
     fn structure(&mut self, id: u32, member_types: &[u32], mut annotations: Annotations) -> Result<TypeId> {
-        let mut block = BlockUse { storage: annotations.buffer_block, read_only: true };
+        let mut block = BlockUse { storage: annotations.buffer_block, read_only: true, coherence: Coherence::None };
         let mut members = Vec::with_capacity(member_types.len());
         for (index, &ty) in (0..).zip(member_types) {
             let member = annotations.members.remove(&index).unwrap_or_default();
             block.read_only &= member.read_only;
+            block.coherence = block.coherence.max(member.coherence);
             let name = if member.name.is_empty() {
                 format!("member{index}").into()
             } else {
@@ -192,10 +193,18 @@ impl Parser<'_> {
             depth = depth.max(part_depth + 1);
             members = members.saturating_add(part_members.max(1));
         }
-        if depth > MAX_TYPE_DEPTH || members > MAX_NESTED_MEMBERS {
-            let feature =
-                format!("a type nested more than {MAX_TYPE_DEPTH} deep or with more than {MAX_NESTED_MEMBERS} members");
-            return Err(self.refuse(&feature, "use arrays, or a flatter struct"));
+        if depth > MAX_TYPE_DEPTH || members - parts.len() as u32 > MAX_NESTED_MEMBERS {
+            let feature = format!(
+                "a type nested more than {MAX_TYPE_DEPTH} deep or with more than {MAX_NESTED_MEMBERS} nested members"
+            );
+            let module = self.located();
+            let is_struct = matches!(self.module.ty(ty), Type::Struct(_));
+            let line = is_struct.then(|| module.line_of_name(&self.module.structure(ty).name)).flatten();
+            return Err(module.refuse_everywhere(
+                line.unwrap_or(self.line),
+                &feature,
+                "use arrays, or a flatter struct",
+            ));
         }
         self.complexity.insert(ty, (depth, members));
         Ok(ty)
@@ -301,6 +310,7 @@ impl Parser<'_> {
             binding: annotations.binding,
             input_attachment: annotations.input_attachment,
             read_only: matches!(class, StorageBuffer | UniformConstant) && (annotations.read_only || block.read_only),
+            coherence: annotations.coherence.max(block.coherence),
             line: self.line,
             ..Global::new(class, ty)
         };
@@ -313,6 +323,7 @@ impl Parser<'_> {
 pub(super) struct BlockUse {
     storage: bool,
     read_only: bool,
+    coherence: Coherence,
 }
 
 fn image(texel: Type, operands: &[u32]) -> Option<Type> {

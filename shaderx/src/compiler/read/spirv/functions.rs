@@ -1,8 +1,12 @@
 //! Function bodies.
 
+use rspirv::spirv::MemoryAccess;
+
 use super::operands::{Operands, Split};
 use super::{Entity, Import, Parser, Result};
-use crate::compiler::ir::{Block, BlockId, Function, FunctionId, Id, Inst, Line, Module, Op, Type, TypeId, ValueId};
+use crate::compiler::ir::{
+    Block, BlockId, Coherence, Function, FunctionId, Id, Inst, Line, Module, Op, Type, TypeId, ValueId,
+};
 use crate::compiler::spirv::grammar;
 
 impl Parser<'_> {
@@ -117,6 +121,8 @@ impl Parser<'_> {
         }
         let args = Vec::with_capacity(split.args.len());
         let mut inst = Inst::operation(op, ty, args, std::mem::take(&mut split.literals), self.line);
+        inst.is_precise = split.id.and_then(|id| self.annotations.get(&id)).is_some_and(|it| it.is_precise);
+        inst.coherence = coherence(split.memory_access);
         for (position, &id) in split.args.iter().enumerate() {
             match (op, position) {
                 (Op::FunctionCall, 0) => inst.callee = Some(self.function_id(id)?),
@@ -146,5 +152,19 @@ impl Parser<'_> {
             }
             _ => Some(inst),
         })
+    }
+}
+
+fn coherence(memory_access: u32) -> Coherence {
+    if memory_access == 0 {
+        return Coherence::None;
+    }
+    let access = MemoryAccess::from_bits_truncate(memory_access);
+    if access.contains(MemoryAccess::VOLATILE) {
+        Coherence::Volatile
+    } else if access.intersects(MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE) {
+        Coherence::Coherent
+    } else {
+        Coherence::None
     }
 }

@@ -14,6 +14,8 @@ pub(super) struct Split {
     pub id: Option<u32>,
     pub args: Vec<u32>,
     pub literals: Vec<u32>,
+    /// The mask of a load or store.
+    pub memory_access: u32,
 }
 
 impl Operands<'_> {
@@ -65,7 +67,7 @@ impl Operands<'_> {
                 split.literals.push(0);
                 self.0 = &[];
             }
-            MemoryAccess => self.0 = &[],
+            MemoryAccess => (split.memory_access, self.0) = (word, &[]),
             _ => split.literals.push(word),
         }
         Some(())

@@ -25,6 +25,8 @@ fn support(feature: Feature) -> Support {
         FloatAtomicInBuffer => Yes,
         OtherAtomic => No("use `int` or `uint`, with `atomicCompSwap` if need be"),
         MemoryFence => Yes,
+        AcquireRelease => No("put a `barrier()` between the writer and the reader"),
+        DataBetweenWorkgroups => No("read the data in a later dispatch or pass"),
         SubgroupBarrier => Yes,
         SubgroupInVertexStage => No("do it in a compute shader"),
         SubgroupClusterOrScan => No("build it from `subgroupShuffle`"),

@@ -4,14 +4,15 @@ use super::limits;
 use crate::compiler::model::MslSlot;
 use crate::compiler::passes::memory::BlockRules;
 use crate::compiler::passes::{
-    TargetPass, added_buffers, barriers, dead_code, discard, interface, math, memory, operators, resource_arrays,
-    subgroups, support, textures, workgroup_zeroing,
+    TargetPass, added_buffers, barriers, dead_code, discard, interface, math, memory, memory_order, operators, precise,
+    resource_arrays, subgroups, support, textures, workgroup_zeroing,
 };
 
 pub(super) const PASSES: &[TargetPass] = &[
     // First, so that a refusal names what the user wrote and not what a pass made of it.
     ("support", |module, context| {
         support::check(module, context)?;
+        memory_order::check(module, context)?;
         limits::check(module, context)
     }),
     // Before the passes that take derivatives and subgroup operations apart.
@@ -24,6 +25,8 @@ pub(super) const PASSES: &[TargetPass] = &[
     ("added-buffers", added_buffers::read_buffer_sizes),
     ("interface", interface::run),
     ("resource-arrays", |module, context| resource_arrays::run(module, context, &RESOURCE_ARRAYS)),
+    // Before `math`, which takes some operations apart.
+    ("precise", precise::run),
     ("math", |module, _| math::run(module, &MATH)),
     ("memory", |module, context| memory::run(module, context, &MEMORY)),
     // After all that emits arithmetic.

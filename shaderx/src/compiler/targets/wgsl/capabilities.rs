@@ -12,6 +12,12 @@ pub(super) const CAPABILITIES: Capabilities = Capabilities {
     built_in_name: |used| Some(built_in(used)?.0),
 };
 
+/// The most elements that an array can be made from at once.
+pub(super) const MAX_ARRAY_CONSTRUCTOR: u32 = 2047;
+pub(super) const MAX_PARAMETERS: usize = 255;
+/// The most that Tint loads or stores at once.
+pub(super) const MAX_VALUE_BYTES: u32 = 65536;
+
 const ONLY_METAL: &str = "do without it, or build only for Metal with the setting `targets`";
 
 fn support(feature: Feature) -> Support {
@@ -25,6 +31,8 @@ fn support(feature: Feature) -> Support {
         FloatAtomicInBuffer => No("use `int` or `uint`, with `atomicCompSwap` if need be"),
         OtherAtomic => No("use `int` or `uint`, with `atomicCompSwap` if need be"),
         MemoryFence => No("follow it with `barrier()`, or split the work into two dispatches"),
+        AcquireRelease => No("put a `barrier()` between the writer and the reader"),
+        DataBetweenWorkgroups => No("read the data in a later dispatch or pass"),
         SubgroupBarrier => No("use `barrier()`"),
         SubgroupInVertexStage => No("do it in a compute shader"),
         SubgroupClusterOrScan => No("build it from `subgroupShuffle`"),

@@ -1,10 +1,10 @@
-//! Refuses the resources that WebGPU cannot bind.
+//! Refuses the resources and the outputs that a WebGPU pipeline cannot have.
 
 use super::capabilities;
-use crate::compiler::ir::{Line, Module, Type, ValueId};
+use crate::compiler::ir::{EntryPoint, Line, Module, Type, ValueId};
 use crate::compiler::model::{Access, Count, Resource, ResourceKind, Role, StorageFormat, WgslFeature};
 use crate::compiler::passes::{Context, Result};
-use crate::compiler::reflect::{self, Usage};
+use crate::compiler::reflect::{self, Port, Usage};
 use crate::layout::Scalar;
 
 /// The most that any device takes.
@@ -19,6 +19,9 @@ pub(super) fn check(module: &Module, context: &Context<'_>) -> Result {
             }
         }
     }
+    for (entry, ports) in module.entry_points.iter().zip(context.ports) {
+        check_dual_source(module, context, entry, &ports.outputs)?;
+    }
     for &variable in &module.globals {
         let is_push_constant = context.resource(module, variable).is_some_and(|it| it.role == Role::PushConstants);
         if is_push_constant && context.options.immediates {
@@ -26,6 +29,28 @@ pub(super) fn check(module: &Module, context: &Context<'_>) -> Result {
         }
     }
     Ok(())
+}
+
+/// WebGPU blends two sources of one type into one attachment, and has no other outputs then.
+fn check_dual_source(module: &Module, context: &Context<'_>, entry: &EntryPoint, outputs: &[Port]) -> Result {
+    let is_second = |&&id: &&ValueId| module.global(id).io.blend_source == Some(1);
+    if outputs.iter().all(|port| port.blend_source.is_none()) {
+        return Ok(());
+    }
+    let line = entry.interface.iter().find(is_second).map(|&id| module.declaration_line(id)).unwrap_or_default();
+    let (feature, help) = match outputs {
+        _ if outputs.iter().any(|port| port.location != 0) => (
+            "dual-source blending with an output at another location than 0",
+            "draw to the other attachment in a pass of its own",
+        ),
+        [first, second] if (first.scalar, first.len) == (second.scalar, second.len) => return Ok(()),
+        [_, _] => ("dual-source blending with outputs of two types", "give both the same type"),
+        _ => (
+            "dual-source blending with only one of its two outputs",
+            "declare outputs with `index = 0` and `index = 1`",
+        ),
+    };
+    context.refuse(module, line, feature, help)
 }
 
 fn check_resource(module: &Module, context: &Context<'_>, resource: &Resource, line: Line) -> Result {

@@ -1,16 +1,21 @@
 //! The passes that make a module fit WGSL, in order.
 
+use super::capabilities::{MAX_ARRAY_CONSTRUCTOR, MAX_PARAMETERS, MAX_VALUE_BYTES};
 use super::limits;
 use crate::compiler::ir::Module;
 use crate::compiler::passes::memory::BlockRules;
 use crate::compiler::passes::{
-    Context, Result, TargetPass, added_buffers, barriers, dead_code, discard, flat_workgroups, interface, math, memory,
-    operators, resource_arrays, subgroups, support, textures, uniformity, workgroup_zeroing,
+    Context, Result, TargetPass, added_buffers, barriers, dead_code, discard, flat_workgroups, interface, large_copies,
+    long_arrays, long_parameter_lists, math, memory, memory_order, operators, precise, resource_arrays, subgroups,
+    support, textures, uniformity, workgroup_zeroing,
 };
 
 pub(super) const PASSES: &[TargetPass] = &[
     // First, so that a refusal names what the user wrote and not what a pass made of it.
-    ("support", |module, context| check_support(module, context)),
+    ("support", |module, context| {
+        check_support(module, context)?;
+        memory_order::check(module, context)
+    }),
     // Before the passes that take derivatives and subgroup operations apart.
     ("discard", |module, _| discard::run(module, &DISCARD)),
     // These three can add built-in inputs, and so come before `interface`.
@@ -26,8 +31,14 @@ pub(super) const PASSES: &[TargetPass] = &[
     ("added-buffers", added_buffers::read_draw_parameters),
     ("interface", interface::run),
     ("resource-arrays", |module, context| resource_arrays::run(module, context, &RESOURCE_ARRAYS)),
+    // Before `math`, which takes some operations apart.
+    ("precise", precise::run),
     ("math", |module, _| math::run(module, &MATH)),
     ("memory", |module, context| memory::run(module, context, &memory_config(context))),
+    // After `memory`, which settles the types.
+    ("large-copies", |module, context| large_copies::run(module, context, &LARGE_COPIES)),
+    ("long-arrays", |module, _| long_arrays::run(module, &LONG_ARRAYS)),
+    ("long-parameter-lists", |module, _| long_parameter_lists::run(module, &LONG_PARAMETER_LISTS)),
     // After all that emits arithmetic.
     ("operators", |module, _| operators::run(module, &OPERATORS)),
     // It must see the control flow and the variables that Tint will see.
@@ -56,6 +67,14 @@ const OPERATORS: operators::Config = operators::Config {
     // naga and Tint both compile it as an ordered comparison.
     not_equal_is_unordered: false,
 };
+
+const LARGE_COPIES: large_copies::Config = large_copies::Config { max_bytes: MAX_VALUE_BYTES };
+
+const LONG_ARRAYS: long_arrays::Config = long_arrays::Config { max_elements: MAX_ARRAY_CONSTRUCTOR };
+
+/// The printer adds the stage's inputs that a function reads.
+const LONG_PARAMETER_LISTS: long_parameter_lists::Config =
+    long_parameter_lists::Config { max_parameters: MAX_PARAMETERS - 48 };
 
 fn memory_config(context: &Context<'_>) -> memory::Config {
     memory::Config {

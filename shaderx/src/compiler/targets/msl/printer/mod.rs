@@ -79,10 +79,14 @@ impl Dialect for Msl {
         endless_loop: "while (true)",
         boolean_variable: "bool",
         // Pointer parameters are references.
+        any_variable: "auto",
         address_of: "",
         loops_need_exit: false,
         checks_constant_indices: false,
         has_fall_through: true,
+        // Clang allows 256 brackets of all kinds.
+        max_depth: 200,
+        max_labels: usize::MAX,
     };
 
     fn vocabulary() -> &'static Vocabulary {

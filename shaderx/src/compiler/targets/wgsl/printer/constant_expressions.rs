@@ -7,6 +7,8 @@ use super::Printer;
 use crate::compiler::ir::{Inst, Math, Module, Op, Type, ValueId, float_value, sign_extend};
 use crate::layout::Scalar;
 
+pub(super) const MAX_SUBGROUP_SIZE: u32 = 128;
+
 pub(super) fn operand_to_hide(p: &Printer<'_>, inst: &Inst) -> Option<ValueId> {
     use Op::*;
     let (module, args) = (p.module, inst.args.as_slice());
@@ -20,6 +22,15 @@ pub(super) fn operand_to_hide(p: &Printer<'_>, inst: &Inst) -> Option<ValueId> {
             return args.iter().copied().find(|&arg| module.is_local(arg) || module.is_specializable(arg));
         }
         (CompositeConstruct | CompositeExtract | VectorShuffle | VectorExtractDynamic | Select, ..) => return None,
+        (
+            GroupNonUniformShuffle
+            | GroupNonUniformShuffleXor
+            | GroupNonUniformShuffleUp
+            | GroupNonUniformShuffleDown
+            | GroupNonUniformBroadcast,
+            _,
+            &[_, _, lane],
+        ) => unless_safe(p, lane, |lane| lane < f64::from(MAX_SUBGROUP_SIZE)),
         _ if matches!(module.ty(inst.ty), Type::Numeric(Scalar::Bool, 1)) => return None,
         (SDiv | UDiv | SRem | UMod, _, &[_, divisor]) => unless_safe(p, divisor, |divisor| divisor != 0.0),
         (ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic, _, &[_, amount]) => {

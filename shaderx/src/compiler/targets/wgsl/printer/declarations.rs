@@ -1,7 +1,6 @@
 //! Overrides, globals, functions and entry points.
 
-use super::textures;
-use super::{Printer, Wgsl};
+use super::{Printer, Wgsl, sizes, textures};
 use crate::compiler::ir::{EntryPoint, Function, Global, Interpolation, Length, StorageClass, Type, ValueId};
 use crate::compiler::model::{Access, Override, ResourceKind, Role, Stage, WgslFeature};
 use crate::compiler::passes::capabilities::BuiltInUse;
@@ -18,8 +17,17 @@ pub(super) fn globals(p: &mut Printer<'_>) {
         overrides(p, &group);
     }
     let module = p.module;
+    let constant_tables = sizes::constant_tables(p);
     for &id in module.globals.iter().filter(|&&id| !module.global(id).is_io()) {
-        let declaration = global(p, id, module.global(id));
+        let own = module.global(id);
+        // Finding a line takes a search, so that waits for a refusal.
+        p.declared = Some(id);
+        sizes::check_type(p, own.ty, own.class == StorageClass::StorageBuffer);
+        let declaration = match own.initializer {
+            Some(value) if constant_tables.contains(&id) => format!("const {} = {};", p.name_of(id), p.value(value)),
+            _ => global(p, id, own),
+        };
+        p.declared = None;
         p.put(&declaration);
     }
     if p.out.len() == 1 {
@@ -86,6 +94,7 @@ fn global(p: &mut Printer<'_>, id: ValueId, global: &Global) -> String {
 pub(super) fn function(p: &mut Printer<'_>, function: &Function) {
     let module = p.module;
     let inputs = p.begin_function(function);
+    p.dialect.local_bytes = 0;
     if let Some(entry) = module.entry_point_of(function.id) {
         return entry_point(p, entry, function);
     }
@@ -97,6 +106,8 @@ pub(super) fn function(p: &mut Printer<'_>, function: &Function) {
         }
     }
     params.extend(inputs.iter().map(|&input| format!("{}: {}", p.name_of(input), p.type_name(module.pointee(input)))));
+    p.line = function.line();
+    sizes::check_parameters(p, params.len());
     let result = if module.ty(function.result) == Type::Void {
         String::new()
     } else {

@@ -4,6 +4,7 @@ mod atomics;
 mod constant_expressions;
 mod declarations;
 mod operations;
+mod sizes;
 mod textures;
 
 use std::collections::BTreeSet;
@@ -29,6 +30,10 @@ struct Wgsl {
     features: BTreeSet<WgslFeature>,
     needs_derivatives: bool,
     needs_float_from_bits: bool,
+    /// The size of the current function's variables so far.
+    local_bytes: u64,
+    /// The types that are known to be within the limits, in a storage buffer or outside one.
+    checked: BTreeSet<(TypeId, bool)>,
 }
 
 impl Printer<'_> {
@@ -55,10 +60,19 @@ pub(super) fn vocabulary() -> &'static Vocabulary {
         Vocabulary {
             keywords: naga::keywords::wgsl::RESERVED.iter().copied().collect(),
             library: naga::keywords::wgsl::BUILTIN_IDENTIFIERS.iter().copied().chain(own).chain(formats).collect(),
-            is_keyword: |_| false,
+            is_keyword: is_short_type_name,
         }
     });
     &VOCABULARY
+}
+
+/// `vec3f`, `mat4x4h` and their like, which naga does not list.
+fn is_short_type_name(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        [b'v', b'e', b'c', b'2'..=b'4', b'f' | b'h' | b'i' | b'u']
+            | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4', b'f' | b'h']
+    )
 }
 
 pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Wgsl, Diagnostic> {
@@ -91,10 +105,14 @@ impl Dialect for Wgsl {
     const SYNTAX: Syntax = Syntax {
         endless_loop: "loop",
         boolean_variable: "var",
+        any_variable: "var",
         address_of: "&",
         loops_need_exit: true,
         checks_constant_indices: true,
         has_fall_through: false,
+        // The standard says 127, but Tint counts a statement and its braces as two.
+        max_depth: 63,
+        max_labels: 1023,
     };
 
     fn vocabulary() -> &'static Vocabulary {
@@ -177,17 +195,26 @@ impl Dialect for Wgsl {
     }
 
     fn aggregate(p: &mut Printer<'_>, ty: TypeId, parts: &str) -> String {
+        sizes::check_value(p, ty);
+        if !parts.is_empty() {
+            sizes::check_constructor(p, ty);
+        }
         format!("{}({parts})", p.type_name(ty))
     }
 
     fn local(p: &mut Printer<'_>, name: &str, ty: TypeId, value: Option<&str>, is_mutable: bool) -> String {
+        sizes::check_value(p, ty);
+        if is_mutable {
+            sizes::add_local(p, ty);
+        }
         match value {
             Some(value) => format!("{} {name} = {value};", if is_mutable { "var" } else { "let" }),
             None => format!("var {name}: {};", p.type_name(ty)),
         }
     }
 
-    fn load(_: &mut Printer<'_>, place: String, _: TypeId, qualifier: Qualifier) -> String {
+    fn load(p: &mut Printer<'_>, place: String, ty: TypeId, qualifier: Qualifier) -> String {
+        sizes::check_value(p, ty);
         match qualifier {
             Qualifier::Broadcast => format!("workgroupUniformLoad(&{place})"),
             Qualifier::Plain | Qualifier::Packed | Qualifier::Atomic => place,

@@ -3,6 +3,7 @@
 use rspirv::spirv::MemorySemantics;
 
 use super::Printer;
+use super::constant_expressions::MAX_SUBGROUP_SIZE;
 use super::{atomics, textures};
 use crate::compiler::ir::{GroupOperation, Inst, Math, Op, ValueId, View};
 use crate::compiler::model::{Access, ResourceKind, WgslFeature};
@@ -91,7 +92,7 @@ fn subgroup(p: &mut Printer<'_>, inst: &Inst) -> Expr {
             let all = [0, 1, 2, 3].map(|lane| format!("quadBroadcast({value}, {lane}u)"));
             return Expr::primary(format!("array({})[{}]", all.join(", "), p.index(lane)));
         }
-        (GroupNonUniformBroadcast, _, Some(_)) => "subgroupBroadcast",
+        (GroupNonUniformBroadcast, _, Some(..MAX_SUBGROUP_SIZE)) => "subgroupBroadcast",
         (GroupNonUniformBroadcast | GroupNonUniformShuffle, ..) => "subgroupShuffle",
         (GroupNonUniformBroadcastFirst, ..) => "subgroupBroadcastFirst",
         (GroupNonUniformShuffleXor, ..) => "subgroupShuffleXor",

@@ -1,0 +1,197 @@
+//! Finds data that is passed between invocations by other means than a barrier, for a target whose
+//! atomics are relaxed and whose stores may stay in their workgroup. It changes nothing.
+//!
+//! ```text
+//! writer: data = 42;   memoryBarrierBuffer();   barrier();   atomicAdd(done, 1);
+//! reader: if (atomicAdd(done, 0) == all) x = data;
+//! ```
+//!
+//! `coherent`, `volatile` and device fences are also written where a barrier does all the work, so
+//! none of them is refused by itself. What counts is the whole exchange: data is written, a flag is
+//! set after it, and the data is read because of what the flag held.
+
+mod dependence;
+mod timeline;
+
+use std::collections::BTreeMap;
+
+use rspirv::spirv::{MemorySemantics, Scope};
+
+use self::timeline::{Event, Place, Timeline};
+use super::capabilities::Feature;
+use super::{Context, Result};
+use crate::compiler::ir::{Coherence, Inst, Module, Op, View};
+
+const RELEASES: MemorySemantics =
+    MemorySemantics::RELEASE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
+const DEVICE_MEMORY: MemorySemantics = MemorySemantics::UNIFORM_MEMORY.union(MemorySemantics::IMAGE_MEMORY);
+
+/// The accesses to one place.
+#[derive(Default)]
+struct Accesses<'e> {
+    writes: Vec<&'e Event<'e>>,
+    reads: Vec<&'e Event<'e>>,
+}
+
+struct Exchanges<'e> {
+    module: &'e Module,
+    timeline: &'e Timeline<'e>,
+    places: BTreeMap<Place, Accesses<'e>>,
+}
+
+pub(crate) fn check(module: &Module, context: &Context<'_>) -> Result {
+    let has_coherent = module.globals.iter().any(|&id| module.global(id).coherence != Coherence::None);
+    let orders =
+        |inst: &Inst| inst.coherence != Coherence::None || is_device_fence(module, inst) || releases(module, inst);
+    if !has_coherent && module.find(orders).is_none() {
+        return Ok(());
+    }
+    let producers = module.producers();
+    for entry in &module.entry_points {
+        let timeline = Timeline::of(module, &producers, entry)?;
+        let exchanges = Exchanges::new(module, &timeline);
+        if let Some((read, feature)) = exchanges.released_data() {
+            context.require(module, read.inst.line, feature)?;
+        }
+        let found = exchanges.data_behind_atomic().or_else(|| exchanges.data_behind_store());
+        if let Some(read) = found.or_else(|| exchanges.polled_flag()) {
+            context.require(module, read.inst.line, Feature::DataBetweenWorkgroups)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a barrier's or an atomic's semantics have any of `wanted`.
+fn has_semantics(module: &Module, inst: &Inst, wanted: MemorySemantics) -> bool {
+    let bits = inst.memory_order().and_then(|(_, semantics)| module.index(semantics));
+    MemorySemantics::from_bits_truncate(bits.unwrap_or(0)).intersects(wanted)
+}
+
+fn reaches_other_workgroups(module: &Module, inst: &Inst) -> bool {
+    let scope = inst.memory_order().and_then(|(scope, _)| Scope::from_u32(module.index(scope)?));
+    matches!(scope, Some(Scope::CrossDevice | Scope::Device | Scope::QueueFamily))
+}
+
+fn is_device_fence(module: &Module, inst: &Inst) -> bool {
+    matches!(inst.op, Op::MemoryBarrier | Op::ControlBarrier)
+        && reaches_other_workgroups(module, inst)
+        && has_semantics(module, inst, DEVICE_MEMORY)
+}
+
+fn releases(module: &Module, inst: &Inst) -> bool {
+    inst.is_atomic() && inst.writes() && has_semantics(module, inst, RELEASES)
+}
+
+impl<'e> Exchanges<'e> {
+    fn new(module: &'e Module, timeline: &'e Timeline<'e>) -> Self {
+        let mut places = BTreeMap::<Place, Accesses<'_>>::new();
+        for event in &timeline.events {
+            let Some(place) = event.place else { continue };
+            let accesses = places.entry(place).or_default();
+            if event.inst.writes() {
+                accesses.writes.push(event);
+            }
+            if event.is_read {
+                accesses.reads.push(event);
+            }
+        }
+        // What is only read or only written passes nothing on.
+        places.retain(|_, accesses| !accesses.writes.is_empty() && !accesses.reads.is_empty());
+        Self { module, timeline, places }
+    }
+
+    /// The first read of data that `is_exchange` accepts. It is shown the data's first write, the
+    /// flag's last write of those that are `is_signal`, and the read.
+    fn find(
+        &self,
+        is_signal: impl Fn(&Event<'_>) -> bool,
+        is_exchange: impl Fn(&Event<'_>, &Event<'_>, &Event<'_>) -> bool,
+    ) -> Option<(&'e Event<'e>, &'e Event<'e>)> {
+        for flag in self.places.values() {
+            let Some(&signal) = flag.writes.iter().filter(|it| is_signal(it)).max_by_key(|it| it.last) else {
+                continue;
+            };
+            let observed = flag.reads.iter().min_by_key(|it| it.first)?;
+            for data in self.places.values() {
+                // One array may hold both, if the data's accesses are of another kind than the flag's.
+                let is_data = |event: &Event<'_>| {
+                    event.place != signal.place || event.inst.is_atomic() != signal.inst.is_atomic()
+                };
+                let Some(write) = data.writes.iter().filter(|it| is_data(it)).min_by_key(|it| it.first) else {
+                    continue;
+                };
+                for &read in &data.reads {
+                    let is_in_order = write.may_precede(signal) && observed.may_precede(read);
+                    if is_data(read) && is_in_order && is_exchange(write, signal, read) {
+                        return Some((signal, read));
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn has_between(&self, earlier: &Event<'_>, later: &Event<'_>, test: impl Fn(&Event<'_>) -> bool) -> bool {
+        self.timeline.barriers.iter().any(|it| earlier.may_precede(it) && it.may_precede(later) && test(it))
+    }
+
+    fn has_control_barrier(&self) -> bool {
+        self.timeline.barriers.iter().any(|it| it.inst.op == Op::ControlBarrier)
+    }
+
+    /// Data behind an atomic that releases it.
+    fn released_data(&self) -> Option<(&'e Event<'e>, Feature)> {
+        let leaves_workgroup = |signal: &Event<'_>, read: &Event<'_>| {
+            reaches_other_workgroups(self.module, signal.inst) && signal.is_device_memory && read.is_device_memory
+        };
+        let (signal, read) = self.find(
+            |signal| releases(self.module, signal.inst),
+            |write, signal, read| {
+                leaves_workgroup(signal, read) || !self.has_between(write, read, |it| it.inst.op == Op::ControlBarrier)
+            },
+        )?;
+        Some((
+            read,
+            if leaves_workgroup(signal, read) { Feature::DataBetweenWorkgroups } else { Feature::AcquireRelease },
+        ))
+    }
+
+    /// Data behind a relaxed atomic, with a fence between them, or coherent where no barrier can serve.
+    fn data_behind_atomic(&self) -> Option<&'e Event<'e>> {
+        let is_exchange = |write: &Event<'_>, signal: &Event<'_>, read: &Event<'_>| {
+            let is_fenced = || self.has_between(write, signal, |it| is_device_fence(self.module, it.inst));
+            let is_coherent = read.coherence != Coherence::None && !read.inst.is_atomic();
+            read.is_device_memory && read.follows_atomic && (is_coherent && !self.has_control_barrier() || is_fenced())
+        };
+        Some(self.find(|signal| signal.inst.is_atomic() && signal.is_device_memory, is_exchange)?.1)
+    }
+
+    /// Data behind a plain store, with a fence between them that no barrier follows, or volatile.
+    fn data_behind_store(&self) -> Option<&'e Event<'e>> {
+        let is_exchange = |write: &Event<'_>, signal: &Event<'_>, read: &Event<'_>| {
+            let is_lone_fence = |it: &Event<'_>| {
+                is_device_fence(self.module, it.inst)
+                    && !self.has_between(write, signal, |it| matches!(it.inst.view(), View::ControlBarrier { .. }))
+            };
+            let is_volatile = signal.coherence == Coherence::Volatile && !self.has_control_barrier();
+            read.is_device_memory
+                && read.follows_load
+                && (is_volatile || self.has_between(write, signal, is_lone_fence))
+        };
+        Some(self.find(|signal| !signal.inst.is_atomic() && signal.coherence != Coherence::None, is_exchange)?.1)
+    }
+
+    /// A plain load that is repeated until another invocation's store shows.
+    fn polled_flag(&self) -> Option<&'e Event<'e>> {
+        for Accesses { writes, reads } in self.places.values() {
+            // Every access to such a place becomes atomic, and so sees the others.
+            if writes.iter().chain(reads).any(|it| it.inst.is_atomic()) {
+                continue;
+            }
+            if let Some(read) = reads.iter().find(|read| read.is_polled && read.coherence != Coherence::None) {
+                return Some(read);
+            }
+        }
+        None
+    }
+}
