@@ -4,7 +4,9 @@
 //! - `draws: N`: each channel of their colour is N;
 //! - `stores`: their elements of `marks`, at binding 1, become 1.
 //!
-//! The WGSL runs on wgpu. The Metal judge runs no fragment function, so what Metal's passes leave runs
+//! The WGSL runs on wgpu and in Chromium, whose driver would never leave an endless loop.
+//!
+//! The Metal judge runs no fragment function, so what Metal's passes leave runs
 //! on Vulkan, twice. Lavapipe gives a demoted invocation zero for what it loads, so the odd columns
 //! are judged in a run where `discard_fragment` does nothing, which also shows any store that a device
 //! could let through. The even columns are judged in a run where it demotes.
@@ -14,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use rspirv::spirv::Op;
 use shaderx::compiler::{Module, Options, Target};
-use shaderx_tests::gpu::{Readback, Workload, vulkan, webgpu};
+use shaderx_tests::gpu::{Readback, Workload, browser, vulkan, webgpu};
 use shaderx_tests::shader::{self, Shader};
 use shaderx_tests::spirv::{self, Flavor};
 use shaderx_tests::tools::parallel_map;
@@ -26,7 +28,7 @@ const EVEN: usize = 0;
 const ODD: usize = 1;
 
 pub const COVER: &str = "#version 450
-    void main() { gl_Position = vec4(gl_VertexIndex % 3 == 1 ? 4 : -1, gl_VertexIndex % 3 == 2 ? 4 : -1, 0, 1); }";
+    void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 4 : -1, gl_VertexIndex == 2 ? 4 : -1, 0, 1); }";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Discard {
@@ -106,7 +108,9 @@ impl Case {
         let columns: &[usize] = if self.is_wgsl { &[EVEN] } else { &[EVEN, ODD] };
         let workload = with_ramp(self.built.workload(0, &lowered));
         let readback = webgpu::run(&workload, &self.built.program)?;
-        self.check_run(&workload, &readback, columns).map_err(|error| format!("wgpu: {error}"))
+        self.check_run(&workload, &readback, columns).map_err(|error| format!("wgpu: {error}"))?;
+        let readback = browser::run(&workload, &self.built.program)?;
+        self.check_run(&workload, &readback, &[EVEN, ODD]).map_err(|error| format!("Chromium: {error}"))
     }
 
     fn check_run(&self, workload: &Workload, readback: &Readback, columns: &[usize]) -> Result<(), String> {

@@ -7,7 +7,7 @@ use rspirv::spirv::Op;
 use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::model::{Program, Resource};
 use shaderx::compiler::{self, Diagnostic, Module, Options, Target};
-use shaderx_tests::gpu::{Content, Readback, Workload, vulkan, webgpu};
+use shaderx_tests::gpu::{Content, Platform, Readback, Workload, vulkan};
 use shaderx_tests::shader::{self, Failure};
 use shaderx_tests::{spirv, verdict};
 
@@ -120,9 +120,13 @@ impl Built {
     #[track_caller]
     pub fn assert_draws(&self, pair: usize, color: Pixel) {
         let no_spirv = vec![Vec::new(); self.modules.len()];
-        let mut pictures = vec![("WGSL", webgpu::run(&self.workload(pair, &no_spirv), &self.program).unwrap())];
+        let mut pictures = Vec::new();
+        for platform in Platform::ALL {
+            let picture = platform.run_wgsl(&self.workload(pair, &no_spirv), &self.program).unwrap();
+            pictures.push((platform.to_string(), picture));
+        }
         if self.modules.len() == 1 {
-            pictures.push(("Metal", vulkan::run(&self.workload(pair, &self.lowered(Target::Msl))).unwrap()));
+            pictures.push(("Metal".to_owned(), vulkan::run(&self.workload(pair, &self.lowered(Target::Msl))).unwrap()));
         }
         for (target, picture) in pictures {
             let drawn: Vec<Pixel> = pixels(&picture).into_iter().filter(|pixel| *pixel != [0.0; 4]).collect();

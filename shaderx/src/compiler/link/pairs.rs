@@ -8,6 +8,15 @@ use crate::compiler::reflect::{Leaf, Semantic};
 use crate::compiler::{Diagnostic, Location};
 use crate::layout::Scalar;
 
+/// Why a pair does not fit. Most are never reported, and finding their lines takes time.
+enum Mismatch<'e> {
+    NoOutput { input: &'e Leaf },
+    NeverWritten { input: &'e Leaf, output: &'e Leaf },
+    Type { input: &'e Leaf, output: &'e Leaf },
+    Interpolation { input: &'e Leaf, output: &'e Leaf },
+    Binding(&'e Conflict),
+}
+
 /// The pairs that fit. A vertex stage needs no partner, since it can draw depth alone.
 ///
 /// # Errors
@@ -16,26 +25,26 @@ pub(super) fn fitting(entries: &[Entry<'_>], conflicts: &[Conflict]) -> Result<V
     let vertices = of_stage(entries, Stage::Vertex);
     let (mut pairs, mut errors) = (Vec::new(), Vec::new());
     for fragment in of_stage(entries, Stage::Fragment) {
+        let reader = &entries[fragment];
         let mut unfit = Vec::new();
         for &vertex in &vertices {
-            let pair = Pair { vertex, fragment };
-            let mut reasons = mismatches(&entries[vertex], &entries[fragment]);
-            for conflict in conflicts.iter().filter(|conflict| conflict.parts(pair)) {
-                reasons.push(conflict.error.clone());
-            }
-            if reasons.is_empty() {
+            let (pair, writer) = (Pair { vertex, fragment }, &entries[vertex]);
+            let read = reader.io.inputs.iter().filter(|input| input.is_active && input.io.location.is_some());
+            let mut mismatches: Vec<_> = read.filter_map(|input| mismatch(writer, reader, input)).collect();
+            mismatches.extend(conflicts.iter().filter(|conflict| conflict.parts(pair)).map(Mismatch::Binding));
+            if mismatches.is_empty() {
                 pairs.push(pair);
             } else {
-                unfit.push((&entries[vertex], reasons));
+                unfit.push((writer, mismatches));
             }
         }
         if unfit.len() < vertices.len() {
             continue;
         }
-        match &mut unfit[..] {
+        match &unfit[..] {
             [] => {}
-            [(_, reasons)] => errors.append(reasons),
-            several => errors.push(fits_none(&entries[fragment], several)),
+            [(writer, mismatches)] => errors.extend(mismatches.iter().map(|it| it.describe(writer, reader))),
+            several => errors.push(fits_none(reader, several)),
         }
     }
     pairs.sort_unstable();
@@ -59,56 +68,73 @@ fn semantic_to_meet<'l>(vertex: &Entry<'_>, input: &'l Leaf) -> Option<&'l Seman
     input.semantic.as_ref().filter(|_| input.io.has_implicit_location && has_semantics)
 }
 
-fn mismatches(vertex: &Entry<'_>, fragment: &Entry<'_>) -> Vec<Diagnostic> {
-    let needed = fragment.io.inputs.iter().filter(|input| input.is_active && input.io.location.is_some());
-    needed.filter_map(|input| check(vertex, fragment, input).err()).collect()
-}
-
-fn check(vertex: &Entry<'_>, fragment: &Entry<'_>, input: &Leaf) -> Result<(), Diagnostic> {
-    let location = input.io.location.unwrap_or_default();
-    let (what, absence) = match semantic_to_meet(vertex, input) {
-        Some(semantic) => (format!("the semantic {semantic}"), "no output of this stage has that semantic".to_owned()),
-        None => (
-            format!("`{}` at location {location}", input.name),
-            format!("this stage has no output at location {location}"),
-        ),
-    };
-    let error = |how: &str| {
-        Diagnostic::new(format!("the fragment stage reads {what}{how}")).at(place_of(vertex, fragment, input))
-    };
-    let never_written =
-        || error(", which the vertex stage never writes").help("write it in the vertex shader, or stop reading it");
-
-    let Some(output) = source(vertex, input) else {
-        return Err(never_written().and_at(vertex.location(), absence));
-    };
-    let remark = |how: String| format!("`{}` {how}", output.name);
-    let declared = || vertex.location_of(output.variable);
+fn mismatch<'e>(vertex: &'e Entry<'_>, fragment: &Entry<'_>, input: &'e Leaf) -> Option<Mismatch<'e>> {
+    let Some(output) = source(vertex, input) else { return Some(Mismatch::NoOutput { input }) };
     // GLSL may put several outputs at one location, each in some of its components.
     let at_location = || vertex.io.outputs.iter().filter(|other| other.io.location == output.io.location);
     if !at_location().any(|other| other.is_active) {
-        return Err(never_written().and_at(declared(), remark("is declared here, and never assigned".to_owned())));
+        return Some(Mismatch::NeverWritten { input, output });
     }
 
-    let (read, written) = (fragment.module.numeric(input.ty), vertex.module.numeric(output.ty));
-    let read_end = input.io.component + read.1;
+    let (scalar, len) = fragment.module.numeric(input.ty);
+    let read_end = Some(input.io.component + len);
     let written_end = at_location().map(|other| other.io.component + vertex.module.numeric(other.ty).1).max();
     // An input that is narrower than its output is widened, unless it is the user's own text.
-    let is_covered = written_end == Some(read_end) || written_end > Some(read_end) && !fragment.is_verbatim();
-    if read.0 != written.0 || !is_covered {
-        return Err(error(&format!(" as {}, which is not the type that is written", type_name(read)))
-            .and_at(declared(), remark(format!("is written as {}", type_name(written))))
-            .help("declare it with one type in both stages"));
+    let is_covered = written_end == read_end || written_end > read_end && !fragment.is_verbatim();
+    if scalar != vertex.module.numeric(output.ty).0 || !is_covered {
+        return Some(Mismatch::Type { input, output });
     }
-
     // Likewise an output takes the interpolation of its reader.
-    let (read, written) = (input.interpolation(fragment.module), output.interpolation(vertex.module));
-    if vertex.is_verbatim() && read != written {
-        return Err(error(&format!(" with `{}`, which is not how it is written", attribute(read)))
-            .and_at(declared(), remark(format!("is written with `{}`", attribute(written))))
-            .help("give it one interpolation in both stages, as WebGPU demands"));
+    if vertex.is_verbatim() && input.interpolation(fragment.module) != output.interpolation(vertex.module) {
+        return Some(Mismatch::Interpolation { input, output });
     }
-    Ok(())
+    None
+}
+
+impl Mismatch<'_> {
+    fn describe(&self, vertex: &Entry<'_>, fragment: &Entry<'_>) -> Diagnostic {
+        let reads = |input: &Leaf, how: &str| {
+            let what = match semantic_to_meet(vertex, input) {
+                Some(semantic) => format!("the semantic {semantic}"),
+                None => format!("`{}` at location {}", input.name, input.io.location.unwrap_or_default()),
+            };
+            Diagnostic::new(format!("the fragment stage reads {what}{how}")).at(place_of(vertex, fragment, input))
+        };
+        let never_written = |input| {
+            reads(input, ", which the vertex stage never writes")
+                .help("write it in the vertex shader, or stop reading it")
+        };
+        let with_output = |error: Diagnostic, output: &Leaf, how: &str| {
+            error.and_at(vertex.location_of(output.variable), format!("`{}` {how}", output.name))
+        };
+        match *self {
+            Self::NoOutput { input } => {
+                let remark = match semantic_to_meet(vertex, input) {
+                    Some(_) => "no output of this stage has that semantic".to_owned(),
+                    None => format!("this stage has no output at location {}", input.io.location.unwrap_or_default()),
+                };
+                never_written(input).and_at(vertex.location(), remark)
+            }
+            Self::NeverWritten { input, output } => {
+                with_output(never_written(input), output, "is declared here, and never assigned")
+            }
+            Self::Type { input, output } => {
+                let (read, written) =
+                    (type_name(fragment.module.numeric(input.ty)), type_name(vertex.module.numeric(output.ty)));
+                let error = reads(input, &format!(" as {read}, which is not the type that is written"));
+                with_output(error, output, &format!("is written as {written}"))
+                    .help("declare it with one type in both stages")
+            }
+            Self::Interpolation { input, output } => {
+                let (read, written) =
+                    (attribute(input.interpolation(fragment.module)), attribute(output.interpolation(vertex.module)));
+                let error = reads(input, &format!(" with `{read}`, which is not how it is written"));
+                with_output(error, output, &format!("is written with `{written}`"))
+                    .help("give it one interpolation in both stages, as WebGPU demands")
+            }
+            Self::Binding(conflict) => conflict.error.clone(),
+        }
+    }
 }
 
 /// The input's declaration, or its first use if the output is declared there too.
@@ -121,12 +147,13 @@ fn place_of(vertex: &Entry<'_>, fragment: &Entry<'_>, input: &Leaf) -> Location 
     }
 }
 
-fn fits_none(fragment: &Entry<'_>, unfit: &[(&Entry<'_>, Vec<Diagnostic>)]) -> Diagnostic {
+fn fits_none(fragment: &Entry<'_>, unfit: &[(&Entry<'_>, Vec<Mismatch<'_>>)]) -> Diagnostic {
     let mut error = Diagnostic::new(format!("the fragment stage `{}` fits no vertex stage", fragment.point.name))
         .at(fragment.location())
         .help("let one of them write all that it reads, or move it to another program");
-    for (vertex, reasons) in unfit {
-        error = error.and_at(vertex.location(), format!("with `{}`, {}", vertex.point.name, reasons[0].message));
+    for (vertex, mismatches) in unfit {
+        let reason = mismatches[0].describe(vertex, fragment).message;
+        error = error.and_at(vertex.location(), format!("with `{}`, {reason}", vertex.point.name));
     }
     error
 }

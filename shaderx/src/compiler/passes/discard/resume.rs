@@ -34,6 +34,8 @@ struct Exit<'n> {
     target: BlockId,
     /// The statements that a jump there leaves.
     inside: Vec<&'n [Node]>,
+    /// They are the only arm of an `if`, so the way past them already exists.
+    is_lone_arm: bool,
 }
 
 pub(super) fn run(module: &mut Module) -> Result {
@@ -52,9 +54,13 @@ pub(super) fn run(module: &mut Module) -> Result {
 
     let mut functions = std::mem::take(&mut module.functions);
     for function in &mut functions {
-        // Optimisers end a block with `OpUnreachable` after a call that always kills.
-        let is_discarded = |block: &&Block| resumptions.contains_key(&block.label) && discards.is_in(block);
-        let pending = function.blocks.iter().filter(is_discarded).map(|block| block.label).collect();
+        let must_resume = |block: &&Block| match block.terminator().op {
+            Op::Kill => before_derivative.contains(block.label),
+            // Optimisers put it after a call that always kills.
+            Op::Unreachable => discards.is_in(block),
+            _ => false,
+        };
+        let pending = function.blocks.iter().filter(must_resume).map(|block| block.label).collect();
         resume_all(module, function, pending, &before_derivative)?;
     }
     module.functions = functions;
@@ -67,6 +73,22 @@ fn resume_all(
     mut pending: Vec<BlockId>,
     before: &BeforeDerivative,
 ) -> Result {
+    if pending.is_empty() {
+        return Ok(());
+    }
+    // Most are in an `if` without an `else`. Those change nothing around them, and so are done in one go.
+    let statements = module.statements(function)?;
+    for DeadEnd { block, exit, .. } in dead_ends(function, &statements) {
+        let block = &mut function.blocks[block];
+        if let Some(exit) = exit.filter(|exit| exit.is_lone_arm)
+            && let Some(index) = pending.iter().position(|&label| label == block.label)
+            && before.contains(exit.target)
+        {
+            pending.remove(index);
+            end_with(block, Inst::branch(exit.target, block.terminator().line));
+        }
+    }
+
     let mut skips_assignments = false;
     while let Some(label) = pending.pop() {
         // Each step changes the nesting.
@@ -75,7 +97,7 @@ fn resume_all(
         let Some(DeadEnd { block, other_arm, exit }) = dead_ends(function, &statements).into_iter().find(is_own) else {
             continue;
         };
-        let (op, line) = (function.blocks[block].terminator().op, function.blocks[block].terminator().line);
+        let Inst { op, line, .. } = *function.blocks[block].terminator();
         if let Some(arm) = other_arm.filter(|arm| before.contains(arm.start)) {
             let merge = module.new_block();
             end_with(&mut function.blocks[block], Inst::branch(merge, line));
@@ -83,8 +105,7 @@ fn resume_all(
         } else if let Some(exit) = exit.filter(|exit| before.contains(exit.target)) {
             end_with(&mut function.blocks[block], Inst::branch(exit.target, line));
             spill::run(module, function, &exit.inside);
-            // Only an `if` without an `else` has no other way through that could assign something.
-            skips_assignments |= !matches!(exit.inside[..], [[], _] | [_, []]);
+            skips_assignments |= !exit.is_lone_arm;
             pending.extend(revive(function, exit.target));
         } else if op == Op::Unreachable || before.follows_return(function.id) {
             let end = any_return(module, function.result, line);
@@ -157,8 +178,10 @@ fn find_dead_ends<'n>(
     found: &mut Vec<DeadEnd<'n>>,
 ) {
     for node in nodes {
-        let exit_of =
-            |header: usize| Some(Exit { target: function.blocks[header].merge_block()?, inside: node.children() });
+        let is_lone_arm = matches!(node, Node::If { accept, reject, .. } if accept.is_empty() || reject.is_empty());
+        let exit_of = |header: usize| {
+            Some(Exit { target: function.blocks[header].merge_block()?, inside: node.children(), is_lone_arm })
+        };
         match node {
             Node::Exit(block) if matches!(function.blocks[*block].terminator().op, Op::Kill | Op::Unreachable) => {
                 found.push(DeadEnd { block: *block, other_arm, exit: exit.cloned() });
@@ -181,7 +204,7 @@ fn find_dead_ends<'n>(
                 let continues = Node::escapes(body, &|jump| matches!(jump, Node::Continue));
                 let exit = match function.blocks[*block].merge().map(Inst::view) {
                     Some(View::LoopMerge { continuing, .. }) if continues => {
-                        Some(Exit { target: continuing, inside: vec![body] })
+                        Some(Exit { target: continuing, inside: vec![body], is_lone_arm: false })
                     }
                     _ => exit_of(*block),
                 };
