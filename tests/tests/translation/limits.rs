@@ -88,6 +88,34 @@ fn a_table_may_have_long_rows() {
 }
 
 #[test]
+fn a_table_of_structs_is_not_copied_at_each_use() {
+    let code = format!(
+        "struct Row {{ uint id; vec3 at; mat2 turn; }};
+        const Row rows[100] = Row[]({});
+        void main() {{
+            Row row = rows[given[0]];
+            result[0] = row.id + uint(rows[given[1]].at.z + rows[given[0]].turn[1].y);
+        }}",
+        each(100, ", ", |n| format!("Row({n}u, vec3({n}00.0), mat2({n}0000.0))"))
+    );
+    with_long_arrays(1, &code).assert_gives(&[7, 99], &[79_907]);
+}
+
+#[test]
+fn the_deepest_nesting_fits_a_small_stack() {
+    let chain = |links: u32| {
+        let arms = each(links, " else ", |n| format!("if (given[0] == {n}u) {{ barrier(); result[0] = {n}u; }}"));
+        kernel(1, &format!("void main() {{ {arms} }}"))
+    };
+    let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(move || {
+        let source = chain(255);
+        assert!(wgsl_text(&shader::translate(&[source.shader()], &source.options).unwrap()).contains("254u"));
+        chain(300).assert_refused("nested more than");
+    });
+    thread.unwrap().join().unwrap();
+}
+
+#[test]
 fn a_long_array_that_changes_is_filled_element_by_element() {
     let values = each(2048, ", ", |index| format!("{index}u"));
     let code =

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlockId, Function, Inst, Module, View};
+use super::{BlockId, Function, Inst, Line, Module, View};
 use crate::compiler::Diagnostic;
 
 /// Keeps the walks over statements shallow. The printers have their targets' own limits.
@@ -136,14 +136,19 @@ impl Targets<'_> {
 }
 
 struct Walker<'m> {
-    module: &'m Module,
     function: &'m Function,
     /// The blocks that have no place yet.
     waiting: FxHashMap<BlockId, usize>,
 }
 
+/// Far smaller than a `Diagnostic`, which keeps the frames of the walk small.
+enum Failure {
+    Unstructured,
+    TooDeep(Line),
+}
+
 /// Statements, and the case that they fall through to.
-type Walked = Result<(Vec<Node>, Option<BlockId>), Diagnostic>;
+type Walked = Result<(Vec<Node>, Option<BlockId>), Failure>;
 
 impl Module {
     /// Loop headers must hold nothing but their merge instruction and a branch.
@@ -152,16 +157,22 @@ impl Module {
             return Ok(vec![Node::Block(0), Node::Exit(0)]);
         }
         let waiting = function.blocks.iter().enumerate().map(|(position, block)| (block.label, position)).collect();
-        Ok(Walker { module: self, function, waiting }.walk(function.blocks[0].label, Targets::default(), true)?.0)
+        let mut walker = Walker { function, waiting };
+        match walker.walk(function.blocks[0].label, Targets::default(), true) {
+            Ok((nodes, _)) => Ok(nodes),
+            Err(Failure::Unstructured) => {
+                let help = "compile the shader again from its source, without optimisation";
+                Err(self.refuse_everywhere(function.line(), "control flow that does not nest", help))
+            }
+            Err(Failure::TooDeep(line)) => {
+                let feature = format!("control flow nested more than {MAX_NESTING} deep");
+                Err(self.refuse_everywhere(line, &feature, "move part of it to a function, or use `switch`"))
+            }
+        }
     }
 }
 
 impl Walker<'_> {
-    fn unstructured(&self) -> Diagnostic {
-        let help = "compile the shader again from its source, without optimisation";
-        self.module.refuse_everywhere(self.function.line(), "control flow that does not nest", help)
-    }
-
     /// `is_start` says that `label` begins a case, and so is not fallen through to.
     fn walk(&mut self, mut label: BlockId, targets: Targets<'_>, mut is_start: bool) -> Walked {
         let mut nodes = Vec::new();
@@ -177,12 +188,10 @@ impl Walker<'_> {
                 return Ok((nodes, Some(label)));
             }
             is_start = false;
-            let block = self.waiting.remove(&label).ok_or_else(|| self.unstructured())?;
+            let block = self.waiting.remove(&label).ok_or(Failure::Unstructured)?;
             let (merge, end) = (self.function.blocks[block].merge_block(), self.function.blocks[block].terminator());
             if targets.depth > MAX_NESTING {
-                let feature = format!("control flow nested more than {MAX_NESTING} deep");
-                let help = "move part of it to a function, or use `switch`";
-                return Err(self.module.refuse_everywhere(end.line, &feature, help));
+                return Err(Failure::TooDeep(end.line));
             }
             nodes.push(Node::Block(block));
             let inner = Targets { depth: targets.depth + 1, ..targets };
@@ -218,7 +227,7 @@ impl Walker<'_> {
     }
 
     /// The loop, switch or `if` that a block with a merge instruction starts.
-    fn construct(&mut self, block: usize, inner: Targets<'_>) -> Result<Node, Diagnostic> {
+    fn construct(&mut self, block: usize, inner: Targets<'_>) -> Result<Node, Failure> {
         let header = &self.function.blocks[block];
         match (header.merge().map(Inst::view), header.terminator().view()) {
             (Some(View::LoopMerge { merge, continuing }), View::Branch { target }) => {
@@ -240,7 +249,7 @@ impl Walker<'_> {
                     reject: self.walk(reject, arm, false)?.0,
                 })
             }
-            _ => Err(self.unstructured()),
+            _ => Err(Failure::Unstructured),
         }
     }
 
@@ -250,7 +259,7 @@ impl Walker<'_> {
         case_values: &[u32],
         case_labels: &[BlockId],
         targets: Targets<'_>,
-    ) -> Result<Vec<Vec<Case>>, Diagnostic> {
+    ) -> Result<Vec<Vec<Case>>, Failure> {
         let mut labels = Vec::new();
         let mut values: FxHashMap<BlockId, Vec<u32>> = FxHashMap::default();
         for (&label, &value) in case_labels.iter().zip(case_values) {
@@ -274,7 +283,7 @@ impl Walker<'_> {
         for &first in labels.iter().filter(|label| !fallen_into.contains(label)) {
             let (mut chain, mut next) = (Vec::new(), Some(first));
             while let Some(label) = next {
-                let (mut case, following) = cases.remove(&label).ok_or_else(|| self.unstructured())?;
+                let (mut case, following) = cases.remove(&label).ok_or(Failure::Unstructured)?;
                 if following.is_none() {
                     drop_last(&mut case.body, |node| matches!(node, Node::BreakSwitch));
                 }
@@ -283,7 +292,7 @@ impl Walker<'_> {
             }
             chains.push(chain);
         }
-        if cases.is_empty() { Ok(chains) } else { Err(self.unstructured()) }
+        if cases.is_empty() { Ok(chains) } else { Err(Failure::Unstructured) }
     }
 }
 

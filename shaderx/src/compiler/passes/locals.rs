@@ -15,6 +15,9 @@ use crate::compiler::ir::{
     float_value,
 };
 
+/// A constant array of more structs or matrices than this is not copied at each use.
+const MAX_COPIED_ELEMENTS: u32 = 16;
+
 /// How a local variable is used.
 #[derive(Clone, Copy, Default)]
 struct Uses {
@@ -176,8 +179,12 @@ fn is_finite(module: &Module, constant: ValueId) -> bool {
 
 fn is_table(module: &Module, constant: ValueId) -> bool {
     let ty = module.type_of(constant);
-    matches!((module.ty(ty), module.ty(module.innermost(ty))), (Type::Array { .. }, Type::Numeric(..)))
-        && is_finite(module, constant)
+    let is_worth_it = match (module.ty(ty), module.ty(module.innermost(ty))) {
+        (Type::Array { .. }, Type::Numeric(..)) => true,
+        (Type::Array { .. }, _) => module.part_count(ty) > Some(MAX_COPIED_ELEMENTS),
+        _ => false,
+    };
+    is_worth_it && is_finite(module, constant)
 }
 
 /// A constant array that is indexed where it lies, instead of being copied first.

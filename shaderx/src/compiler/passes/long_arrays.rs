@@ -90,7 +90,8 @@ impl Splitter {
         for id in module.globals.clone() {
             let global = module.global(id);
             let is_table = global.class == StorageClass::Private && global.read_only && !read_whole.contains(&id);
-            let Some(value) = global.initializer.filter(|_| is_table && self.has_long(module, global.ty)) else {
+            let can_split = self.has_long(module, global.ty) && !self.has_long(module, module.innermost(global.ty));
+            let Some(value) = global.initializer.filter(|_| is_table && can_split) else {
                 continue;
             };
             tables.insert(id, global.ty);
@@ -101,7 +102,6 @@ impl Splitter {
         tables
     }
 
-    /// A table is arrays of arrays of numbers.
     fn split_type(&self, module: &mut Module, ty: TypeId) -> TypeId {
         let Type::Array { element, len: Length::Fixed(len), .. } = module.ty(ty) else { return ty };
         if !self.has_long(module, ty) {

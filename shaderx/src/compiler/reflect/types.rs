@@ -7,7 +7,7 @@ use crate::compiler::model::{Member, Struct, Type};
 use crate::layout::{Major, Rule, Scalar, round_up};
 
 /// Keeps every sum of offsets and sizes within `u32`.
-const MAX_BLOCK_BYTES: u32 = 1 << 31;
+const MAX_BLOCK_BYTES: u32 = (1 << 31) - 1;
 
 /// The type of a buffer variable's block, and the least size that may be bound.
 pub(crate) fn block_type(module: &Module, facts: &Facts, variable: ValueId) -> Result<(Type, u32), Diagnostic> {
