@@ -17,7 +17,8 @@
 //! ```
 
 use std::borrow::BorrowMut;
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
@@ -25,7 +26,7 @@ use std::{fmt, thread};
 
 use serde::Deserialize;
 
-use crate::compiler::driver::{self, Blueprint, Dependency, Places, Recipe};
+use crate::compiler::driver::{self, Binary, Blueprint, Dependency, Job, Outcome, Places, Recipe, Warm};
 use crate::compiler::{Diagnostic, model};
 use crate::host::{Module, Program};
 
@@ -105,6 +106,9 @@ struct Worker {
     recipe: Recipe,
     /// Every file that any version has depended on. A failed compile may name only some.
     watched: BTreeSet<PathBuf>,
+    /// What an outside compiler last made of each file, so that only a changed one is compiled again.
+    binaries: RefCell<HashMap<Job, Outcome<Binary>>>,
+    _warm: Warm,
 }
 
 impl Worker {
@@ -112,7 +116,8 @@ impl Worker {
         let mut json = serde_json::Deserializer::from_str(program.reload?);
         let (places, blueprint) = (Places::deserialize(&mut json).ok()?, Blueprint::deserialize(&mut json).ok()?);
         let recipe = blueprint.recipe(program.variant as usize, &places)?;
-        Some(Self { program, blueprint, recipe, watched: BTreeSet::new() })
+        let (watched, binaries) = Default::default();
+        Some(Self { program, blueprint, recipe, watched, binaries, _warm: Warm::up_to(1) })
     }
 
     fn run(mut self, updates: &Sender<Result<Program, HeldBack>>, stop: &Receiver<()>) {
@@ -139,12 +144,21 @@ impl Worker {
     }
 
     fn compile(&self) -> (Result<Vec<model::Code>, Vec<Diagnostic>>, BTreeSet<Dependency>) {
-        let loaded = Recipe::load_all(&[&self.recipe], &driver::to_spirv).remove(0);
+        let loaded = Recipe::load_all(&[&self.recipe], &|jobs| self.to_spirv(jobs)).remove(0);
         let checked = loaded.translate_for_all_targets().and_then(|program| {
             self.blueprint.check(self.program.variant as usize, &program).map_err(|error| vec![error])?;
             Ok(program.code)
         });
         (checked, loaded.into_dependencies())
+    }
+
+    fn to_spirv(&self, jobs: &[&Job]) -> Vec<Outcome<Binary>> {
+        let mut binaries = self.binaries.borrow_mut();
+        let holds =
+            |known: &Outcome<Binary>| known.module.is_ok() && known.dependencies.iter().all(Dependency::is_current);
+        let stale: Vec<&Job> = jobs.iter().copied().filter(|&job| !binaries.get(job).is_some_and(holds)).collect();
+        binaries.extend(stale.iter().map(|&job| job.clone()).zip(driver::to_spirv(&stale)));
+        jobs.iter().map(|&job| binaries[job].clone()).collect()
     }
 
     fn is_running(&self, code: &[model::Code]) -> bool {

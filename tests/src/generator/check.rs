@@ -86,7 +86,7 @@ fn run(trials: &[Trial]) -> Vec<Finding> {
         let reference = forms[0].as_ref().ok().and_then(|(kernel, _)| kernel.run_spirv().ok());
         let judge = |run: &Result<(Kernel, Output), String>| {
             let (kernel, metal) = run.as_ref().map_err(String::clone)?;
-            compare(kernel, metal, reference.as_deref())
+            compare(kernel, kernel, metal, reference.as_deref())
         };
         forms.iter().map(judge).collect::<Vec<_>>()
     });
@@ -117,16 +117,12 @@ impl Trial {
     fn kernel(&self) -> Result<Kernel<'_>, String> {
         static NO_CONSTANTS: BTreeMap<u32, u32> = BTreeMap::new();
         let program = self.program.as_ref().map_err(Failure::to_string)?;
-        let mut rng = Rng::with_seed(self.seed);
-        let mut contents = |binding| {
-            block(program, binding).map_or(Vec::new(), |(ty, size)| {
-                gpu::fill(ty, size, |leaf| match leaf.scalar {
-                    Scalar::F32 => expression::float(&mut rng).to_bits().into(),
-                    _ => expression::integer(&mut rng).into(),
-                })
-            })
-        };
-        Ok(Kernel { spirv: &self.shader.spirv, program, buffers: [0, 1].map(&mut contents), constants: &NO_CONSTANTS })
+        Ok(Kernel {
+            spirv: &self.shader.spirv,
+            program,
+            buffers: buffers(program, self.seed),
+            constants: &NO_CONSTANTS,
+        })
     }
 
     fn finding(&self, message: String) -> Finding {
@@ -135,20 +131,35 @@ impl Trial {
     }
 }
 
+/// What the two buffers hold at the start.
+pub(super) fn buffers(program: &Program, seed: u64) -> [Vec<u8>; 2] {
+    let mut rng = Rng::with_seed(seed);
+    [0, 1].map(|binding| {
+        block(program, binding).map_or(Vec::new(), |(ty, size)| {
+            gpu::fill(ty, size, |leaf| match leaf.scalar {
+                Scalar::F32 => expression::float(&mut rng).to_bits().into(),
+                _ => expression::integer(&mut rng).into(),
+            })
+        })
+    })
+}
+
 /// The type and size of the block at a binding.
-fn block(program: &Program, binding: u32) -> Option<(&Type, usize)> {
+pub(super) fn block(program: &Program, binding: u32) -> Option<(&Type, usize)> {
     program.interface.resources.iter().find_map(|resource| match &resource.kind {
         ResourceKind::Buffer { ty, min_size, .. } if resource.binding == binding => Some((ty, *min_size as usize)),
         _ => None,
     })
 }
 
+/// Holds the translations of `kernel` to the SPIR-V of `raw`.
+///
 /// `reference` is what the unoptimised SPIR-V gives. It saves a run of the optimised one, which is
 /// only needed to tell a fault in `spirv-opt` from one in shaderx.
-fn compare(kernel: &Kernel, metal: &Output, reference: Option<&[u8]>) -> Result<(), String> {
+pub(super) fn compare(raw: &Kernel, kernel: &Kernel, metal: &Output, reference: Option<&[u8]>) -> Result<(), String> {
     wgsl::check(shader::wgsl(&kernel.program.code[0])?)?;
     let (wgsl, metal) = (kernel.run_wgsl()?, metal.as_ref().map_err(|error| format!("Metal: {error}"))?);
-    let (ty, size) = block(kernel.program, 1).ok_or("the reflection has no output block")?;
+    let (ty, size) = block(raw.program, 1).ok_or("the reflection has no output block")?;
     let leaves = gpu::leaves(ty, size);
     let difference = |reference: &[u8]| {
         leaves.iter().find_map(|leaf| {
@@ -161,5 +172,5 @@ fn compare(kernel: &Kernel, metal: &Output, reference: Option<&[u8]>) -> Result<
     if reference.is_some_and(|reference| reference.len() == size && difference(reference).is_none()) {
         return Ok(());
     }
-    difference(&kernel.run_spirv()?).map_or(Ok(()), Err)
+    difference(&raw.run_spirv()?).map_or(Ok(()), Err)
 }

@@ -1,13 +1,15 @@
 //! Random expressions. `depth` says how many more operations may nest.
 
 use super::operations::{self, Operation};
-use super::{Generator, Kind, Type};
+use super::{Generator, Kind, Spelling, Type, hlsl};
 
 impl Generator {
     /// A value that may be stored.
     pub(super) fn expression(&mut self, ty: &Type, depth: u8) -> String {
         let Some(below) = depth.checked_sub(1) else { return self.leaf(ty, 0) };
         match (self.rng.u8(..12), ty) {
+            // HLSL's `?:` takes no aggregates, and a call has side effects.
+            (0, Type::Array(..) | Type::Struct(..)) | (1, _) if self.is_twin() => self.leaf(ty, depth),
             (0, _) => {
                 let condition = self.expression(&Type::BOOL, below);
                 let mut arm = || match ty {
@@ -39,8 +41,11 @@ impl Generator {
 
     /// Fills in one of the templates that [`operations`] describes.
     fn operation(&mut self, table: &[Operation], kind: Kind, len: usize, depth: u8) -> String {
-        let fitting: Vec<_> = table.iter().filter(|(lengths, _)| lengths.contains(&len)).collect();
-        let (_, template) = self.pick(&fitting);
+        let fits =
+            |(lengths, template): &&Operation| lengths.contains(&len) && (!self.is_twin() || hlsl::has(template));
+        let fitting: Vec<_> = table.iter().filter(fits).collect();
+        let &(_, template) = self.pick(&fitting);
+        let template = if self.spelling == Spelling::Hlsl { hlsl::template(template) } else { template };
         let (other, aggregate) = (self.rng.usize(2..=4), self.type_in_use());
         let mut pieces = template.split('$');
         let mut text = pieces.next().unwrap_or_default().to_owned();
@@ -67,7 +72,7 @@ impl Generator {
                 b'q' => self.expression(&Type::Matrix(len, len), depth),
                 b'[' => format!("[{}", self.index(len, depth)),
                 b'p' => self.place(&Type::Vector(kind, len), true, depth).expect("the prelude has spares"),
-                _ if what.is_ascii_uppercase() => Type::Vector(kind, len).to_string(),
+                _ if what.is_ascii_uppercase() => self.spell(&Type::Vector(kind, len)),
                 _ => self.expression(&Type::Vector(kind, len), depth),
             };
             text += rest;
@@ -88,7 +93,7 @@ impl Generator {
 
     fn construct(&mut self, ty: &Type, mut part: impl FnMut(&mut Self, &Type) -> String) -> String {
         let arguments: Vec<_> = ty.parts().iter().map(|ty| part(self, ty)).collect();
-        format!("{ty}({})", arguments.join(", "))
+        format!("{}({})", self.constructor(ty), arguments.join(", "))
     }
 
     pub(super) fn constant(&mut self, ty: &Type) -> String {

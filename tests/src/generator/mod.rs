@@ -1,4 +1,4 @@
-//! Seeded random compute programs in GLSL, whose results Vulkan defines to the bit.
+//! Seeded random compute programs in GLSL and HLSL, whose results are defined to the bit.
 //!
 //! Indices, shifts and divisors are forced into range, every variable is initialised, and every
 //! loop counts. Floats are exact: whatever is stored is a multiple of 1/4 from -16 to 16, and only
@@ -6,13 +6,16 @@
 
 mod check;
 mod expression;
+mod hlsl;
 mod operations;
 mod statement;
+mod twins;
 mod types;
 
 use fastrand::Rng;
 
 pub use self::check::{Finding, Tally, check};
+pub use self::twins::{TwinTally, check_twins, save_twins};
 use self::types::{Kind, Type};
 
 const PRELUDE: &str = "#version 450
@@ -27,7 +30,21 @@ void observe(uint value) { hash = hash * 2654435761u + (hash >> 15) + value; }
 
 /// The program that `seed` stands for. It reads binding 0, and reads and writes binding 1.
 pub fn program(seed: u64) -> String {
-    let mut generator = Generator { rng: Rng::with_seed(seed), text: PRELUDE.to_owned(), ..Generator::default() };
+    spelled(seed, Spelling::Glsl)
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Spelling {
+    #[default]
+    Glsl,
+    /// GLSL that keeps to what HLSL has too.
+    GlslTwin,
+    /// The same program as its twin.
+    Hlsl,
+}
+
+fn spelled(seed: u64, spelling: Spelling) -> String {
+    let mut generator = Generator { rng: Rng::with_seed(seed), spelling, ..Generator::default() };
     generator.declare_structs();
     generator.declare_blocks();
     generator.bring_into_scope("signed_spare", &Type::Vector(Kind::Int, 4), true);
@@ -36,7 +53,7 @@ pub fn program(seed: u64) -> String {
     let globals = generator.declare_globals();
     (0..generator.rng.u8(1..=2)).for_each(|_| generator.define_function());
     generator.define_main(&globals);
-    generator.text
+    format!("{}{}\n{}", generator.either(PRELUDE, hlsl::PRELUDE), generator.types.join("\n"), generator.text)
 }
 
 #[derive(Clone)]
@@ -57,6 +74,9 @@ struct Function {
 #[derive(Default)]
 struct Generator {
     rng: Rng,
+    spelling: Spelling,
+    /// The declarations of structs, and in HLSL of arrays and constructors.
+    types: Vec<String>,
     text: String,
     indent: usize,
     names: usize,
@@ -73,6 +93,14 @@ struct Generator {
 impl Generator {
     fn line(&mut self, line: impl AsRef<str>) {
         self.text += &format!("{}{}\n", "    ".repeat(self.indent), line.as_ref());
+    }
+
+    fn either(&self, glsl: &'static str, hlsl: &'static str) -> &'static str {
+        if self.spelling == Spelling::Hlsl { hlsl } else { glsl }
+    }
+
+    fn is_twin(&self) -> bool {
+        self.spelling != Spelling::Glsl
     }
 
     fn name(&mut self, prefix: &str) -> String {
@@ -108,8 +136,9 @@ impl Generator {
     fn declare_structs(&mut self) {
         for number in 0..self.rng.usize(1..=2) {
             let members: Vec<_> = (0..self.rng.u8(1..=3)).map(|_| self.any_type(9)).collect();
-            let fields: Vec<_> = members.iter().enumerate().map(|(index, ty)| format!("{ty} m{index};")).collect();
-            self.line(format!("struct S{number} {{ {} }};", fields.join(" ")));
+            let fields: Vec<_> =
+                members.iter().enumerate().map(|(index, ty)| format!("{} m{index};", self.spell(ty))).collect();
+            self.declare_once(format!("struct S{number} {{ {} }};", fields.join(" ")));
             self.structs.push(Type::Struct(number, members.into()));
         }
     }
@@ -120,12 +149,17 @@ impl Generator {
         inputs.extend([Kind::Int, Kind::Uint, Kind::Float].map(|kind| Type::Vector(kind, self.rng.usize(1..=4))));
         self.rng.shuffle(&mut inputs);
         self.declare_block(0, storage, "src", &inputs);
-        let outputs: Vec<_> =
+        let mut outputs: Vec<_> =
             (0..4).map(|_| if self.rng.bool() { self.type_in_use() } else { self.any_type(20) }).collect();
+        // Any word but zero is true, and only one of the compilers makes it 1 as it copies.
+        outputs.retain(|ty| !self.is_twin() || !ty.holds(&Type::BOOL));
         self.declare_block(1, "buffer", "dst", &outputs);
     }
 
     fn declare_block(&mut self, binding: u32, storage: &str, name: &str, members: &[Type]) {
+        if self.is_twin() {
+            return self.declare_twin_block(binding, storage, name, members);
+        }
         let rule = self.pick(&["std140", "std430", "scalar"]);
         let major = self.pick(&["", "", ", row_major"]);
         self.line(format!("layout(binding = {binding}, {rule}{major}) {storage} Block{binding} {{"));
@@ -142,14 +176,17 @@ impl Generator {
         if self.one_in(4) {
             for (id, kind) in [Kind::Bool, Kind::Int, Kind::Uint, Kind::Float].into_iter().enumerate() {
                 let (name, ty, value) = (self.name("K"), Type::Vector(kind, 1), self.literal(kind));
-                self.line(format!("layout(constant_id = {id}) const {ty} {name} = {value};"));
+                let (open, close) =
+                    (self.either("layout(constant_id = ", "[[vk::constant_id("), self.either(")", ")]]"));
+                self.line(format!("{open}{id}{close} const {ty} {name} = {value};"));
                 self.bring_into_scope(&name, &ty, false);
             }
         }
         if self.one_in(3) {
             let (name, ty) = (self.name("C"), self.any_type(9));
             let value = self.constant(&ty);
-            self.line(format!("const {ty} {name} = {value};"));
+            let spelled = self.spell(&ty);
+            self.line(format!("{} {spelled} {name} = {value};", self.either("const", "static const")));
             self.bring_into_scope(&name, &ty, false);
         }
     }
@@ -157,9 +194,11 @@ impl Generator {
     /// Returns the statements that initialise them.
     fn declare_globals(&mut self) -> Vec<String> {
         let declare = |_| {
-            let (name, ty, storage) = (self.name("g"), self.any_type(9), self.pick(&["", "", "shared "]));
+            let (private, shared) = (self.either("", "static "), self.either("shared ", "groupshared "));
+            let (name, ty, storage) = (self.name("g"), self.any_type(9), self.pick(&[private, private, shared]));
             let value = self.expression(&ty, 0);
-            self.line(format!("{storage}{ty} {name};"));
+            let spelled = self.spell(&ty);
+            self.line(format!("{storage}{spelled} {name};"));
             self.bring_into_scope(&name, &ty, true);
             format!("{name} = {value};")
         };
@@ -173,8 +212,9 @@ impl Generator {
         let function = Function { name: self.name("f"), result, parameters };
         let names: Vec<_> = function.parameters.iter().map(|_| self.name("p")).collect();
         let parameters = || function.parameters.iter().zip(&names);
-        let list: Vec<_> = parameters().map(|((direction, ty), name)| format!("{direction} {ty} {name}")).collect();
-        let result = function.result.as_ref().map_or("void".to_owned(), Type::to_string);
+        let list: Vec<_> =
+            parameters().map(|((direction, ty), name)| format!("{direction} {} {name}", self.spell(ty))).collect();
+        let result = function.result.as_ref().map_or("void".to_owned(), |ty| self.spell(ty));
         (self.result, self.calls_left) = (function.result.clone(), 1);
         self.block(&format!("{result} {}({})", function.name, list.join(", ")), "}", |this| {
             for ((direction, ty), name) in parameters() {
@@ -199,6 +239,6 @@ impl Generator {
             this.call_statement();
             (0..3).for_each(|_| this.observation(0));
         });
-        self.line("void main() { run(); dst.hash = hash; }");
+        self.line(format!("{}void main() {{ run(); dst.hash = hash; }}", self.either("", "[numthreads(1, 1, 1)] ")));
     }
 }

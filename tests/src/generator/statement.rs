@@ -73,8 +73,11 @@ impl Generator {
 
     fn declaration(&mut self) {
         let ty = if self.rng.bool() { self.type_in_use() } else { self.any_type(6) };
-        let (name, value) = (self.name("v"), self.expression(&ty, 2));
-        self.line(format!("{ty} {name} = {value};"));
+        // A twin has no call inside an expression.
+        let call = if self.is_twin() { self.call(Some(&ty), 1) } else { None };
+        let (name, value) = (self.name("v"), call.unwrap_or_else(|| self.expression(&ty, 2)));
+        let spelled = self.spell(&ty);
+        self.line(format!("{spelled} {name} = {value};"));
         self.bring_into_scope(&name, &ty, true);
     }
 
@@ -97,10 +100,12 @@ impl Generator {
         }
         let Type::Vector(kind, len) = ty else { unreachable!("the loop ends at a vector") };
         let value = match kind {
-            Kind::Float => format!("{}({} * 16.0)", Type::Vector(Kind::Int, len), self.unstored_float(len, depth)),
+            Kind::Float => {
+                format!("{}({} * 16.0)", self.spell(&Type::Vector(Kind::Int, len)), self.unstored_float(len, depth))
+            }
             _ => self.expression(&ty, depth),
         };
-        let (name, words) = (self.name("o"), Type::Vector(Kind::Uint, len));
+        let (name, words) = (self.name("o"), self.spell(&Type::Vector(Kind::Uint, len)));
         let terms: Vec<_> = (0..len).map(|at| format!("{name}.{} * {}u", &"xyzw"[at..=at], 1 + at * 1030)).collect();
         self.line(format!("{words} {name} = {words}({value}); observe({});", terms.join(" + ")));
     }

@@ -2,4 +2,5 @@
 //!
 //! `CASE=text` runs only the cases whose file name contains `text`.
 
+mod random;
 mod values;

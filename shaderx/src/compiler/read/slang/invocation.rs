@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::reflection::Reflection;
 use super::unit::Unit;
-use super::{facts, messages, probe};
+use super::{facts, messages, probe, repairs};
 use crate::compiler::model::Stage;
 use crate::compiler::read::Binary;
 use crate::compiler::read::job::{MatrixOrder, Packing};
@@ -50,34 +50,30 @@ struct Output {
 
 pub(super) fn compile(
     unit: &mut Unit<'_, '_>,
-    entry_points: &[(String, Stage)],
+    mut entry_points: Vec<(String, Stage)>,
     shared: &Shared,
 ) -> Result<Binary, Vec<Diagnostic>> {
-    let attempt = |unit: &Unit<'_, '_>, flag| {
+    let attempt = |unit: &Unit<'_, '_>, entry_points: &[(String, Stage)], flag| {
         let output = shared.run(unit, entry_points, flag).map_err(|error| vec![error])?;
         Ok::<_, Vec<Diagnostic>>((messages::errors(unit, &output.run.messages), output))
     };
-    let (mut errors, mut output) = attempt(unit, KEEP_UNUSED)?;
-    while let Some(module) = messages::missing_module(&errors)
-        && unit.add_missing_module(module).map_err(|error| vec![error])?
+    let (mut errors, mut output) = attempt(unit, &entry_points, KEEP_UNUSED)?;
+    while !errors.iter().any(messages::is_internal)
+        && repairs::repair(unit, &mut entry_points, &errors).map_err(|error| vec![error])?
     {
-        (errors, output) = attempt(unit, KEEP_UNUSED)?;
-    }
-    if unit.is_hlsl && !errors.is_empty() && !messages::is_about_raw_buffer(&output.run.messages) {
-        unit.allow_more();
-        (errors, output) = attempt(unit, KEEP_UNUSED)?;
+        (errors, output) = attempt(unit, &entry_points, KEEP_UNUSED)?;
     }
     if messages::is_about_raw_buffer(&output.run.messages) {
-        let (_, checked) = attempt(unit, "-no-codegen")?;
+        let (_, checked) = attempt(unit, &entry_points, "-no-codegen")?;
         let raw_buffers = checked.reflection.as_ref().map(facts::raw_buffers).unwrap_or_default();
         for (global, path) in &raw_buffers {
             probe::add_raw_buffer(&mut unit.parts, global, path);
         }
-        (errors, output) = attempt(unit, KEEP_UNUSED)?;
+        (errors, output) = attempt(unit, &entry_points, KEEP_UNUSED)?;
     }
     // Keeping what is unused can bring the compiler down. If a resource is lost without, that is refused later.
     if matches!(output.run.ending, Ending::Crash(_)) || errors.iter().any(messages::is_internal) {
-        (errors, output) = attempt(unit, "-O0")?;
+        (errors, output) = attempt(unit, &entry_points, "-O0")?;
     }
     if !errors.is_empty() {
         return Err(errors);

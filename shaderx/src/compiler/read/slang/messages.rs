@@ -75,11 +75,6 @@ fn finish(mut error: Diagnostic, path: &Path) -> Diagnostic {
     }
 }
 
-/// The module that the compiler looked for in vain, if that is one of the errors.
-pub(super) fn missing_module(errors: &[Diagnostic]) -> Option<&str> {
-    errors.iter().find_map(|error| Some(error.message.split_once("cannot open file '")?.1.split_once('\'')?.0))
-}
-
 /// Whether the compiler gave up on a byte-address buffer that nothing uses.
 pub(super) fn is_about_raw_buffer(messages: &str) -> bool {
     messages.split_once("Unhandled global inst").is_some_and(|(_, rest)| rest.contains("ByteAddressBuffer"))

@@ -1,9 +1,9 @@
 //! HLSL and Slang, through Slang's compiler.
 //!
 //! 1. `unit` preprocesses the shader and its imports, and `outline` finds their declarations.
-//! 2. `dxc`, `structs`, `notes`, `counters`, `probe` and `support` change the tokens where the compiler would
+//! 2. `dxc`, `structs`, `parameters`, `notes`, `counters`, `probe` and `support` change the tokens where the compiler would
 //!    lose something, or read HLSL otherwise than DXC.
-//! 3. The compiler writes SPIR-V and its reflection, from which come the `facts`.
+//! 3. The compiler writes SPIR-V and its reflection, from which come the `facts`. If it fails, `repairs` may help.
 //! 4. When the binary is read, perhaps from a `prebuilt` folder, `apply` makes the module agree with them.
 
 mod apply;
@@ -16,8 +16,10 @@ mod invocation;
 mod messages;
 mod notes;
 mod outline;
+mod parameters;
 mod probe;
 mod reflection;
+mod repairs;
 mod structs;
 mod support;
 mod unit;
@@ -64,7 +66,7 @@ fn compile_one(files: &mut Files<'_>, shared: &Shared) -> Result<Binary, Vec<Dia
     }
     let entry_points = unit.entry_points().map_err(|error| vec![error])?;
     unit.edit(0).map_err(|error| vec![error])?;
-    invocation::compile(&mut unit, &entry_points, shared)
+    invocation::compile(&mut unit, entry_points, shared)
 }
 
 /// Whether it is certain that the file has no entry point: not with any of these further defines,

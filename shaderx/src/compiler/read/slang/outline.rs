@@ -240,7 +240,8 @@ impl Outline {
         None
     }
 
-    fn declarators(&self, head: Range<usize>) -> Vec<Declarator> {
+    /// The names that a declaration or a list of parameters declares.
+    pub fn declarators(&self, head: Range<usize>) -> Vec<Declarator> {
         let mut declarators = Vec::new();
         let (mut start, mut angles, mut in_initializer) = (head.start, 0, false);
         for index in self.outermost(head.clone()).into_iter().chain([head.end]) {

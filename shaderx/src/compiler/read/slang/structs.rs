@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 use super::edits::Edits;
 use super::outline::{Item, Kind, Outline};
+use super::parameters::is_out_argument;
 
 const ASSIGNMENTS: [&str; 13] = ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"];
 
@@ -66,23 +67,6 @@ fn changes_its_object(outline: &Outline, method: &Item, mutating: &BTreeSet<&str
         }
     }
     false
-}
-
-/// Whether an argument starts at this token, for a parameter that is `out` in a function of that name.
-fn is_out_argument(outline: &Outline, argument: usize) -> bool {
-    let open = outline.enclosing(argument).filter(|_| matches!(outline.text_before(argument), "(" | ","));
-    let Some(open) = open else { return false };
-    let commas_before =
-        |start, end| outline.outermost(start..end).into_iter().filter(|&own| outline.text(own) == ",").count();
-    let (callee, place) = (outline.text_before(open), commas_before(open + 1, argument));
-    let is_built_in = matches!((callee, place), ("sincos", 1 | 2) | ("modf" | "frexp", 1));
-    is_built_in
-        || outline.items.iter().any(|item| match &item.kind {
-            Kind::Function { name, parameters } if outline.text(*name) == callee => parameters.clone().any(|word| {
-                matches!(outline.text(word), "out" | "inout") && commas_before(parameters.start, word) == place
-            }),
-            _ => false,
-        })
 }
 
 /// In HLSL a scalar that is cast to a struct fills all of it. Slang would set only the first member.

@@ -49,6 +49,19 @@ pub(super) fn redirect_calls(outline: &Outline, is_hlsl: bool, edits: &mut Edits
     }
 }
 
+/// Keeps the compiler from folding a `switch` that branches inside its cases, which leaves control flow that does not nest.
+pub(super) fn hide_selectors(outline: &Outline, edits: &mut Edits) {
+    for (keyword, token) in outline.tokens.iter().enumerate() {
+        if token.is("switch") && outline.text(keyword + 1) == "(" && outline.text(outline.after(keyword + 1)) == "{" {
+            let body = outline.after(keyword + 1);
+            if outline.inside(body).any(|word| matches!(outline.text(word), "if" | "switch" | "for" | "while")) {
+                edits.insert_after(keyword + 1, "shaderx_opaque(");
+                edits.insert_before(body - 1, ")");
+            }
+        }
+    }
+}
+
 /// Whether the text has an operator, or a name that is no part of a longer one.
 fn mentions(text: &str, word: &str) -> bool {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_';

@@ -15,6 +15,9 @@ struct shaderx_noteAttribute { string key; string name; int value; }
     };
 }
 
+//# both: shaderx_opaque
+[ForceInline] T shaderx_opaque<T>(T value) { return spirv_asm { result:$$T = OpCopyObject $value }; }
+
 //# both: shaderx_increment shaderx_decrement
 [ForceInline] uint shaderx_increment(RWStructuredBuffer<int> counter) {
     int before;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::edits::{Edits, FILE_PREFIX};
 use super::outline::{Kind, Outline};
-use super::{counters, dxc, entry_points, notes, probe, structs, support};
+use super::{counters, dxc, entry_points, notes, parameters, probe, structs, support};
 use crate::compiler::model::Stage;
 use crate::compiler::read::preprocessor::{self, Files, Preprocessed};
 use crate::compiler::read::{FileName, Language};
@@ -39,7 +39,7 @@ pub(super) struct Unit<'f, 'j> {
     pub files: &'f mut Files<'j>,
     pub is_hlsl: bool,
     /// It has failed once, and gets all that `support.slang` has for HLSL.
-    is_retry: bool,
+    pub is_retry: bool,
     /// The stage in the file's name.
     stage: Option<Stage>,
     /// The first is the shader.
@@ -244,8 +244,10 @@ impl<'f, 'j> Unit<'f, 'j> {
             if is_hlsl {
                 dxc::respell(self.files, &part.outline, &mut part.edits)?;
                 structs::respell(&part.outline, &mut part.edits);
+                parameters::copy_where_aliased(&part.outline, &mut part.edits);
             }
             support::redirect_calls(&part.outline, is_hlsl, &mut part.edits);
+            support::hide_selectors(&part.outline, &mut part.edits);
             counters::declare(&part.outline, &mut part.edits);
             probe::add_initial_values(part, is_hlsl, &mut initial_values);
             notes::add(self.files, &part.outline, is_hlsl, &mut part.edits)?;
@@ -254,13 +256,6 @@ impl<'f, 'j> Unit<'f, 'j> {
             }
         }
         Ok(())
-    }
-
-    /// Allows what HLSL does and Slang does not, which only a shader that has failed pays for.
-    pub fn allow_more(&mut self) {
-        self.is_retry = true;
-        let Part { outline, edits, .. } = &mut self.parts[0];
-        dxc::truncate_to_scalars(outline, edits);
     }
 
     /// The name and contents of each file for the compiler. The first is the one to compile.

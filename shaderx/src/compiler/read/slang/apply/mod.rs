@@ -5,7 +5,6 @@ mod buffer_arrays;
 mod buffers;
 mod initial_values;
 mod layout;
-mod parameters;
 mod point_size;
 mod varyings;
 
@@ -14,6 +13,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::facts::Declarations;
+use super::repairs::RENAMED_ENTRY_POINT;
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;
@@ -26,6 +26,11 @@ pub(crate) fn read(bytes: &[u8], declarations: &Declarations, path: &Path) -> Re
     catch_panic(path, || {
         let module = &mut input.module;
         let initial_values = initial_values::take(module)?;
+        for entry in &mut module.entry_points {
+            if let Some(name) = entry.name.strip_prefix(RENAMED_ENTRY_POINT) {
+                entry.name = name.into();
+            }
+        }
         let mut moved = Moved::default();
         buffers::apply(module, declarations, &initial_values, &mut moved)?;
         varyings::apply(module, declarations, &mut moved)?;
@@ -33,7 +38,6 @@ pub(crate) fn read(bytes: &[u8], declarations: &Declarations, path: &Path) -> Re
         point_size::apply(module)?;
         if declarations.is_hlsl {
             arithmetic::apply(module)?;
-            parameters::apply(module)?;
         }
         Ok(input)
     })
