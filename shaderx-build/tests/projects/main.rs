@@ -4,6 +4,7 @@
 mod cargo;
 mod cli;
 mod discovery;
+mod hlsl;
 mod incremental;
 mod project;
 mod publishing;

@@ -1,7 +1,7 @@
-use shaderx::compiler::driver::Job;
+use shaderx::compiler::driver::{self, Job, Warm};
 use shaderx::compiler::model::Stage;
 
-use crate::{Folder, assert_has, bindings, compile, entry_points};
+use crate::{Folder, assert_has, bindings, compile, entry_points, has_constant};
 
 /// A vertex and a pixel shader, with what is put before their result types and their names.
 fn pair([before_vertex, vertex, before_pixel, pixel]: [&str; 4]) -> String {
@@ -79,4 +79,88 @@ fn a_file_of_helpers_is_not_a_shader() {
     assert!(folder.job("helpers.hlsl").is_include_only());
     assert!(!folder.job("unclear.hlsl").is_include_only() && !folder.job("empty.hlsl").is_include_only());
     assert_has(&folder.error("unclear.hlsl"), &["cannot tell which functions are entry points", "entry-points"]);
+}
+
+#[test]
+fn entry_points_come_from_the_preprocessed_text() {
+    let text = "RWStructuredBuffer<float> data : register(u0);
+        float weight(int i) {
+        #ifdef WIDE
+            if (i < 8) {
+        #else
+            if (i < 4) {
+        #endif
+                return 1.0;
+            }
+            return 0.0;
+        }
+        #define KERNEL(name) [numthreads(8, 1, 1)] void name##Main(uint3 id : SV_DispatchThreadID)
+        KERNEL(Fast) { data[id.x] = weight(id.x); }
+        // [numthreads(1, 1, 1)] void commented() {}
+        #ifdef DEBUG_VIEW
+        KERNEL(Show) { data[id.x] = 2; }
+        #endif";
+    let folder = Folder::new(&[("x.hlsl", text), ("x.slang", text)]);
+    for name in ["x.hlsl", "x.slang"] {
+        assert!(!folder.job(name).is_include_only());
+        let with_view = Job { defines: [("DEBUG_VIEW".into(), "1".into())].into(), ..folder.job(name) };
+        let outcomes = driver::to_spirv(&[&folder.job(name), &with_view]);
+        assert_eq!(entry_points(outcomes[0].module.as_ref().unwrap()), ["GLCompute FastMain"]);
+        assert_eq!(entry_points(outcomes[1].module.as_ref().unwrap()), ["GLCompute FastMain", "GLCompute ShowMain"]);
+    }
+}
+
+#[test]
+fn a_header_gives_its_entry_points_and_its_bindings_first_but_not_its_helpers() {
+    let header = "Texture2D shared_map;\nstruct V { float4 p : SV_Position; };
+        V place(float4 p) { V v; v.p = p; return v; }
+        V fullscreen(uint id : SV_VertexID) { V v; v.p = id; return v; }";
+    let text = "Texture2D own;\n#include \"common.hlsli\"\nfloat4 paint() : SV_Target { return 1; }";
+    let program = Folder::new(&[("common.hlsli", header), ("x.hlsl", text)]).translate("x.hlsl");
+    assert_eq!(Vec::from_iter(program.interface.entry_points.iter().map(|entry| &entry.name)), ["fullscreen", "paint"]);
+    assert_eq!(bindings(&program), ["shared_map 0.0", "own 0.1"]);
+}
+
+#[test]
+fn what_slang_cannot_read_as_dxc_does_is_refused_at_its_line() {
+    let _warm = Warm::up_to(1);
+    let cases = [
+        ("template <typename T> T same(T x) { return x; }", "", "templates"),
+        ("void give(out int x) { x = 1; }", "float f; give(f);", "exactly the parameter's type"),
+        ("", "float4 v = 1; float x; x = v;", "type mismatch"),
+        ("", "float4 v = 1; float list[4] = { v };", "type mismatch"),
+        ("void count(RWStructuredBuffer<uint> b) { b.IncrementCounter(); }", "count(words);", "IncrementCounter"),
+        ("ConstantBuffer<S> thin;", "", "one row or one column"),
+    ];
+    for (declaration, statement, message) in cases {
+        let start = "RWStructuredBuffer<uint> words; struct S { float1x3 row; };";
+        let text = format!("{start}\n{declaration} [numthreads(1, 1, 1)] void main() {{ {statement} }}");
+        assert_has(&Folder::new(&[("x.hlsl", &text)]).error("x.hlsl"), &["x.hlsl", message]);
+    }
+}
+
+#[test]
+fn a_crash_or_a_hang_costs_only_its_own_shader() {
+    let kernel =
+        |value: &str| format!("RWStructuredBuffer<uint> b;\n[numthreads(1, 1, 1)] void main() {{ b[0] = {value}; }}");
+    let doubling: String = (0..60)
+        .map(|n| format!("[ForceInline] uint f{}(uint x) {{ return f{n}(x) + f{n}(x + b[1]); }}\n", n + 1))
+        .collect();
+    let folder = Folder::new(&[
+        ("good.hlsl", &kernel("4")),
+        ("other.hlsl", &kernel("5")),
+        ("crash.slang", &kernel(&format!("b[1]{}", "+1".repeat(100_000)))),
+        ("hang.slang", &format!("{}\nuint f0(uint x) {{ return x; }}\n{doubling}", kernel("f60(b[0])"))),
+    ]);
+    let hang = Job { time_limit: Some(2), ..folder.job("hang.slang") };
+    let outcomes =
+        driver::to_spirv(&[&folder.job("good.hlsl"), &folder.job("crash.slang"), &hang, &folder.job("other.hlsl")]);
+    assert_has(&folder.describe(&outcomes[1].module.as_ref().unwrap_err()[0]), &["crash.slang: `slangc` failed"]);
+    assert_has(
+        &folder.describe(&outcomes[2].module.as_ref().unwrap_err()[0]),
+        &["hang.slang: `slangc` did not finish"],
+    );
+    assert!(
+        has_constant(outcomes[0].module.as_ref().unwrap(), 4) && has_constant(outcomes[3].module.as_ref().unwrap(), 5)
+    );
 }

@@ -1,5 +1,6 @@
 //! The front end, up to SPIR-V. Run with the feature `compiler` for `glslc`, and with `shaderc` for the library.
 
+mod declarations;
 mod glsl;
 mod hlsl;
 mod limits;

@@ -45,3 +45,19 @@ fn errors_are_at_the_line_of_an_imported_file() {
     ]);
     assert_has(&folder.error("a.SLANG"), &["broken.slang:3: undefined identifier 'nope'"]);
 }
+
+#[test]
+fn a_module_is_one_whatever_it_is_called_and_may_have_parts() {
+    let folder = Folder::new(&[
+        ("a.slang", "module a;\nimport lib.shapes;\nimport \"lib/sizes.slang\";\n__include more;"),
+        ("more.slang", "implementing a;\n[shader(\"compute\")] [numthreads(1, 1, 1)] void go() { keep(area()); }"),
+        ("lib/shapes.slang", "module shapes;\nimport sizes;\npublic Size area() { return { 7001 }; }"),
+        ("lib/sizes.slang", "module sizes;\npublic struct Size { public uint value; }\nuniform float gain = 2.5;
+            ByteAddressBuffer hidden;\n[vk::binding(4)] RWStructuredBuffer<uint> all;\npublic void keep(Size s) { all[0] = s.value; }"),
+        ("like-glsl.slang", "import glsl;\nRWStructuredBuffer<vec2> b;\n[numthreads(1, 1, 1)] void go() { b[0] = mix(b[1], b[2], 0.5); }"),
+    ]);
+    let program = folder.translate("a.slang");
+    assert_eq!(crate::bindings(&program)[..3], ["globalParams 0.0", "hidden 0.1", "all 0.4"]);
+    assert_has(&program.code[0].built_wgsl().unwrap().source, &["7001"]);
+    assert_eq!(entry_points(&folder.compile("like-glsl.slang")), ["GLCompute go"]);
+}

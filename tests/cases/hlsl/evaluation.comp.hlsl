@@ -34,6 +34,12 @@ void main() {
     switch (I(1)) { case 0: total += 1; case 1: total += 10; case 2: total += 100; break; default: total = -1; }
     put(total);                                                              // want: 110
     switch (2) { case 2: if (I(0) != 0) break; total += 1000; case 1: total -= 1000; break; }
+    for (int n = 0; n < I(4); n++) {
+        int sum = n;
+        switch (n) { case 0: case 1: sum += 10; case 2: sum *= 2; default: sum += 100; }
+        do { if (n == 0) continue; sum += 1000; if (n == 2) break; sum += 1000; } while (false);
+        put(sum);                                                            // want: 120 2122 1104 2103
+    }
     [unroll] for (int k = 0; k < I(3); k++) { [flatten] if (k == 1) continue; total += k; } put(total); // want: 112
     int a = I(1), b = (a += 2, a * 2); put(b); put(a++ + 1); put(a);         // want: 6 4 4
 }

@@ -10,8 +10,7 @@ use shaderx::compiler::model::{Interface, Program, Stage, Value};
 use shaderx::layout::Scalar;
 
 pub use self::metal::compare_metal;
-use self::partner::add_partners;
-pub use self::partner::vertex_partner;
+pub use self::partner::{add_partners, vertex_partner};
 use crate::gpu::{Platform, Workload};
 use crate::shader::Shader;
 

@@ -46,7 +46,8 @@ pub fn compile_with(jobs: &[Job], spirv: SpirvSource<'_>) -> Vec<Outcome<Module>
 pub fn to_spirv(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     let is_slang = |job: &Job| matches!(job.language(), Some(Language::Hlsl | Language::Slang));
     let (slang_jobs, glslang_jobs): (Vec<&Job>, Vec<&Job>) = jobs.iter().partition(|job| is_slang(job));
-    let mut from_slang = slang::compile(&slang_jobs).into_iter();
+    let mut from_slang =
+        slang::compile(&slang_jobs).into_iter().map(|outcome| outcome.and_then(|own| Ok(Binary::from_slang(own))));
     let mut from_glslang = glsl::compile(&glslang_jobs).into_iter();
     jobs.iter().filter_map(|job| if is_slang(job) { from_slang.next() } else { from_glslang.next() }).collect()
 }

@@ -2,12 +2,9 @@
 
 use std::path::Path;
 
-use rspirv::spirv::Op;
-
-use super::Declarations;
+use super::slang::{self, Declarations};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Input;
-use crate::compiler::spirv::words::{self, HEADER_WORDS};
 
 /// What an outside compiler made of one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,9 +22,14 @@ impl Binary {
         Self { spirv, argument_buffers: Vec::new(), declarations: None }
     }
 
+    pub(crate) fn from_slang(compiled: slang::Compiled) -> Self {
+        let slang::Compiled { spirv, argument_buffers, declarations } = compiled;
+        Self { spirv, argument_buffers, declarations: Some(declarations) }
+    }
+
     pub(crate) fn read(&self, path: &Path) -> Result<Input, Diagnostic> {
         let mut input = match &self.declarations {
-            Some(declarations) => super::slang::read(&self.spirv, declarations, path)?,
+            Some(declarations) => slang::read(&self.spirv, declarations, path)?,
             None => super::spirv::read(&self.spirv, path)?,
         };
         input.facts.argument_buffers.clone_from(&self.argument_buffers);
@@ -38,29 +40,6 @@ impl Binary {
     /// copies of their text.
     #[must_use]
     pub fn with_file_names(self, rename: &dyn Fn(&str) -> Option<String>) -> Self {
-        let Some(old) = words::from_bytes(&self.spirv) else { return self };
-        let (header, mut rest) = old.split_at(HEADER_WORDS);
-        let mut new = header.to_vec();
-        while let Some((opcode, operands)) = words::take_instruction(&mut rest) {
-            let op = Op::from_u32(opcode).unwrap_or(Op::Nop);
-            match (op, operands) {
-                (Op::Source, &[language, version, ..]) => {
-                    words::push_instruction(&mut new, op, &[&[language, version]])
-                }
-                (Op::SourceContinued | Op::ModuleProcessed, _) => {}
-                (Op::String, &[id, ref name @ ..]) => {
-                    let renamed = rename(&words::string(name)).filter(|name| name.len() < usize::from(u16::MAX));
-                    let renamed = renamed.map(|name| words::of_string(&name));
-                    words::push_instruction(&mut new, op, &[&[id], renamed.as_deref().unwrap_or(name)]);
-                }
-                _ => words::push_instruction(&mut new, op, &[operands]),
-            }
-            // The debug information has ended.
-            if matches!(op, Op::Decorate | Op::TypeVoid) {
-                break;
-            }
-        }
-        new.extend_from_slice(rest);
-        Self { spirv: words::to_bytes(&new), ..self }
+        Self { spirv: super::spirv::with_file_names(&self.spirv, rename), ..self }
     }
 }

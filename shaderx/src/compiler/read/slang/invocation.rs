@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::reflection::Reflection;
 use super::unit::Unit;
-use super::{facts, messages, probe, repairs};
+use super::{Compiled, facts, messages, probe, repairs};
 use crate::compiler::model::Stage;
-use crate::compiler::read::Binary;
 use crate::compiler::read::job::{MatrixOrder, Packing};
+use crate::compiler::read::spirv::with_file_names;
 use crate::compiler::system::digest::Digest;
 use crate::compiler::system::session;
 use crate::compiler::system::tool::{Ending, Run, SLANGC, Scratch, scratch_error};
@@ -36,6 +36,9 @@ const REFLECTION: &str = "shaderx.json";
 /// Keeps the resources that nothing uses.
 const KEEP_UNUSED: &str = "-preserve-params";
 
+/// One that is given anyway.
+const NO_FLAG: &str = "-O0";
+
 /// What the compiler gave for each input of one batch. Variants often differ in a define that only one stage reads.
 #[derive(Default)]
 pub(super) struct Shared(Mutex<HashMap<Digest, Arc<OnceLock<Answer>>>>);
@@ -52,7 +55,7 @@ pub(super) fn compile(
     unit: &mut Unit<'_, '_>,
     mut entry_points: Vec<(String, Stage)>,
     shared: &Shared,
-) -> Result<Binary, Vec<Diagnostic>> {
+) -> Result<Compiled, Vec<Diagnostic>> {
     let attempt = |unit: &Unit<'_, '_>, entry_points: &[(String, Stage)], flag| {
         let output = shared.run(unit, entry_points, flag).map_err(|error| vec![error])?;
         Ok::<_, Vec<Diagnostic>>((messages::errors(unit, &output.run.messages), output))
@@ -63,17 +66,21 @@ pub(super) fn compile(
     {
         (errors, output) = attempt(unit, &entry_points, KEEP_UNUSED)?;
     }
-    if messages::is_about_raw_buffer(&output.run.messages) {
-        let (_, checked) = attempt(unit, &entry_points, "-no-codegen")?;
-        let raw_buffers = checked.reflection.as_ref().map(facts::raw_buffers).unwrap_or_default();
-        for (global, path) in &raw_buffers {
-            probe::add_raw_buffer(&mut unit.parts, global, path);
+    // The compiler cannot keep an unused byte-address buffer, nor an array of them.
+    let keeps_unused = !matches!(output.run.ending, Ending::Crash(_)) && !errors.iter().any(messages::is_internal);
+    if !keeps_unused {
+        let probed: Vec<usize> = unit.parts.iter().map(|part| part.probed.len()).collect();
+        if let Some(reflection) = &attempt(unit, &entry_points, "-no-codegen")?.1.reflection {
+            probe::use_everything(&mut unit.parts, reflection);
         }
-        (errors, output) = attempt(unit, &entry_points, KEEP_UNUSED)?;
-    }
-    // Keeping what is unused can bring the compiler down. If a resource is lost without, that is refused later.
-    if matches!(output.run.ending, Ending::Crash(_)) || errors.iter().any(messages::is_internal) {
-        (errors, output) = attempt(unit, &entry_points, "-O0")?;
+        (errors, output) = attempt(unit, &entry_points, NO_FLAG)?;
+        // A member may be private. If a resource is lost without the probe, that is refused later.
+        if output.run.ending != Ending::Success {
+            for (part, len) in unit.parts.iter_mut().zip(probed) {
+                part.probed.truncate(len);
+            }
+            (errors, output) = attempt(unit, &entry_points, NO_FLAG)?;
+        }
     }
     if !errors.is_empty() {
         return Err(errors);
@@ -85,12 +92,11 @@ pub(super) fn compile(
     else {
         return Err(vec![SLANGC.failure(&output.run, &job.path, job.time_limit())]);
     };
-    let (declarations, argument_buffers) = facts::of(reflection, unit.is_hlsl, job.packing)
+    let (declarations, argument_buffers) = facts::of(reflection, unit.is_hlsl, job.packing, keeps_unused)
         .map_err(|message| vec![Diagnostic::new(message).at(Location::in_file(&job.path))])?;
-    let binary = Binary { spirv: spirv.clone(), argument_buffers, declarations: Some(declarations) };
     // An empty name stands for the shader itself.
-    Ok(binary
-        .with_file_names(&|name| Some(unit.users_path(name).and_then(|path| path.to_str()).unwrap_or("").to_owned())))
+    let users_name = |name: &str| Some(unit.users_path(name).and_then(|path| path.to_str()).unwrap_or("").to_owned());
+    Ok(Compiled { spirv: with_file_names(spirv, &users_name), argument_buffers, declarations })
 }
 
 impl Shared {
@@ -112,6 +118,10 @@ impl Shared {
         });
         if unit.is_hlsl {
             arguments.push("-unscoped-enum");
+        }
+        // The compiler drops `precise`, so it holds for the whole shader.
+        if unit.has_precise() {
+            arguments.extend(["-fp-mode", "precise"]);
         }
         match job.packing {
             Packing::Vulkan => {}

@@ -75,11 +75,6 @@ fn finish(mut error: Diagnostic, path: &Path) -> Diagnostic {
     }
 }
 
-/// Whether the compiler gave up on a byte-address buffer that nothing uses.
-pub(super) fn is_about_raw_buffer(messages: &str) -> bool {
-    messages.split_once("Unhandled global inst").is_some_and(|(_, rest)| rest.contains("ByteAddressBuffer"))
-}
-
 /// Whether the compiler gave up for a fault of its own.
 pub(super) fn is_internal(error: &Diagnostic) -> bool {
     error.message.starts_with("Slang compilation aborted")

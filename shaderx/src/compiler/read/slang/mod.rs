@@ -32,7 +32,7 @@ use self::invocation::Shared;
 use self::outline::Outline;
 use self::unit::Unit;
 use super::preprocessor::Files;
-use super::{Binary, Job, Outcome, job};
+use super::{Job, Outcome, job};
 use crate::compiler::Diagnostic;
 use crate::compiler::system::parallel::parallel_map;
 use crate::compiler::system::session::Warm;
@@ -40,7 +40,15 @@ use crate::compiler::system::session::Warm;
 /// Below this many shaders, another session of the compiler costs more than it saves.
 const SMALLEST_BATCH: usize = 12;
 
-pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
+/// What the compiler made of one file.
+pub(crate) struct Compiled {
+    pub spirv: Vec<u8>,
+    /// The descriptor sets of its parameter blocks.
+    pub argument_buffers: Vec<u32>,
+    pub declarations: Declarations,
+}
+
+pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Compiled>> {
     let _warm = Warm::up_to(jobs.len() / SMALLEST_BATCH);
     let shared = Shared::default();
     parallel_map(jobs.to_vec(), |job| with_files(job, |files| compile_one(files, &shared)))
@@ -59,7 +67,7 @@ fn with_files<T>(job: &Job, work: impl FnOnce(&mut Files<'_>) -> Result<T, Vec<D
     outcome
 }
 
-fn compile_one(files: &mut Files<'_>, shared: &Shared) -> Result<Binary, Vec<Diagnostic>> {
+fn compile_one(files: &mut Files<'_>, shared: &Shared) -> Result<Compiled, Vec<Diagnostic>> {
     let mut unit = Unit::load(files).map_err(|error| vec![error])?;
     if !unit.complaints.is_empty() {
         return Err(unit.complaints);

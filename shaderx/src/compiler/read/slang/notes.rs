@@ -18,7 +18,7 @@ pub(super) const ATTRIBUTE: &str = "shaderx_note";
 /// A note's first argument. The second names one variable of a declaration, or is empty for all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Note {
-    /// The user wrote the binding.
+    /// The user wrote the binding, or the id of a specialization constant.
     Bound,
     /// The index of the file that declares it.
     File,
@@ -102,7 +102,8 @@ pub(super) fn add(files: &Files<'_>, outline: &Outline, is_hlsl: bool, edits: &m
         // `struct S { ... } s;` has no place for an attribute.
         if outline.is_global(item) && item.head.len() > 1 {
             let layout = outline.find(item.head.clone(), &["layout"]).filter(|&word| outline.text(word + 1) == "(");
-            if layout.is_some_and(|word| outline.find(outline.inside(word + 1), &["binding"]).is_some()) {
+            if layout.is_some_and(|word| outline.find(outline.inside(word + 1), &["binding", "constant_id"]).is_some())
+            {
                 edits.insert_before(item.whole.start, &Note::Bound.attribute("", 0));
             }
             let file = outline.tokens[item.head.start].at.file;
@@ -141,7 +142,7 @@ fn vulkan_attribute(
     let arguments = outline.inside(name.end);
     let (whole, value) = (name.start..arguments.end + 1, edits.spell(&outline.tokens, arguments.clone()));
     match word {
-        "binding" => edits.insert_before(name.start, &(Note::Bound.call("", 0) + ",")),
+        "binding" | "constant_id" => edits.insert_before(name.start, &(Note::Bound.call("", 0) + ",")),
         // Slang needs the offset too, to place the members that follow.
         "offset" if !is_hlsl => edits.insert_before(name.start, &(Note::Offset.call("", value) + ",")),
         "offset" => edits.replace(whole, &Note::Offset.call("", value)),

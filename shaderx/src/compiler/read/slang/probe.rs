@@ -9,7 +9,9 @@ use std::collections::BTreeSet;
 
 use super::notes::Note;
 use super::outline::{Declarator, Item, Kind, Outline};
+use super::reflection::{Reflection, Type, Variable};
 use super::unit::Part;
+use crate::compiler::read::lexer::is_identifier;
 
 pub(super) const ENTRY_POINT: &str = "shaderx_probe";
 
@@ -71,17 +73,48 @@ fn is_uniform(outline: &Outline, item: &Item, is_hlsl: bool) -> bool {
         && (is_hlsl || !outline.has_modifier(item, &["const", "extern"]))
 }
 
-/// Makes the probe read a byte-address buffer, such as `materials[0].words` of the global `materials`.
-/// The compiler cannot keep one that nothing uses.
-pub(super) fn add_raw_buffer(parts: &mut [Part], global: &str, path: &str) {
-    for part in parts {
-        for item in &part.outline.items {
+/// Makes the probe use every global in the reflection, for when the compiler cannot be asked to keep them.
+pub(super) fn use_everything(parts: &mut [Part], reflection: &Reflection) {
+    let mut globals: Vec<&Variable> = Vec::new();
+    for parameter in &reflection.parameters {
+        match parameter.ty.element_type.as_deref() {
+            // The members of a `cbuffer` are globals.
+            Some(block) if parameter.ty.kind == "constantBuffer" && block.kind == "struct" && block.name.is_none() => {
+                globals.extend(&block.fields);
+            }
+            _ => globals.push(parameter),
+        }
+    }
+    for Part { outline, probed, .. } in parts {
+        for item in &outline.items {
             let Kind::Variables(declarators) = &item.kind else { continue };
-            let is_member = part.outline.parent(item).is_some_and(|parent| matches!(parent.kind, Kind::Struct { .. }));
-            if !is_member && declarators.iter().any(|declarator| part.outline.text(declarator.name) == global) {
-                part.probed.push(format!("shaderx_keep(-1, {}.Load(0));", part.outline.qualified(item, path)));
+            if outline.parent(item).is_some_and(|parent| matches!(parent.kind, Kind::Struct { .. })) {
+                continue;
+            }
+            for name in declarators.iter().map(|declarator| outline.text(declarator.name)) {
+                let counter = format!("shaderx_counter_{name}");
+                for global in globals.iter().filter(|global| global.name == name || global.name == counter) {
+                    add_uses(&outline.qualified(item, &global.name), &global.ty, probed);
+                }
             }
         }
+    }
+}
+
+fn add_uses(path: &str, ty: &Type, statements: &mut Vec<String>) {
+    match (ty.kind.as_str(), ty.base_shape.as_str(), ty.access.as_str(), &ty.element_type) {
+        ("array", .., Some(element)) => add_uses(&format!("{path}[0]"), element, statements),
+        ("constantBuffer" | "parameterBlock", .., Some(element)) => add_uses(path, element, statements),
+        ("struct", ..) => {
+            for field in ty.fields.iter().filter(|field| is_identifier(&field.name) && field.name != "base") {
+                add_uses(&format!("{path}.{}", field.name), &field.ty, statements);
+            }
+        }
+        (_, "byteAddressBuffer", ..) => statements.push(format!("shaderx_keep(-1, {path}.Load(0));")),
+        (_, "structuredBuffer", "append", _) => statements.push(format!("{path}.Append({{}});")),
+        (_, "structuredBuffer", "consume", _) => statements.push(format!("{path}.Consume();")),
+        (_, "structuredBuffer", ..) => statements.push(format!("shaderx_keep(-1, {path}[0]);")),
+        _ => statements.push(format!("shaderx_keep(-1, {path});")),
     }
 }
 

@@ -11,7 +11,7 @@ struct shaderx_noteAttribute { string key; string name; int value; }
 [ForceInline] void shaderx_keep<T>(int index, T value) {
     spirv_asm {
         %shaderx_index:$$int = OpCopyObject $index;
-        %shaderx_value:$$T = OpCopyObject $value;
+        %shaderx_kept:$$T = OpCopyObject $value;
     };
 }
 

@@ -100,6 +100,11 @@ impl<'f, 'j> Unit<'f, 'j> {
         self.parts.iter().any(|part| imports_it(&part.outline) || is_versioned(part))
     }
 
+    pub fn has_precise(&self) -> bool {
+        let is_modifier = |pair: &[preprocessor::Token]| pair[0].is("precise") && pair[1].is_identifier();
+        self.parts.iter().any(|part| part.outline.tokens.windows(2).any(is_modifier))
+    }
+
     fn own_outlines(&self) -> Vec<&Outline> {
         self.parts.iter().filter(|part| part.is_own).map(|part| &part.outline).collect()
     }

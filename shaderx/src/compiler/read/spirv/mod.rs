@@ -6,6 +6,7 @@ mod canonical;
 mod declarations;
 mod dialect;
 mod entry_points;
+mod file_names;
 mod functions;
 mod operands;
 mod sources;
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 use self::annotations::Annotations;
 use self::dialect::Dialect;
+pub(crate) use self::file_names::with_file_names;
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;

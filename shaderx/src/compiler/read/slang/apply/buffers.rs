@@ -90,9 +90,9 @@ impl Buffers<'_> {
         Ok(())
     }
 
-    /// The compiler drops a byte-address buffer that the probe cannot reach, and all else that is unused with it.
+    /// The probe cannot reach a private member, nor a parameter of an entry point.
     fn check_is_not_lost(&self, resource: &Resource) -> Result<(), Diagnostic> {
-        if resource.kind != ResourceKind::ByteAddress {
+        if self.declarations.keeps_unused {
             return Ok(());
         }
         let message = format!("Slang's compiler cannot keep `{}` while nothing uses it", resource.path);
@@ -196,6 +196,7 @@ impl Buffers<'_> {
         // The blocks are in the order of the entry points that have one.
         let uniforms = self.declarations.entry_points.iter().filter_map(|entry| entry.uniforms.as_ref());
         for (&variable, contents) in blocks.iter().zip(uniforms) {
+            self.module.edit_global(variable, |global| global.has_implicit_binding = true);
             self.set_block(variable, self.module.global(variable).ty, contents, Move::Same);
         }
         let is_push_constant = |&&variable: &&ValueId| self.module.global(variable).class == StorageClass::PushConstant;

@@ -119,8 +119,8 @@ impl Machine<'_> {
             _ => return Ok(()),
         };
         match (self.module.name(inst.result()).map(|name| &**name), &value) {
-            (Some("__shaderx_index"), Some(Value::Number(index))) => self.index = *index,
-            (Some("__shaderx_value"), _) if self.index >= 0.0 => {
+            (Some("shaderx_index"), Some(Value::Number(index))) => self.index = *index,
+            (Some("shaderx_kept"), _) if self.index >= 0.0 => {
                 self.kept.insert(self.index as u32, value.clone().ok_or_else(|| self.unknown(inst))?);
             }
             _ => {}

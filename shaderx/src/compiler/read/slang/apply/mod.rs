@@ -3,6 +3,7 @@
 mod arithmetic;
 mod buffer_arrays;
 mod buffers;
+mod control_flow;
 mod initial_values;
 mod layout;
 mod point_size;
@@ -24,13 +25,16 @@ pub(crate) fn read(bytes: &[u8], declarations: &Declarations, path: &Path) -> Re
     let repaired = buffer_arrays::repair(bytes);
     let mut input = spirv::read(repaired.as_deref().unwrap_or(bytes), path)?;
     catch_panic(path, || {
+        input.facts.implicit_constant_ids.clone_from(&declarations.implicit_constant_ids);
         let module = &mut input.module;
+        attribute_support_code(module);
         let initial_values = initial_values::take(module)?;
         for entry in &mut module.entry_points {
             if let Some(name) = entry.name.strip_prefix(RENAMED_ENTRY_POINT) {
                 entry.name = name.into();
             }
         }
+        control_flow::apply(module);
         let mut moved = Moved::default();
         buffers::apply(module, declarations, &initial_values, &mut moved)?;
         varyings::apply(module, declarations, &mut moved)?;
@@ -41,6 +45,21 @@ pub(crate) fn read(bytes: &[u8], declarations: &Declarations, path: &Path) -> Re
         }
         Ok(input)
     })
+}
+
+/// What was inlined from `support.slang` has lines in no file of the user's. It gets the line before it.
+fn attribute_support_code(module: &mut Module) {
+    for function in &mut module.functions {
+        let insts = function.blocks.iter().flat_map(|block| &block.insts);
+        let mut last = insts.map(|inst| inst.line).find(|line| line.file != 0).unwrap_or_default();
+        for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+            if inst.line.file != 0 {
+                last = inst.line;
+            } else if inst.line.is_known() {
+                inst.line = last;
+            }
+        }
+    }
 }
 
 /// The variables that have got another type or storage class, whose uses must follow.

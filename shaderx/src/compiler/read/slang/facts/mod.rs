@@ -7,10 +7,10 @@ mod varyings;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::resources::raw_buffers;
 pub(super) use self::varyings::built_in;
+use super::notes::Note;
 use super::probe;
-use super::reflection::Reflection;
+use super::reflection::{Reflection, Type};
 use crate::compiler::model::StorageFormat;
 use crate::compiler::read::job::Packing;
 
@@ -22,8 +22,13 @@ pub(super) const RENAMED_SEMANTIC: &str = "SHADERX_";
 pub struct Declarations {
     pub(super) is_hlsl: bool,
     pub(super) packing: Packing,
+    /// The compiler was asked to keep every resource, and not only those that the probe reaches.
+    pub(super) keeps_unused: bool,
     pub(super) resources: Vec<Resource>,
     pub(super) entry_points: Vec<EntryPoint>,
+    /// The ids that the compiler chose for specialization constants.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) implicit_constant_ids: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,9 +144,28 @@ pub(super) enum Role {
     Absent,
 }
 
+/// The structs that stand for these would not be laid out as DXC's are.
+fn holds_thin_matrix(ty: &Type) -> bool {
+    let mut parts =
+        ty.fields.iter().map(|field| &field.ty).chain(ty.element_type.as_deref()).chain(ty.result_type.as_deref());
+    matches!(ty.name.as_deref(), Some("shaderx_Row" | "shaderx_Column")) || parts.any(holds_thin_matrix)
+}
+
 /// The declarations, and the descriptor sets of the parameter blocks.
-pub(super) fn of(reflection: &Reflection, is_hlsl: bool, packing: Packing) -> Result<(Declarations, Vec<u32>), String> {
+pub(super) fn of(
+    reflection: &Reflection,
+    is_hlsl: bool,
+    packing: Packing,
+    keeps_unused: bool,
+) -> Result<(Declarations, Vec<u32>), String> {
     let (resources, block_sets) = resources::of(reflection, is_hlsl);
+    let of_entry_points = reflection.entry_points.iter().flat_map(|entry| entry.parameters.iter().chain(&entry.result));
+    if let Some(holder) = reflection.parameters.iter().chain(of_entry_points).find(|own| holds_thin_matrix(&own.ty)) {
+        return Err(format!(
+            "`{}` has a matrix of one row or one column, which only a local variable can be",
+            holder.name
+        ));
+    }
     let mut entry_points = Vec::new();
     for entry in reflection.entry_points.iter().filter(|entry| entry.name != probe::ENTRY_POINT) {
         entry_points.push(EntryPoint {
@@ -151,5 +175,8 @@ pub(super) fn of(reflection: &Reflection, is_hlsl: bool, packing: Packing) -> Re
             uniforms: resources::loose_uniforms(&entry.parameters),
         });
     }
-    Ok((Declarations { is_hlsl, packing, resources, entry_points }, block_sets))
+    let unnumbered = reflection.parameters.iter().filter(|parameter| parameter.note(Note::Bound).is_none());
+    let implicit_constant_ids =
+        unnumbered.filter_map(|own| Some(own.binding("specializationConstant")?.index())).collect();
+    Ok((Declarations { is_hlsl, packing, keeps_unused, resources, entry_points, implicit_constant_ids }, block_sets))
 }

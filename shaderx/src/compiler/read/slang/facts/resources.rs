@@ -77,7 +77,10 @@ impl<'r> Walk<'r> {
                     None if element.kind == "struct" => ResourceKind::Block,
                     _ => ResourceKind::Constants,
                 };
-                self.found.push((Resource { contents: contents(element), ..new(kind) }, parameter));
+                // A block of nothing but resources has no buffer.
+                if element.kind != "struct" || element.fields.iter().any(|field| field.binding("uniform").is_some()) {
+                    self.found.push((Resource { contents: contents(element), ..new(kind) }, parameter));
+                }
                 fields = &element.fields;
             }
             ("resource", "structuredBuffer", Some(element)) => {
@@ -186,24 +189,4 @@ fn fields<'r>(variables: impl IntoIterator<Item = &'r Variable>) -> Vec<Field> {
         }
     }
     fields
-}
-
-/// For each byte-address buffer among the globals, the global that it is in and an expression for it.
-pub(in crate::compiler::read::slang) fn raw_buffers(reflection: &Reflection) -> Vec<(&str, String)> {
-    let mut found = Vec::new();
-    let mut pending: Vec<(&str, String, &Type)> =
-        reflection.parameters.iter().map(|global| (global.name.as_str(), global.name.clone(), &global.ty)).collect();
-    while let Some((global, path, ty)) = pending.pop() {
-        match (ty.kind.as_str(), ty.element_type.as_deref()) {
-            ("array", Some(element)) => pending.push((global, format!("{path}[0]"), element)),
-            // The members of a `cbuffer` are globals.
-            ("constantBuffer", Some(element)) if element.name.is_none() => {
-                pending.extend(element.fields.iter().map(|field| (field.name.as_str(), field.name.clone(), &field.ty)));
-            }
-            ("constantBuffer" | "parameterBlock", Some(element)) => pending.push((global, path, element)),
-            _ if ty.base_shape == "byteAddressBuffer" => found.push((global, path)),
-            _ => pending.extend(ty.fields.iter().map(|field| (global, format!("{path}.{}", field.name), &field.ty))),
-        }
-    }
-    found
 }

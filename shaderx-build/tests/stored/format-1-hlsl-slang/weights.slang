@@ -1,0 +1,1 @@
+static const float WEIGHT = 7001.0;
