@@ -29,8 +29,12 @@ pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
     let watched = summary.watched.iter().filter_map(|path| printable(path));
     directives.extend(watched.map(|path| format!("rerun-if-changed={path}")));
     // A failed script is run again anyway, and Cargo would show these among its errors.
-    directives.iter().for_each(|directive| println!("cargo::{directive}"));
-    summary.compiled.iter().for_each(|program| eprintln!("shaderx: compiled {}", program.escape_debug()));
+    for directive in &directives {
+        println!("cargo::{directive}");
+    }
+    for program in &summary.compiled {
+        eprintln!("shaderx: compiled {}", program.escape_debug());
+    }
     Ok(summary)
 }
 

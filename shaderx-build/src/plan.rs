@@ -76,7 +76,9 @@ impl Plan {
     fn check_layers(&self, root: &Path, settings: &Settings, errors: &mut Vec<Diagnostic>) {
         let files = || self.programs.iter().flat_map(|program| &program.files);
         let mut is_used = vec![false; self.layers.len()];
-        files().flat_map(|file| &file.layers).for_each(|&index| is_used[index] = true);
+        for &index in files().flat_map(|file| &file.layers) {
+            is_used[index] = true;
+        }
         for (layer, _) in self.layers.iter().zip(is_used).skip(1).filter(|(_, is_used)| !is_used) {
             errors.push(matches_nothing(&layer.pattern, files().map(|file| &file.shader), &self.programs));
         }
@@ -110,7 +112,9 @@ impl Plan {
 
     fn merged(&self, layers: &BTreeSet<usize>) -> Settings {
         let mut settings = Settings::default();
-        layers.iter().for_each(|&index| settings.merge(&self.layers[index].settings));
+        for &index in layers {
+            settings.merge(&self.layers[index].settings);
+        }
         settings
     }
 
@@ -178,7 +182,9 @@ pub fn exclude(shaders: &mut Vec<Shader>, patterns: &[String], errors: &mut Vec<
     let mut unused: BTreeSet<usize> = (0..patterns.len()).collect();
     shaders.retain(|shader| {
         let matching = [matcher.matching(&shader.path), matcher.matching(&shader.program)].concat();
-        matching.iter().for_each(|index| _ = unused.remove(index));
+        for index in &matching {
+            unused.remove(index);
+        }
         matching.is_empty()
     });
     errors.extend(unused.into_iter().map(|index| matches_nothing(&patterns[index], shaders.iter(), &[])));

@@ -39,7 +39,9 @@ impl Report {
 
     pub(crate) fn render(&self, color: bool) -> String {
         let mut renderer = Renderer { root: &self.root, color, files: HashMap::new(), text: String::new() };
-        self.errors.iter().for_each(|error| renderer.error(error));
+        for error in &self.errors {
+            renderer.error(error);
+        }
         renderer.text
     }
 }
@@ -89,7 +91,9 @@ impl Renderer<'_> {
             self.place(location, width, (BLUE, "-"), remark);
         }
         let margin = format!("{:width$} = ", "");
-        details.lines().for_each(|detail| self.line(&[(BLUE, &margin), ("", detail)]));
+        for detail in details.lines() {
+            self.line(&[(BLUE, &margin), ("", detail)]);
+        }
         if let Some(help) = &error.help {
             self.line(&[(BLUE, &margin), (BOLD, "help: "), ("", help)]);
         }

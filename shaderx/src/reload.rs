@@ -93,7 +93,10 @@ impl<P: BorrowMut<Program> + Copy> Watcher<P> {
 impl fmt::Display for HeldBack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "`{}` is not reloaded:", self.label)?;
-        self.errors.iter().try_for_each(|error| write!(f, "\n{error}"))
+        for error in &self.errors {
+            write!(f, "\n{error}")?;
+        }
+        Ok(())
     }
 }
 

@@ -97,7 +97,9 @@ impl<'a> Task<'a> {
             return Err(errors);
         }
         self.write(&programs, dependencies, out_dir).map_err(|mut error| {
-            error.location.iter_mut().for_each(|location| location.path = self.root.join(&location.path));
+            if let Some(location) = &mut error.location {
+                location.path = self.root.join(&location.path);
+            }
             vec![error]
         })
     }

@@ -121,7 +121,9 @@ impl Package {
         for (program, names) in
             plan.programs.iter().zip(records).filter_map(|(p, record)| Some((p, record.declared.as_ref()?)))
         {
-            program.layers().into_iter().for_each(|layer| declared[layer].push(names));
+            for layer in program.layers() {
+                declared[layer].push(names);
+            }
         }
         let errors =
             plan.layers.iter().zip(&declared).flat_map(|(layer, declared)| names::check(&layer.settings, declared));

@@ -177,3 +177,14 @@ fn interlock_orders_what_can_be_written() {
     }
     assert_refuses(&interlocked("pixel", &Options::default()), Target::Msl, "runs for each sample");
 }
+
+#[test]
+fn an_atomic_store_to_a_texture_takes_its_value_first() {
+    let source = "#version 450
+        #extension GL_KHR_memory_scope_semantics : require
+        layout(local_size_x = 1) in;
+        layout(binding = 0, r32ui) uniform uimage2D counts;
+        void main() { imageAtomicStore(counts, ivec2(1, 2), 7u, gl_ScopeDevice, 0, 0); }";
+    let program = translate("store.comp", source, &Options::default());
+    assert!(checked_msl(&program).source.contains("counts.atomic_store(uint4(7u), uint2("));
+}

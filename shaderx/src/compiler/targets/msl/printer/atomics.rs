@@ -96,6 +96,11 @@ fn on_texture(p: &mut Printer<'_>, atomic: &Atomic<'_>) {
             p.put(&format!("while (!{method}({address}, &{old}, {texel}({new})) && {old}.x == {expected}) {{}}"));
             return p.declare(inst.result(), &format!("{old}.x"));
         }
+        // Like `write`, and unlike the other atomics, it takes the value first.
+        (Some(value), None) if inst.op == Op::AtomicStore => {
+            let value = p.call(&texel, &[value]).text;
+            return p.finish_effect(inst, &format!("{method}({value}, {address})"));
+        }
         (Some(value), None) => format!(", {}", p.call(&texel, &[value]).text),
         (None, _) => String::new(),
     };
