@@ -272,3 +272,25 @@ fn precise_reaches_the_spirv() {
     };
     assert_eq!([forbids_fusing(text), forbids_fusing(&text.replace("precise", ""))], [2, 0]);
 }
+
+/// Each is alone in its shader, since one that is noticed puts all of them right.
+#[test]
+fn an_integer_is_scaled_by_a_fraction_however_it_is_declared() {
+    let _warm = Warm::up_to(1);
+    let cases = [
+        ("int a = 1, n = words[0];", "n"),
+        ("vector<int, 2> n = words[0];", "n[0]"),
+        ("int2 pair = words[0]; float x;", "pair.x"),
+        ("struct Counts { int n; }; Counts counts = { words[0] };", "counts.n"),
+        ("typedef int floaty; floaty n = words[0];", "n"),
+        ("int n = words[0];", "(n)"),
+        ("", "words[words[1]]"),
+    ];
+    for (declarations, target) in cases {
+        let text = format!(
+            "RWStructuredBuffer<int> words; float other(float n) {{ return n; }}
+            [numthreads(1, 1, 1)] void main() {{ {declarations} {target} *= 0.375; words[2] = {target}; }}"
+        );
+        assert_has(wgsl(&translate("x.hlsl", &text)), &["0.375"]);
+    }
+}

@@ -53,8 +53,11 @@ fn main() -> io::Result<ExitCode> {
     }
     let mut drawn = Vec::new();
     for ((shaders, program), verdict) in references.iter().zip(&programs).zip(&verdicts) {
-        drawn
-            .extend(program.as_ref().ok().filter(|_| verdict[&Target::Wgsl].is_ok()).map(|program| (shaders, program)));
+        if has_sparse_loads(&shaders[0]) {
+            println!("not drawn, since sparse loads crash lavapipe: {}", shaders[0].path.display());
+        } else if let (Ok(program), Ok(_)) = (program, &verdict[&Target::Wgsl]) {
+            drawn.push((shaders, program));
+        }
     }
     let outcomes = parallel_map(&drawn, |&(shaders, program)| {
         same_bindings(shaders, program).and_then(|()| render::compare(shaders, program))
@@ -93,6 +96,10 @@ fn same_bindings(shaders: &[Shader], program: &Program) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+fn has_sparse_loads(shader: &Shader) -> bool {
+    spirv::disassemble(&shader.spirv).contains("OpCapability SparseResidency")
 }
 
 fn with_ending(path: &Path, ending: &str) -> PathBuf {

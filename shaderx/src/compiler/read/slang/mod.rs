@@ -7,6 +7,7 @@
 //! 4. When the binary is read, perhaps from a `prebuilt` folder, `apply` makes the module agree with them.
 
 mod apply;
+mod assignments;
 mod counters;
 mod dxc;
 mod edits;

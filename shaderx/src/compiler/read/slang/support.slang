@@ -67,7 +67,7 @@ INTEGER_MAD(uint)
 [ForceInline] uint abs(uint x) { return x; }
 [ForceInline] vector<uint, N> abs<let N : int>(vector<uint, N> x) { return x; }
 
-//# hlsl: += -= *= /= %=
+//# hlsl: shaderx_mixed_assignment
 // Slang converts the right side to the left's type first, so that `count *= 0.5` gives zero.
 #define COMPOUNDS(assign, op) \
     [__unsafeForceInlineEarly] T operator assign<T : __BuiltinIntegerType, F : __BuiltinFloatingPointType>(inout T a, F b) { \

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::edits::{Edits, FILE_PREFIX};
 use super::outline::{Kind, Outline};
-use super::{counters, dxc, entry_points, notes, parameters, probe, structs, support};
+use super::{assignments, counters, dxc, entry_points, notes, parameters, probe, structs, support};
 use crate::compiler::model::Stage;
 use crate::compiler::read::preprocessor::{self, Files, Preprocessed};
 use crate::compiler::read::{FileName, Language};
@@ -274,7 +274,11 @@ impl<'f, 'j> Unit<'f, 'j> {
             }
             part.edits.print(&part.outline.tokens, &mut text);
             text.push_str(&probe::functions(&self.parts, index));
-            if needed.add(&text, self.is_hlsl && index == 0, self.is_retry) {
+            let is_hlsl = self.is_hlsl && index == 0;
+            if is_hlsl && assignments::may_mix_types(&part.outline) {
+                text.push_str("\n// shaderx_mixed_assignment\n");
+            }
+            if needed.add(&text, is_hlsl, self.is_retry) {
                 text.extend(["import ", support::MODULE, ";\n"]);
             }
             copies.push((format!("{}.slang", part.name), text.into_bytes()));
