@@ -1,4 +1,4 @@
-//! WGSL input computes on Metal what it computes on wgpu.
+//! WGSL input computes on Metal what it computes on wgpu and in Chromium.
 //!
 //! A case in `cases/wgsl` reads the words 0, 1, 2 and so on at binding 0, and writes binding 1.
 //! Each comment `// both: NAME=VALUE... -> WORD...` is a run with those overrides on both targets,
@@ -9,9 +9,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use shaderx::compiler::model::Program;
+use shaderx::compiler::model::{Program, WgslFeature};
 use shaderx::compiler::{self, Module, Options, Target};
 use shaderx::layout::Scalar;
+use shaderx_tests::gpu::Platform;
 use shaderx_tests::kernel::{Kernel, Output};
 use shaderx_tests::shader::{self, Shader};
 use shaderx_tests::spirv::{self, Flavor};
@@ -95,6 +96,11 @@ fn cases_keep_the_promises_of_wgsl() {
         failures.extend(compare(format!("{path} on Metal"), output, &run.expected));
         if run.on_wgpu && kernel.program.interface.argument_buffers.is_empty() {
             failures.extend(compare(format!("{path} on wgpu"), kernel.run_wgsl(), &run.expected));
+            // Chromium has no 16-bit floats on SwiftShader.
+            if !shader::wgsl(&kernel.program.code[0]).unwrap().features.contains(&WgslFeature::ShaderF16) {
+                let output = kernel.run_wgsl_on(Platform::Browser);
+                failures.extend(compare(format!("{path} on Chromium"), output, &run.expected));
+            }
         }
     }
     assert!(failures.is_empty(), "{failures}");

@@ -35,6 +35,7 @@ pub(super) fn edits(source: &Source, constants: &Constants, effort: Effort) -> V
     let tree = &source.tree;
     let mut edits = directives::edits(source, effort);
     entry_points::drop_default_sampling(tree, &mut edits);
+    statements::zero_in_loops(tree, &mut edits);
     constants::fold(tree, constants, effort, &mut edits);
     constants::hide_lets(tree, constants, effort, &mut edits);
     if effort >= Effort::KnownGaps {

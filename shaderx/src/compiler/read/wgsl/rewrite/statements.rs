@@ -1,8 +1,10 @@
-//! Statements and calls that naga lacks.
+//! Statements and calls that naga lacks, or that a browser gets wrong.
 
 use super::Names;
 use crate::compiler::read::wgsl::evaluate::{Constants, Kind, swizzle};
-use crate::compiler::read::wgsl::syntax::{Behavior, ExprId, ExprKind, Function, Span, Statement, StatementKind, Tree};
+use crate::compiler::read::wgsl::syntax::{
+    Behavior, ExprId, ExprKind, Function, Span, Statement, StatementKind, Tree, Variable, VariableKind,
+};
 use crate::compiler::read::wgsl::text::Edit;
 
 const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
@@ -16,6 +18,23 @@ pub(super) fn edits(tree: &Tree, constants: &Constants, names: &mut Names, edits
     for function in &tree.functions {
         final_return(tree, function, edits);
         function.body.visit(&mut |statement| assign_to_swizzle(tree, statement, &temporaries, edits));
+    }
+}
+
+/// Chromium does not clear a variable again when a loop comes back to it, unless it has an initializer.
+pub(super) fn zero_in_loops(tree: &Tree, edits: &mut Vec<Edit>) {
+    for function in &tree.functions {
+        // Statements come in the order of the text, so this is where the outermost loop so far ends.
+        let mut loop_end = 0;
+        function.body.visit(&mut |statement| match statement.kind {
+            StatementKind::Loop { .. } => loop_end = loop_end.max(statement.span.end),
+            StatementKind::Declare(id) if statement.span.start < loop_end => {
+                if let Variable { kind: VariableKind::Var, ty: Some(ty), value: None, span, .. } = tree[id] {
+                    edits.push(Edit::insert(span.end, format!(" = {}()", tree.text_of(ty))));
+                }
+            }
+            _ => {}
+        });
     }
 }
 
