@@ -214,10 +214,13 @@ impl<'a> Shader<'a> {
                     && resource.declared_in.contains(&entry_index)
                     && binds_as(resource, declaration.descriptor)
             });
-            // Only HLSL's colliding registers are told apart by name alone.
+            // Only HLSL's colliding registers are told apart by name alone. Of several blocks that are
+            // views of one buffer, only one stays active.
             let best = candidates.max_by_key(|(_, resource)| {
                 let in_place = (resource.set, resource.binding) == (declaration.set, declaration.binding);
-                (resource.name == declaration.name, in_place)
+                let (is_named, is_active) =
+                    (resource.name == declaration.name, resource.active_in.contains(&entry_index));
+                (is_named && is_active, in_place && is_active, is_named, in_place)
             });
             match best {
                 Some((index, _)) => Ok((declaration, index)),

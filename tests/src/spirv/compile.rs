@@ -97,7 +97,10 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 fn assemble(text: &[u8]) -> Result<Vec<u32>, String> {
-    let arguments = ["--target-env", "vulkan1.2", "-", "-o", "-"];
+    // What is valid differs between versions, so the one in a disassembler's header is kept.
+    let header = String::from_utf8_lossy(text);
+    let version = header.lines().find_map(|line| line.strip_prefix("; Version: ")).unwrap_or("1.5");
+    let arguments = ["--target-env", &format!("spv{}", version.trim()), "-", "-o", "-"];
     tools::pipe(Command::new("spirv-as").args(arguments), text).map(|bytes| words(&bytes))
 }
 

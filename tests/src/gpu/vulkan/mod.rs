@@ -13,6 +13,7 @@ use std::ffi::CString;
 
 use ash::prelude::VkResult;
 use ash::vk;
+use rspirv::spirv::{Capability, Op};
 use shaderx::compiler::model::Stage;
 
 use self::descriptors::Descriptors;
@@ -27,11 +28,31 @@ pub fn run(workload: &Workload) -> Result<Readback, String> {
 }
 
 pub(super) fn run_on(platform: Platform, workload: &Workload) -> Result<Readback, String> {
+    for shader in &workload.shaders {
+        if let Some(capability) = lacking(platform).iter().find(|&&it| declares(shader.spirv, it)) {
+            return Err(format!("{} cannot run SPIR-V with the capability {capability:?}", platform.driver()));
+        }
+    }
     let session = Session::begin(platform).map_err(|error| format!("Vulkan: {error}"))?;
     if workload.push_constants().is_some_and(|bytes| bytes.len() > session.max_push_constants()) {
         return Err("the runners cannot make push constants this large".to_owned());
     }
     execute(&session, workload).map_err(|error| format!("Vulkan: {error}"))
+}
+
+/// What a driver takes without complaint, and then crashes on or gets wrong.
+fn lacking(platform: Platform) -> &'static [Capability] {
+    match platform {
+        Platform::Native => &[Capability::StorageInputOutput16],
+        Platform::Browser => &[Capability::DrawParameters, Capability::Float16, Capability::ImageGatherExtended],
+    }
+}
+
+/// Capabilities come first, after a header of five words.
+fn declares(spirv: &[u32], capability: Capability) -> bool {
+    let instructions = spirv.get(5..).unwrap_or_default().chunks_exact(2);
+    let mut declared = instructions.take_while(|words| words[0] & 0xffff == Op::Capability as u32);
+    declared.any(|words| words[1] == capability as u32)
 }
 
 fn execute(session: &Session, workload: &Workload) -> VkResult<Readback> {
