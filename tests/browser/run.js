@@ -20,7 +20,7 @@ async function deviceWith(features) {
     const adapter = await navigator.gpu.requestAdapter();
     const lacking = features.filter((feature) => !adapter.features.has(feature));
     if (lacking.length > 0) {
-      throw new Error(`the adapter lacks ${lacking}; a case that needs it takes a row in cases/exceptions.tsv`);
+      throw new Error(`the adapter lacks ${lacking} (cases/exceptions.tsv names the cases that need it)`);
     }
     const requiredLimits = {};
     for (const name in adapter.limits) {
