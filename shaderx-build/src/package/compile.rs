@@ -63,9 +63,7 @@ impl<'a> Task<'a> {
     fn new(package: &'a Package, plan: &Plan, program: &'a Planned, key: Digest) -> Result<Self, Diagnostic> {
         let settings = plan.settings(program);
         let variants = Variants::new(&settings, &program.path)?;
-        if !settings.variants.is_empty()
-            && !program.files.iter().any(|file| file.shader.language.needs_outside_compiler())
-        {
+        if !settings.variants.is_empty() && !program.files.iter().any(|file| file.shader.language.has_preprocessor()) {
             return Err(Diagnostic::new(format!(
                 "`variants` is set for `{}`, whose language has no preprocessor",
                 program.path

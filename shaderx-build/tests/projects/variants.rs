@@ -1,5 +1,5 @@
 use crate::project::Project;
-use crate::{WGSL, assert_has, storing, storing_value};
+use crate::{assert_has, storing, storing_value};
 
 #[test]
 fn each_combination_is_compiled_and_equal_code_is_stored_once() {
@@ -50,6 +50,26 @@ fn bad_declarations_are_refused_before_anything_is_compiled() {
         assert_has(&project.build_errors(), &[message, "Cargo.toml:1"]);
         assert!(project.generated().is_empty());
     }
-    let project = Project::new("app", &flags(1), &[("shaders/a.wgsl", WGSL)]);
+    let project = Project::new("app", &flags(1), &[("shaders/a.comp.spv", "")]);
     assert_has(&project.build_errors(), &["no preprocessor"]);
+}
+
+#[test]
+fn wgsl_takes_variants_defines_include_folders_and_target_macros() {
+    let shader = "#import word
+        @compute @workgroup_size(1) fn main() {
+        #if BIG
+            word = LARGE;
+        #elif defined(SHADERX_TARGET_MSL)
+            word = 7200;
+        #else
+            word = 7300;
+        #endif
+        }";
+    let word = "@group(0) @binding(0) var<storage, read_write> word: u32;";
+    let settings = "variants.BIG = [false, true]\ndefines.LARGE = 7100\ninclude-dirs = [\"shared\"]";
+    let project = Project::new("app", settings, &[("shaders/a.wgsl", shader), ("shared/word.wgsl", word)]);
+    project.build();
+    assert_has(&project.code("a", ".wgsl").concat(), &["7100", "7300"]);
+    assert_has(&project.code("a", ".metal").concat(), &["7100", "7200"]);
 }

@@ -25,7 +25,7 @@ impl Recipe {
     #[must_use]
     pub fn placed(&self, places: &Places, defines: &BTreeMap<String, String>) -> Self {
         let mut jobs: Vec<Job> = self.jobs.iter().map(|job| places.place(job)).collect();
-        for job in jobs.iter_mut().filter(|job| job.language().is_some_and(Language::needs_outside_compiler)) {
+        for job in jobs.iter_mut().filter(|job| job.language().is_some_and(Language::has_preprocessor)) {
             job.defines.extend(defines.clone());
         }
         Self { jobs, options: self.options.clone() }
@@ -36,7 +36,7 @@ impl Places {
     /// A job whose paths start at the package's root, for this machine.
     pub fn place(&self, job: &Job) -> Job {
         let path = self.root.join(&job.path);
-        if !job.language().is_some_and(Language::needs_outside_compiler) {
+        if !job.language().is_some_and(Language::has_preprocessor) {
             return Job::new(path);
         }
         let include_dirs = job.include_dirs.iter().map(|folder| self.root.join(folder)).collect();

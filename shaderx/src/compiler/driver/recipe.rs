@@ -57,7 +57,7 @@ impl Recipe {
 }
 
 fn has_preprocessor(job: &Job) -> bool {
-    job.language().is_some_and(Language::needs_outside_compiler)
+    job.language().is_some_and(Language::has_preprocessor)
 }
 
 fn for_target(job: &Job, target: Option<&Target>) -> Job {

@@ -21,9 +21,14 @@ pub enum Language {
 }
 
 impl Language {
-    /// Whether it goes through shaderc or `slangc`, and so has a preprocessor.
+    /// Whether it goes through shaderc or `slangc`.
     pub fn needs_outside_compiler(self) -> bool {
         matches!(self, Self::Glsl | Self::Hlsl | Self::Slang)
+    }
+
+    /// Whether it takes defines and includes.
+    pub fn has_preprocessor(self) -> bool {
+        self != Self::Spirv
     }
 }
 
