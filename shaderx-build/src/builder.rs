@@ -124,7 +124,7 @@ impl Builder {
         self.with(|settings| settings.time_limit = Some(seconds))
     }
 
-    /// Chooses whose rules WGSL input must keep: the browsers', which is the default, or native wgpu's.
+    /// Chooses whose rules and limits WGSL must keep: the browsers', which is the default, or native wgpu's.
     pub fn wgsl_dialect(self, dialect: crate::WgslDialect) -> Self {
         self.with(|settings| settings.wgsl_dialect = Some(dialect))
     }

@@ -36,7 +36,7 @@ impl fmt::Display for Target {
     }
 }
 
-/// Whose rules WGSL input must keep, to reach the WGSL target.
+/// Whose rules and limits the WGSL target's code must keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -59,7 +59,7 @@ pub enum WgslDialect {
 pub struct Options {
     /// The languages to write.
     pub targets: BTreeSet<Target>,
-    /// Whose rules WGSL input must keep.
+    /// Whose rules and limits WGSL must keep.
     pub wgsl_dialect: WgslDialect,
     /// Negates clip-space Y.
     pub flip_y: bool,
