@@ -61,7 +61,8 @@ impl<'r> Walk<'r> {
         origin.binding += slot.map_or(0, |slot| slot.index());
         origin.block_set += variable.binding("subElementRegisterSpace").map_or(0, |space| space.index());
         let ty = variable.ty.without_arrays().1;
-        if ty.kind == "parameterBlock" {
+        // An empty one gets no set.
+        if ty.kind == "parameterBlock" && variable.binding("subElementRegisterSpace").is_some() {
             (origin.set, origin.binding) = (origin.block_set, 0);
             self.block_sets.insert(origin.set);
         }
