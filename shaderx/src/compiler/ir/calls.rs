@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Function, FunctionId, Module};
+use super::{Function, FunctionId, Module, Table};
 
 impl Function {
     pub fn callees(&self) -> Vec<FunctionId> {
@@ -64,6 +64,19 @@ impl Module {
             return self.functions.iter().collect();
         }
         self.call_order(&[root]).unwrap_or_default().into_iter().map(|position| &self.functions[position]).collect()
+    }
+
+    /// For each value, whether it is an operand in the functions that `root` reaches.
+    pub fn used_from(&self, root: FunctionId) -> Table<bool> {
+        let mut is_used = self.table(false);
+        for function in self.reachable(root) {
+            function.visit(|inst| {
+                for &arg in &inst.args {
+                    is_used[arg] = true;
+                }
+            });
+        }
+        is_used
     }
 
     /// Drops the functions that no entry point reaches, and puts each of the rest after its callees.

@@ -20,7 +20,7 @@ use rspirv::spirv::{MemorySemantics, Scope};
 use self::timeline::{Event, Place, Timeline};
 use super::capabilities::Feature;
 use super::{Context, Result};
-use crate::compiler::ir::{Coherence, Inst, Module, Op, View};
+use crate::compiler::ir::{Coherence, Inst, Module, Op};
 
 const RELEASES: MemorySemantics =
     MemorySemantics::RELEASE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
@@ -100,8 +100,10 @@ impl<'e> Exchanges<'e> {
         Self { module, timeline, places }
     }
 
-    /// The first read of data that `is_exchange` accepts. It is shown the data's first write, the
-    /// flag's last write of those that are `is_signal`, and the read.
+    /// The first exchange that `is_exchange` accepts, as its signal and its read of the data.
+    ///
+    /// A signal is a flag's last write of those that `is_signal` accepts. `is_exchange` is shown the
+    /// data's first write, the signal and the read.
     fn find(
         &self,
         is_signal: impl Fn(&Event<'_>) -> bool,
@@ -136,7 +138,7 @@ impl<'e> Exchanges<'e> {
     }
 
     fn has_control_barrier(&self) -> bool {
-        self.timeline.barriers.iter().any(|it| it.inst.op == Op::ControlBarrier)
+        self.timeline.barriers.iter().any(Event::is_control_barrier)
     }
 
     /// Data behind an atomic that releases it.
@@ -147,7 +149,7 @@ impl<'e> Exchanges<'e> {
         let (signal, read) = self.find(
             |signal| releases(self.module, signal.inst),
             |write, signal, read| {
-                leaves_workgroup(signal, read) || !self.has_between(write, read, |it| it.inst.op == Op::ControlBarrier)
+                leaves_workgroup(signal, read) || !self.has_between(write, read, |it| it.is_control_barrier())
             },
         )?;
         Some((
@@ -170,8 +172,7 @@ impl<'e> Exchanges<'e> {
     fn data_behind_store(&self) -> Option<&'e Event<'e>> {
         let is_exchange = |write: &Event<'_>, signal: &Event<'_>, read: &Event<'_>| {
             let is_lone_fence = |it: &Event<'_>| {
-                is_device_fence(self.module, it.inst)
-                    && !self.has_between(write, signal, |it| matches!(it.inst.view(), View::ControlBarrier { .. }))
+                is_device_fence(self.module, it.inst) && !self.has_between(write, signal, |it| it.is_control_barrier())
             };
             let is_volatile = signal.coherence == Coherence::Volatile && !self.has_control_barrier();
             read.is_device_memory

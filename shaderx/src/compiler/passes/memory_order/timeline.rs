@@ -65,6 +65,10 @@ impl Event<'_> {
     pub fn may_precede(&self, other: &Event<'_>) -> bool {
         self.first < other.last
     }
+
+    pub fn is_control_barrier(&self) -> bool {
+        self.inst.op == Op::ControlBarrier
+    }
 }
 
 impl<'m> Timeline<'m> {
@@ -90,12 +94,7 @@ impl<'m> Timeline<'m> {
         let on_loads = Dependence::on(producers, module, &functions, &trees, &|inst| {
             !inst.is_atomic() && coherence(inst).is_some_and(|it| it != Coherence::None)
         });
-        let mut is_used = module.table(false);
-        module.visit(|inst| {
-            for &arg in &inst.args {
-                is_used[arg] = true;
-            }
-        });
+        let is_used = module.used_from(entry.function);
 
         let mut timeline = Self::default();
         let mut repeated_loads = FxHashMap::<Place, FxHashSet<ValueId>>::default();

@@ -5,7 +5,7 @@
 
 use super::Printer;
 use crate::compiler::WgslDialect;
-use crate::compiler::ir::{EntryPoint, Global, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId};
+use crate::compiler::ir::{Global, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId};
 use crate::compiler::targets::wgsl::capabilities::{MAX_ARRAY_CONSTRUCTOR, MAX_PARAMETERS, MAX_VALUE_BYTES};
 use crate::layout::Rule;
 
@@ -113,7 +113,8 @@ pub(super) fn constant_tables(p: &mut Printer<'_>) -> Vec<ValueId> {
         return constants;
     }
     for entry in &module.entry_points {
-        let used = used_by(module, entry, &all);
+        let is_used = module.used_from(entry.function);
+        let used: Vec<ValueId> = all.iter().copied().filter(|&id| is_used[id]).collect();
         if total(&used) <= MAX_VARIABLE_BYTES {
             continue;
         }
@@ -129,16 +130,4 @@ pub(super) fn constant_tables(p: &mut Printer<'_>) -> Vec<ValueId> {
         }
     }
     constants
-}
-
-fn used_by(module: &Module, entry: &EntryPoint, globals: &[ValueId]) -> Vec<ValueId> {
-    let mut is_used = module.table(false);
-    for function in module.reachable(entry.function) {
-        function.visit(|inst| {
-            for &arg in &inst.args {
-                is_used[arg] = true;
-            }
-        });
-    }
-    globals.iter().copied().filter(|&id| is_used[id]).collect()
 }
