@@ -1,0 +1,1 @@
+// Declarations that build on all of the other headers.
