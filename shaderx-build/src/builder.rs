@@ -8,8 +8,8 @@ use shaderx::compiler::model::Stage;
 use shaderx::compiler::{ResourceOptions, Target};
 
 use crate::package::{Package, Summary};
-use crate::settings::{Settings, Value};
-use crate::{AttributeSettings, MatrixOrder, Packing, Report, cargo};
+use crate::settings::{Settings, Value, normalize};
+use crate::{AttributeSettings, GlslDialect, MatrixOrder, Packing, Report, cargo};
 
 /// Adds settings to those in `[package.metadata.shaderx]`, and builds.
 ///
@@ -67,6 +67,13 @@ impl Builder {
     /// Adds a folder to compile. Without any, it is `shaders`.
     pub fn folder(self, path: impl Into<String>) -> Self {
         self.with(|settings| settings.folders.push(path.into()))
+    }
+
+    /// Adds a file that the build script made, as if it lay at `path` in the package.
+    ///
+    /// `include_shader!`, includes and settings know it by that path, and its extension gives its language.
+    pub fn source(self, path: impl AsRef<str>, text: impl Into<String>) -> Self {
+        self.with(|settings| settings.sources.extend([(normalize(path.as_ref()), text.into())]))
     }
 
     /// Leaves out the files, programs and folders that match.
@@ -137,6 +144,21 @@ impl Builder {
     /// Sets the rules by which HLSL and Slang place the members of a buffer.
     pub fn packing(self, packing: Packing) -> Self {
         self.with(|settings| settings.packing = Some(packing))
+    }
+
+    /// Says which API the GLSL is written for: Vulkan, which is the default, or OpenGL.
+    pub fn glsl(self, dialect: GlslDialect) -> Self {
+        self.with(|settings| settings.glsl = Some(dialect))
+    }
+
+    /// Says whether the clip-space depth of OpenGL's GLSL runs from -1, which is the default, or else from 0.
+    pub fn opengl_depth(self, on: bool) -> Self {
+        self.with(|settings| settings.opengl_depth = Some(on))
+    }
+
+    /// Also runs Apple's compiler on the Metal code, when the target is Apple's.
+    pub fn metallib(self, on: bool) -> Self {
+        self.with(|settings| settings.metallib = Some(on))
     }
 
     /// Negates clip-space Y.

@@ -15,16 +15,17 @@ use crate::{Report, files, prebuilt};
 const LIBRARIES: &str = "SHADERX_LIBRARIES";
 
 pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
-    let places = Places { root: folder_in("CARGO_MANIFEST_DIR")?, libraries: libraries_of_dependencies() };
+    let places =
+        Places { root: folder_in("CARGO_MANIFEST_DIR")?, libraries: libraries_of_dependencies(), generated: None };
     let package = Package::open(places, in_code)?;
     let mut directives = Vec::new();
     if package.settings.export.is_some() {
         directives.push(export(&package)?);
     }
     let refresh = env::var(prebuilt::REFRESH).is_ok_and(|name| name == package.name);
+    let variables = if package.settings.prebuilt.is_some() { &[prebuilt::REFRESH][..] } else { &Compiler::VARIABLES };
     let summary = package.build(&folder_in("OUT_DIR")?, refresh)?;
 
-    let variables = if package.settings.prebuilt.is_some() { &[prebuilt::REFRESH][..] } else { &Compiler::VARIABLES };
     directives.extend(variables.iter().map(|variable| format!("rerun-if-env-changed={variable}")));
     let watched = summary.watched.iter().filter_map(|path| printable(path));
     directives.extend(watched.map(|path| format!("rerun-if-changed={path}")));

@@ -31,7 +31,7 @@ mod report;
 mod settings;
 mod variants;
 
-pub use shaderx::compiler::driver::{MatrixOrder, Packing};
+pub use shaderx::compiler::driver::{GlslDialect, MatrixOrder, Packing};
 pub use shaderx::compiler::model::{Stage, StorageFormat};
 pub use shaderx::compiler::{Diagnostic, Location, ResourceOptions, Target, WgslDialect};
 

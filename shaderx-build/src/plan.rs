@@ -49,10 +49,11 @@ impl Plan {
         for folder in &folders {
             shaders.append(&mut discover::scan(root, folder, prebuilt.as_deref()).map_err(|error| vec![error])?);
         }
+        shaders.extend(settings.sources.keys().cloned().filter_map(Shader::new));
         let mut errors = Vec::new();
         exclude(&mut shaders, &settings.exclude, &mut errors);
         let mut groups = discover::group(shaders.into_iter().filter(|shader| !shader.is_product));
-        add_named_programs(&mut groups, root, settings, &mut errors);
+        add_named_programs(&mut groups, places, settings, &mut errors);
 
         let mut plan = Self { folders, layers: layers(settings), programs: Vec::new() };
         plan.add_programs(groups);
@@ -86,7 +87,9 @@ impl Plan {
             errors.push(Diagnostic::new(format!("`{key}` can be set only for the package as a whole")));
         }
         for folder in self.layers.iter().flat_map(|layer| &layer.settings.include_dirs) {
-            errors.extend(existing_folder(root, folder).err());
+            if !settings.sources.keys().any(|path| Path::new(path).starts_with(normalize(folder))) {
+                errors.extend(existing_folder(root, folder).err());
+            }
         }
     }
 
@@ -152,8 +155,8 @@ fn folders(root: &Path, settings: &Settings) -> Result<Vec<String>, Diagnostic> 
     }
     match existing_folder(root, DEFAULT_FOLDER) {
         Ok(folder) => Ok(vec![folder]),
-        // A library need not have shaders of its own.
-        Err(_) if settings.export.is_some() => Ok(Vec::new()),
+        // A library need not have shaders of its own, and a build script may make them all.
+        Err(_) if settings.export.is_some() || !settings.sources.is_empty() => Ok(Vec::new()),
         Err(error) => Err(error.help("put shaders there, or name their folder in the setting `folders`")),
     }
 }
@@ -204,14 +207,14 @@ fn matches_nothing<'a>(
 /// A named program's files no longer make programs alone, though they still do with others of their stem.
 fn add_named_programs(
     groups: &mut BTreeMap<String, Vec<Shader>>,
-    root: &Path,
+    places: &Places,
     settings: &Settings,
     errors: &mut Vec<Diagnostic>,
 ) {
     let mut named = Vec::new();
     for (name, paths) in &settings.programs {
         let find = |path: &String| {
-            let shader = Shader::new(normalize(path)).filter(|shader| root.join(&shader.path).is_file());
+            let shader = Shader::new(normalize(path)).filter(|shader| places.locate(shader.path.as_ref()).is_file());
             let files = groups.values().flatten().map(|shader| shader.path.as_str());
             shader.ok_or_else(|| names::suggest(Diagnostic::new(format!("`{path}` is not a shader file")), path, files))
         };

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::driver::{
-    self, Binary, Declarations, Dependency, Digest, Job, MatrixOrder, Outcome, Packing, Places,
+    self, Binary, Declarations, Dependency, Digest, GlslDialect, Job, MatrixOrder, Outcome, Packing, Places,
 };
 use shaderx::compiler::{Diagnostic, Location};
 
@@ -167,11 +167,19 @@ impl<'a> Prebuilt<'a> {
         if job.packing != Packing::default() {
             words.push(format!("{:?}", job.packing));
         }
+        if job.glsl != GlslDialect::default() {
+            words.push(format!("{:?}", job.glsl));
+        }
+        if job.depth_from_zero {
+            words.push("DepthFromZero".to_owned());
+        }
         words.join(" ")
     }
 
     /// A path that means the same on another machine.
     fn portable(&self, path: &Path) -> String {
+        let place = self.places.generated.as_ref().and_then(|generated| generated.place_of(path));
+        let path = place.as_deref().unwrap_or(path);
         let mut libraries = self.places.libraries.iter();
         let in_library = libraries
             .find_map(|(name, folder)| Some(Path::new(&format!("<{name}>")).join(path.strip_prefix(folder).ok()?)));
@@ -182,7 +190,7 @@ impl<'a> Prebuilt<'a> {
     fn local(&self, portable: &str) -> PathBuf {
         let in_library = portable.strip_prefix('<').and_then(|rest| rest.split_once(">/"));
         let in_library = in_library.and_then(|(name, file)| Some(self.places.libraries.get(name)?.join(file)));
-        in_library.unwrap_or_else(|| self.places.root.join(portable))
+        in_library.unwrap_or_else(|| self.places.locate(portable.as_ref()))
     }
 }
 

@@ -85,5 +85,5 @@ fn open(metadata: &Metadata, package: &cargo_metadata::Package) -> Result<Packag
         libraries.extend(open(metadata, library)?.places.libraries);
     }
     let root = package.manifest_path.as_std_path().with_file_name("");
-    Package::open(Places { root: root.components().collect(), libraries }, Settings::default())
+    Package::open(Places { root: root.components().collect(), libraries, generated: None }, Settings::default())
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Blueprint, Dependency, Digest, Recipe, SpirvSource, parallel_map};
+use shaderx::compiler::driver::{Blueprint, Dependency, Digest, Places, Recipe, SpirvSource, parallel_map};
 use shaderx::compiler::model::Program;
 
 use super::Package;
@@ -48,7 +48,7 @@ pub fn programs(
 }
 
 struct Task<'a> {
-    root: &'a Path,
+    places: &'a Places,
     program: &'a Planned,
     key: Digest,
     settings: Settings,
@@ -72,7 +72,7 @@ impl<'a> Task<'a> {
         }
         let base = plan.recipe(program)?;
         let recipes = variants.combinations().iter().map(|defines| base.placed(&package.places, defines)).collect();
-        Ok(Self { root: &package.places.root, program, key, settings, variants, base, recipes })
+        Ok(Self { places: &package.places, program, key, settings, variants, base, recipes })
     }
 
     fn variant_count(&self) -> usize {
@@ -96,7 +96,7 @@ impl<'a> Task<'a> {
         }
         self.write(&programs, dependencies, out_dir).map_err(|mut error| {
             if let Some(location) = &mut error.location {
-                location.path = self.root.join(&location.path);
+                location.path = self.places.locate(&location.path);
             }
             vec![error]
         })

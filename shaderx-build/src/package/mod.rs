@@ -1,6 +1,7 @@
 //! Builds one package: plans its programs, reuses what still holds, and compiles the rest.
 
 mod compile;
+mod sources;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -56,7 +57,8 @@ impl Package {
 
     /// Writes the Rust for `include_shader!` under `out_dir`. With `refresh`, the committed copy
     /// of the shaders is written instead of read.
-    pub fn build(&self, out_dir: &Path, refresh: bool) -> Result<Summary, Report> {
+    pub fn build(mut self, out_dir: &Path, refresh: bool) -> Result<Summary, Report> {
+        self.places.generated = sources::write(&self.settings.sources, &self.places.root, out_dir)?;
         let plan = Plan::new(&self.places, &self.settings).map_err(|errors| self.report_settings(errors))?;
         let prebuilt = self.settings.prebuilt.as_ref().map(|folder| Prebuilt::open(folder, &self.places, &self.name));
         let compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
@@ -74,7 +76,7 @@ impl Package {
         };
         let work: Vec<(&Planned, Digest)> = stale.iter().map(|&index| (&plan.programs[index], keys[index])).collect();
         let results =
-            compile::programs(self, &plan, &work, &spirv, out_dir).map_err(|errors| self.report_settings(errors))?;
+            compile::programs(&self, &plan, &work, &spirv, out_dir).map_err(|errors| self.report_settings(errors))?;
         let mut errors = Vec::new();
         for (&index, result) in stale.iter().zip(results) {
             match result {
@@ -92,7 +94,8 @@ impl Package {
 
         let records: Vec<Record> = records.into_iter().flatten().collect();
         self.check_names(&plan, &records)?;
-        let watched = watch::paths(self, &plan, &records, compilers.into_values().filter_map(|compiler| compiler.path));
+        let watched =
+            watch::paths(&self, &plan, &records, compilers.into_values().filter_map(|compiler| compiler.path));
         self.publish(records, out_dir)?;
         prebuilt.filter(|_| refresh).as_ref().map_or(Ok(()), Prebuilt::save)?;
         let compiled = work.iter().map(|(program, _)| program.path.clone()).collect();
@@ -103,7 +106,9 @@ impl Package {
     fn cache_keys(&self, plan: &Plan, compilers: &BTreeMap<Language, Compiler>, refresh: bool) -> Vec<Digest> {
         // The running program stands for shaderx itself, whose version does not change with each commit.
         let own = env::current_exe().ok().and_then(|path| stamp(&path));
-        let common = Digest::of(&(env!("CARGO_PKG_VERSION"), own, &self.places, &self.settings.prebuilt, refresh));
+        // A new generated file may take the place of one that an include found.
+        let places = (&self.places, Vec::from_iter(self.settings.sources.keys()));
+        let common = Digest::of(&(env!("CARGO_PKG_VERSION"), own, places, &self.settings.prebuilt, refresh));
         let digest_of = |compiler: &Compiler| Digest::of(&(compiler, compiler.path.as_deref().and_then(stamp)));
         let compilers: BTreeMap<_, _> =
             compilers.iter().map(|(language, compiler)| (language, digest_of(compiler))).collect();

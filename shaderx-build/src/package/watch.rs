@@ -18,7 +18,9 @@ pub fn paths(
     let folders: Vec<PathBuf> = plan.folders.iter().map(|folder| root.join(folder)).collect();
     let mut paths: BTreeSet<PathBuf> = compilers.chain([package.manifest.path().to_owned()]).collect();
     for dependency in records.iter().flat_map(|record| &record.dependencies) {
-        if folders.iter().any(|folder| is_surely_in(&dependency.path, folder)) {
+        // Watching what this very script writes would run it again each time.
+        let generated = package.places.generated.iter().map(|generated| &generated.folder);
+        if folders.iter().chain(generated).any(|folder| is_surely_in(&dependency.path, folder)) {
             continue;
         }
         if dependency.digest.is_some() {

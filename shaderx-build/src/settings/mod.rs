@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use shaderx::compiler::driver::{Job, MatrixOrder, Packing};
+use shaderx::compiler::driver::{GlslDialect, Job, MatrixOrder, Packing};
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target, WgslDialect};
 
@@ -28,6 +28,9 @@ pub struct Settings {
     pub shaders: BTreeMap<String, Settings>,
     pub export: Option<String>,
     pub prebuilt: Option<String>,
+    /// The texts that the build script made, by their paths.
+    #[serde(skip)]
+    pub sources: BTreeMap<String, String>,
 
     // For each file.
     pub include_dirs: Vec<String>,
@@ -36,6 +39,8 @@ pub struct Settings {
     pub time_limit: Option<u32>,
     pub matrix_order: Option<MatrixOrder>,
     pub packing: Option<Packing>,
+    pub glsl: Option<GlslDialect>,
+    pub opengl_depth: Option<bool>,
 
     // For each program.
     pub targets: Option<BTreeSet<Target>>,
@@ -46,6 +51,7 @@ pub struct Settings {
     pub drop_point_size: Option<bool>,
     pub drop_precise: Option<bool>,
     pub framebuffer_fetch: Option<bool>,
+    pub metallib: Option<bool>,
     pub argument_buffers: Option<BTreeSet<u32>>,
     pub resources: BTreeMap<String, ResourceOptions>,
     pub constants: BTreeMap<String, Value>,
@@ -64,6 +70,7 @@ impl Settings {
         }
         self.export = other.export.or(self.export.take());
         self.prebuilt = other.prebuilt.or(self.prebuilt.take());
+        self.sources.extend(other.sources);
 
         self.include_dirs.splice(..0, other.include_dirs);
         self.defines.extend(other.defines);
@@ -71,6 +78,8 @@ impl Settings {
         self.time_limit = other.time_limit.or(self.time_limit);
         self.matrix_order = other.matrix_order.or(self.matrix_order);
         self.packing = other.packing.or(self.packing);
+        self.glsl = other.glsl.or(self.glsl);
+        self.opengl_depth = other.opengl_depth.or(self.opengl_depth);
 
         self.targets = other.targets.or(self.targets.take());
         self.variants.extend(other.variants);
@@ -80,6 +89,7 @@ impl Settings {
         self.drop_point_size = other.drop_point_size.or(self.drop_point_size);
         self.drop_precise = other.drop_precise.or(self.drop_precise);
         self.framebuffer_fetch = other.framebuffer_fetch.or(self.framebuffer_fetch);
+        self.metallib = other.metallib.or(self.metallib);
         self.argument_buffers = other.argument_buffers.or(self.argument_buffers.take());
         self.resources.extend(other.resources);
         self.constants.extend(other.constants);
@@ -95,14 +105,15 @@ impl Settings {
             ("shaders", !self.shaders.is_empty()),
             ("export", self.export.is_some()),
             ("prebuilt", self.prebuilt.is_some()),
+            ("source", !self.sources.is_empty()),
         ];
         keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key))
     }
 
     /// What these settings say to shaders, without what is about the package.
     pub fn for_shaders(&self) -> Self {
-        let (folders, exclude, programs, shaders, export, prebuilt) = Default::default();
-        Self { folders, exclude, programs, shaders, export, prebuilt, ..self.clone() }
+        let (folders, exclude, programs, shaders, export, prebuilt, sources) = Default::default();
+        Self { folders, exclude, programs, shaders, export, prebuilt, sources, ..self.clone() }
     }
 
     pub fn job(&self, path: impl Into<PathBuf>) -> Job {
@@ -115,6 +126,8 @@ impl Settings {
             time_limit: self.time_limit,
             matrix_order: self.matrix_order.unwrap_or_default(),
             packing: self.packing.unwrap_or_default(),
+            glsl: self.glsl.unwrap_or_default(),
+            depth_from_zero: self.opengl_depth == Some(false),
             ..Job::new(path)
         }
     }

@@ -4,6 +4,7 @@
 mod cargo;
 mod cli;
 mod discovery;
+mod generated;
 mod hlsl;
 mod incremental;
 mod project;

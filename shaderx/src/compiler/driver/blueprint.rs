@@ -1,13 +1,13 @@
 //! What a build hands to hot reload: how to compile a program again, and what the result must fit.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::visibility::Visibility;
-use super::{Job, Language, Recipe};
+use super::{Generated, Job, Language, Recipe};
 use crate::compiler::Diagnostic;
 use crate::compiler::model::{Pair, Program, WgslFeature};
 
@@ -18,6 +18,8 @@ pub struct Places {
     pub root: PathBuf,
     /// The folder of each library that it may include from.
     pub libraries: BTreeMap<String, PathBuf>,
+    /// The files that its build script made, if there are any.
+    pub generated: Option<Generated>,
 }
 
 impl Recipe {
@@ -35,12 +37,20 @@ impl Recipe {
 impl Places {
     /// A job whose paths start at the package's root, for this machine.
     pub fn place(&self, job: &Job) -> Job {
-        let path = self.root.join(&job.path);
+        let path = self.locate(&job.path);
         if !job.language().is_some_and(Language::has_preprocessor) {
             return Job::new(path);
         }
         let include_dirs = job.include_dirs.iter().map(|folder| self.root.join(folder)).collect();
-        Job { path, include_dirs, libraries: self.libraries.clone(), ..job.clone() }
+        Job { path, include_dirs, libraries: self.libraries.clone(), generated: self.generated.clone(), ..job.clone() }
+    }
+
+    /// The file that has this path from the package's root.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        match &self.generated {
+            Some(generated) => generated.locate(self.root.join(path)),
+            None => self.root.join(path),
+        }
     }
 }
 

@@ -11,7 +11,9 @@ pub use self::blueprint::{Blueprint, Places};
 pub use self::recipe::{Loaded, Recipe};
 use super::Module;
 pub use super::read::lexer::{Directive, Syntax, directives};
-pub use super::read::{Binary, Declarations, FileName, Job, Language, MatrixOrder, Outcome, Packing};
+pub use super::read::{
+    Binary, Declarations, FileName, Generated, GlslDialect, Job, Language, MatrixOrder, Outcome, Packing,
+};
 use super::read::{glsl, job, slang, wgsl};
 pub use super::system::digest::Digest;
 pub use super::system::files::{Dependency, read_text, stamp};

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
+use super::generated::without_parent_steps;
 use super::job::{self, Job};
 use super::lexer::{self, Directive, Syntax};
 use crate::compiler::system::files::{Dependency, read_text};
@@ -269,10 +270,17 @@ impl Walk<'_> {
 /// Where to look for an included file, in order. `beside` is the file whose folder comes first.
 pub(super) fn candidates(job: &Job, name: &str, beside: Option<&Path>) -> Vec<PathBuf> {
     let name = name.replace('\\', "/");
-    let beside = beside.and_then(Path::parent).map(|folder| folder.join(&name));
+    let beside = beside.map(|file| match job.generated.as_ref().and_then(|generated| generated.place_of(file)) {
+        Some(place) => without_parent_steps(&place.with_file_name("").join(&name)),
+        None => file.with_file_name("").join(&name),
+    });
     let searched = job.include_dirs.iter().map(|folder| folder.join(&name));
     let in_library = name.split_once('/').and_then(|(library, rest)| Some(job.libraries.get(library)?.join(rest)));
-    beside.into_iter().chain(searched).chain(in_library).map(|path| path.components().collect()).collect()
+    let places = beside.into_iter().chain(searched).chain(in_library).map(|path| path.components().collect());
+    match &job.generated {
+        Some(generated) => places.map(|place| generated.locate(place)).collect(),
+        None => places.collect(),
+    }
 }
 
 pub(super) fn not_found(name: &str, candidates: &[PathBuf]) -> Diagnostic {

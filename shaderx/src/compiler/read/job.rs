@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileName, Language, lexer};
+use super::{FileName, Generated, Language, lexer};
 use crate::compiler::model::Stage;
 use crate::compiler::system::files::{Dependency, read_bytes, read_text};
 use crate::compiler::system::limits;
@@ -25,6 +25,8 @@ pub struct Job {
     pub include_dirs: Vec<PathBuf>,
     /// The folder of each library, which `#include <name/file>` looks in.
     pub libraries: BTreeMap<String, PathBuf>,
+    /// The files that the build script made, which `#include` finds as if they were in the package.
+    pub generated: Option<Generated>,
     /// Preprocessor definitions.
     pub defines: BTreeMap<String, String>,
     /// The functions of an HLSL or Slang file that are entry points. If there are none here,
@@ -36,6 +38,22 @@ pub struct Job {
     pub matrix_order: MatrixOrder,
     /// Where HLSL and Slang put the members of a buffer.
     pub packing: Packing,
+    /// Which API's GLSL the file is written in.
+    pub glsl: GlslDialect,
+    /// Leaves the clip-space depth of OpenGL's GLSL as it is, since it already runs from 0.
+    pub depth_from_zero: bool,
+}
+
+/// The API that a GLSL shader is written for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum GlslDialect {
+    /// Vulkan.
+    #[default]
+    Vulkan,
+    /// OpenGL, OpenGL ES and WebGL.
+    Opengl,
 }
 
 /// How HLSL and Slang store a matrix that is declared with neither `row_major` nor `column_major`.

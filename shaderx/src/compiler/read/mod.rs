@@ -4,6 +4,7 @@
 
 mod binary;
 mod file_name;
+mod generated;
 pub(crate) mod glsl;
 mod includes;
 pub(crate) mod job;
@@ -15,5 +16,6 @@ pub(crate) mod wgsl;
 
 pub use self::binary::Binary;
 pub use self::file_name::{FileName, Language};
-pub use self::job::{Job, MatrixOrder, Outcome, Packing};
+pub use self::generated::Generated;
+pub use self::job::{GlslDialect, Job, MatrixOrder, Outcome, Packing};
 pub use self::slang::Declarations;
