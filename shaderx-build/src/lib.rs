@@ -11,6 +11,7 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `shaderc` | Links the shaderc library, so that GLSL needs no `glslc` program. |
+//! | `wesl` | Reads `.wesl` files. |
 //! | `cli` | Builds the `shaderx` command line. |
 
 mod builder;

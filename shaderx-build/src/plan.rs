@@ -1,7 +1,7 @@
 //! Which programs a package has, and which settings each gets.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{Digest, Language, Places, Recipe};
@@ -105,7 +105,7 @@ impl Plan {
 
     /// `layers` are those of its program, whose variants it has.
     fn is_include_only(&self, file: &PlannedFile, layers: &BTreeSet<usize>, program: &str, places: &Places) -> bool {
-        if !matches!(file.shader.language, Language::Hlsl | Language::Slang | Language::Wgsl) {
+        if !matches!(file.shader.language, Language::Hlsl | Language::Slang | Language::Wesl | Language::Wgsl) {
             return false;
         }
         let variants = Variants::new(&self.merged(layers), program);
@@ -128,13 +128,22 @@ impl Plan {
 
     /// How to compile a program, with paths from the package root and without variants.
     pub fn recipe(&self, program: &Planned) -> Result<Recipe, Diagnostic> {
-        let jobs = program.files.iter().map(|file| self.merged(&file.layers).job(&file.shader.path));
-        Ok(Recipe { jobs: jobs.collect(), options: self.settings(program).options()? })
+        let settings = self.settings(program);
+        let mut jobs = Vec::new();
+        for PlannedFile { shader, layers } in &program.files {
+            let mut job = self.merged(layers).job(&shader.path);
+            if shader.language == Language::Wesl {
+                job.folder = self.folders.iter().map(PathBuf::from).find(|folder| job.path.starts_with(folder));
+                job.variant_values = Variants::new(&settings, &program.path)?.named_values();
+            }
+            jobs.push(job);
+        }
+        Ok(Recipe { jobs, options: settings.options()? })
     }
 
     /// Changes when a program's files or settings do.
     pub fn digest(&self, program: &Planned) -> Digest {
-        let mut digest = Digest::of(&program.path);
+        let mut digest = Digest::of(&(&program.path, &self.folders));
         for file in &program.files {
             digest = Digest::of(&(digest, &file.shader.path));
             digest = file.layers.iter().fold(digest, |digest, &index| Digest::of(&(digest, self.layers[index].digest)));

@@ -65,6 +65,17 @@ impl Variants {
         })
     }
 
+    /// The macros that stand for the values of variants, each with its variant's name.
+    pub fn named_values(&self) -> BTreeMap<String, String> {
+        let mut macros = BTreeMap::new();
+        for (name, axis) in &self.0 {
+            if let Axis::Names(values) = axis {
+                macros.extend(values.iter().map(|value| (format!("{name}_{value}"), name.clone())));
+            }
+        }
+        macros
+    }
+
     /// Refuses conditions that compile, but that hold for every value of a define or for the wrong one.
     pub fn check_conditions(&self, files: &BTreeSet<Dependency>) -> Vec<Diagnostic> {
         let named = self

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
-use shaderx::compiler::driver::{self, Loaded, Recipe, parallel_map};
+use shaderx::compiler::driver::{self, Job, Loaded, Recipe, parallel_map};
 use shaderx::compiler::model::{Interface, Program, WgslFeature};
 use shaderx::compiler::{Diagnostic, Location, Target};
 
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     let mut errors = Vec::new();
     let programs = inputs::programs(&arguments.paths, &arguments.out_dir, &settings, &mut errors);
     let recipe = |files: &Vec<Input>| Recipe {
-        jobs: files.iter().map(|file| settings.job(&file.path)).collect(),
+        jobs: files.iter().map(|file| Job { folder: file.folder.clone(), ..settings.job(&file.path) }).collect(),
         options: options.clone(),
     };
     let recipes: Vec<Recipe> = programs.iter().map(recipe).collect();

@@ -14,6 +14,8 @@ pub struct Input {
     pub path: PathBuf,
     /// The path of its outputs, without their last extension.
     pub output: PathBuf,
+    /// The argument that it was found in, if that is a folder.
+    pub folder: Option<PathBuf>,
 }
 
 /// The files of each program. What is wrong with an argument is added to `errors`.
@@ -26,11 +28,13 @@ pub fn programs(
     let mut shaders = Vec::new();
     let mut outputs = BTreeMap::new();
     for argument in arguments {
+        let is_folder = argument.is_dir();
         for (shader, relative) in find(argument, out_dir, settings).unwrap_or_else(|error| {
             errors.push(error);
             Vec::new()
         }) {
-            outputs.entry(shader.path.clone()).or_insert_with(|| out_dir.join(relative));
+            let folder = Path::new(&shader.path).ancestors().nth(relative.iter().count()).filter(|_| is_folder);
+            outputs.entry(shader.path.clone()).or_insert_with(|| (out_dir.join(relative), folder.map(Path::to_owned)));
             shaders.push(shader);
         }
     }
@@ -39,7 +43,10 @@ pub fn programs(
 
     // SPIR-V beside its source is linked with its own kind.
     let (products, sources): (Vec<_>, Vec<_>) = shaders.into_iter().partition(|shader| shader.is_product);
-    let input = |shader: Shader| Input { output: outputs[&shader.path].clone(), path: shader.path.into() };
+    let input = |shader: Shader| {
+        let (output, folder) = outputs[&shader.path].clone();
+        Input { path: shader.path.into(), output, folder }
+    };
     let groups = [sources, products].into_iter().flat_map(|shaders| discover::group(shaders).into_values());
     let mut programs: Vec<Vec<Input>> = groups.map(|files| files.into_iter().map(input).collect()).collect();
     drop_collisions(&mut programs, errors);

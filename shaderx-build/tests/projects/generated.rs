@@ -9,7 +9,7 @@ use crate::{WGSL, assert_has, storing_value};
 fn generated_files_and_saved_ones_include_each_other() {
     let files = [
         ("shaders/saved.comp", &*storing_value("#include \"table.glsl\"")),
-        ("shaders/saved_too.wgsl", &format!("#import shared\n{}", WGSL.replace("7001u", "SHARED"))),
+        ("shaders/tiled.wgsl", &format!("#import shared\n{}", WGSL.replace("7001u", "SHARED"))),
         ("common/value.h", "#define VALUE 7004u"),
     ];
     let project = Project::new("includes", "include-dirs = [\"made\"]", &files);
@@ -21,11 +21,8 @@ fn generated_files_and_saved_ones_include_each_other() {
             .source("made/shared.wgsl", "const SHARED = 7003u;")
             .source("./made/kernel.hlsl", hlsl)
     };
-    assert_eq!(
-        project.build_with(builder(7002)).unwrap().compiled,
-        ["made/kernel", "shaders/saved", "shaders/saved_too"]
-    );
-    for (program, value) in [("saved", "7002"), ("saved_too", "7003"), ("kernel", "7004")] {
+    assert_eq!(project.build_with(builder(7002)).unwrap().compiled, ["made/kernel", "shaders/saved", "shaders/tiled"]);
+    for (program, value) in [("saved", "7002"), ("tiled", "7003"), ("kernel", "7004")] {
         assert_has(&project.code(program, ".wgsl").concat(), &[value]);
     }
     assert!(project.build_with(builder(7002)).unwrap().compiled.is_empty());

@@ -14,6 +14,7 @@ mod reload;
 mod robustness;
 mod settings;
 mod variants;
+mod wesl;
 
 const VERTEX: &str = "#version 450
 layout(location = 0) in vec3 position;

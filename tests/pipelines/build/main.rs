@@ -62,7 +62,9 @@ fn find_programs(folder: &Path, programs: &mut BTreeMap<(PathBuf, bool), Vec<Pat
             let key = (folder.join(format!("{stem}.{language:?}")), stage == Stage::Compute);
             programs.entry(key).or_default().push(path.clone());
         } else if let Some(FileName {
-            stage: None, language: Language::Wgsl | Language::Hlsl | Language::Slang, ..
+            stage: None,
+            language: Language::Wesl | Language::Wgsl | Language::Hlsl | Language::Slang,
+            ..
         }) = FileName::of(&path)
         {
             programs.insert((path.clone(), false), vec![path]);

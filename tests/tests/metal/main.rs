@@ -5,6 +5,7 @@ mod apple;
 mod beyond_webgpu;
 mod judge;
 mod target;
+mod wesl;
 mod wgsl_composition;
 mod wgsl_constants;
 mod wgsl_input;

@@ -16,11 +16,11 @@ use tempfile::TempDir;
 use crate::wgsl_lowering::runnable;
 use crate::{bytes_of, checked_msl, translate, words_of};
 
-const BUFFERS: &str = "@group(0) @binding(0) var<storage> input: array<u32>;
+pub const BUFFERS: &str = "@group(0) @binding(0) var<storage> input: array<u32>;
 @group(0) @binding(1) var<storage, read_write> out: array<u32>;\n";
 
 /// A folder with these files, and a job for the first. `shared` is searched, and `noise` is a library.
-fn project(files: &[(&str, &str)], defines: &[(&str, &str)]) -> (TempDir, Job) {
+pub fn project(files: &[(&str, &str)], defines: &[(&str, &str)]) -> (TempDir, Job) {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -34,13 +34,13 @@ fn project(files: &[(&str, &str)], defines: &[(&str, &str)]) -> (TempDir, Job) {
     (folder, job)
 }
 
-fn read(files: &[(&str, &str)], defines: &[(&str, &str)]) -> Result<Module, Diagnostic> {
+pub fn read(files: &[(&str, &str)], defines: &[(&str, &str)]) -> Result<Module, Diagnostic> {
     let (_folder, job) = project(files, defines);
     driver::compile(&[job]).remove(0).module.map_err(|mut errors| errors.remove(0))
 }
 
 /// The first words that a kernel writes, which must be the same on wgpu and on Metal.
-fn run(module: &Module, options: &Options, count: usize) -> (Program, Vec<u32>) {
+pub fn run(module: &Module, options: &Options, count: usize) -> (Program, Vec<u32>) {
     let program = compiler::translate(std::slice::from_ref(module), options).unwrap();
     wgsl::check(shader::wgsl(&program.code[0]).unwrap()).unwrap();
     let (spirv, buffers) = (wgsl::lowered(module).unwrap(), [bytes_of(&[0; 4]), vec![0; 4 * count]]);

@@ -42,7 +42,14 @@ impl Places {
             return Job::new(path);
         }
         let include_dirs = job.include_dirs.iter().map(|folder| self.root.join(folder)).collect();
-        Job { path, include_dirs, libraries: self.libraries.clone(), generated: self.generated.clone(), ..job.clone() }
+        Job {
+            path,
+            folder: job.folder.as_ref().map(|folder| self.root.join(folder)),
+            include_dirs,
+            libraries: self.libraries.clone(),
+            generated: self.generated.clone(),
+            ..job.clone()
+        }
     }
 
     /// The file that has this path from the package's root.

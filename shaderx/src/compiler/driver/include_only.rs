@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use crate::compiler::read::{FileName, Job, Language, slang, wgsl};
 
 impl Job {
-    /// Whether the file is HLSL, Slang or WGSL without entry points, which other files include or import.
+    /// Whether the file is HLSL, Slang, WESL or WGSL without entry points, which other files include or import.
     pub fn is_include_only(&self) -> bool {
         self.is_include_only_in(&[BTreeMap::new()])
     }
 
     /// Whether that holds with the defines of each of these variants.
     pub fn is_include_only_in(&self, variants: &[BTreeMap<String, String>]) -> bool {
-        if self.language() == Some(Language::Wgsl) {
+        if matches!(self.language(), Some(Language::Wesl | Language::Wgsl)) {
             return wgsl::is_library(self);
         }
         FileName::of(&self.path).is_some_and(|name| name.may_be_include_only())

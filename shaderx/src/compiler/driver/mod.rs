@@ -63,7 +63,7 @@ impl Compiler {
         match language {
             Language::Glsl => glsl::identify(),
             Language::Hlsl | Language::Slang => session::identify(),
-            Language::Spirv | Language::Wgsl => None,
+            Language::Spirv | Language::Wesl | Language::Wgsl => None,
         }
     }
 }
@@ -72,7 +72,7 @@ impl Compiler {
 fn read_directly(job: &Job) -> Outcome<Module> {
     let path = &job.path;
     match FileName::checked(path).map(|name| name.language) {
-        Ok(Language::Wgsl) => wgsl::read_job(job).and_then(|input| Ok(Module(input))),
+        Ok(Language::Wesl | Language::Wgsl) => wgsl::read_job(job).and_then(|input| Ok(Module(input))),
         Ok(_) => job::read_binary(path).and_then(|bytes| Module::from_spirv(&bytes, path).map_err(|e| vec![e])),
         Err(error) => Outcome::failed(error),
     }

@@ -16,6 +16,8 @@ pub enum Language {
     Slang,
     /// A SPIR-V binary.
     Spirv,
+    /// WESL, which is WGSL with `import` and `@if`.
+    Wesl,
     /// WGSL.
     Wgsl,
 }
@@ -54,6 +56,7 @@ impl<'a> FileName<'a> {
             "hlsl" => (Language::Hlsl, front),
             "slang" => (Language::Slang, front),
             "spv" => (Language::Spirv, front),
+            "wesl" => (Language::Wesl, front),
             "wgsl" => (Language::Wgsl, front),
             _ => (Language::Glsl, name),
         };
@@ -69,7 +72,7 @@ impl<'a> FileName<'a> {
     /// If its name is not a shader's.
     pub fn of_shader(path: &'a Path) -> Result<Self, Diagnostic> {
         const HELP: &str = "end it in .vert, .frag or .comp (which .glsl, .hlsl or .spv may follow), \
-            or in .hlsl, .slang, .spv or .wgsl";
+            or in .hlsl, .slang, .spv, .wesl or .wgsl";
         Self::of(path)
             .ok_or_else(|| Diagnostic::new("the file's name is not a shader's").at(Location::in_file(path)).help(HELP))
     }

@@ -276,11 +276,7 @@ pub(super) fn candidates(job: &Job, name: &str, beside: Option<&Path>) -> Vec<Pa
     });
     let searched = job.include_dirs.iter().map(|folder| folder.join(&name));
     let in_library = name.split_once('/').and_then(|(library, rest)| Some(job.libraries.get(library)?.join(rest)));
-    let places = beside.into_iter().chain(searched).chain(in_library).map(|path| path.components().collect());
-    match &job.generated {
-        Some(generated) => places.map(|place| generated.locate(place)).collect(),
-        None => places.collect(),
-    }
+    beside.into_iter().chain(searched).chain(in_library).map(|path| job.locate(path.components().collect())).collect()
 }
 
 pub(super) fn not_found(name: &str, candidates: &[PathBuf]) -> Diagnostic {

@@ -27,8 +27,12 @@ pub struct Job {
     pub libraries: BTreeMap<String, PathBuf>,
     /// The files that the build script made, which `#include` finds as if they were in the package.
     pub generated: Option<Generated>,
+    /// The folder of shaders that holds a WESL file, which is what `package::` stands for there.
+    pub folder: Option<PathBuf>,
     /// Preprocessor definitions.
     pub defines: BTreeMap<String, String>,
+    /// For a WESL file, the defines that stand for a variant's values, each with that variant's own define.
+    pub variant_values: BTreeMap<String, String>,
     /// The functions of an HLSL or Slang file that are entry points. If there are none here,
     /// attributes, semantics and conventional names tell.
     pub entry_points: BTreeMap<String, Stage>,
@@ -102,6 +106,14 @@ impl Job {
     /// The file's language, if its name is a shader's.
     pub fn language(&self) -> Option<Language> {
         FileName::of(&self.path).map(|name| name.language)
+    }
+
+    /// Where the file really is that has this place in the package.
+    pub(crate) fn locate(&self, place: PathBuf) -> PathBuf {
+        match &self.generated {
+            Some(generated) => generated.locate(place),
+            None => place,
+        }
     }
 
     pub(crate) fn time_limit(&self) -> Duration {

@@ -1,6 +1,6 @@
 //! WGSL. The steps are:
 //!
-//! 1. [`compose`] makes one text of the shader and the files that it includes.
+//! 1. [`compose`] makes one text of the shader and the files that it includes. For WESL, `wesl` does.
 //! 2. [`syntax`] parses that, [`evaluate`] finds its constants, and [`rules`] checks what only browsers check.
 //! 3. [`rewrite`] changes what naga would refuse or misread. The WGSL target gets this text.
 //! 4. naga checks the types, and [`lower`] makes the IR of its module, for the reflection and for Metal.
@@ -16,6 +16,8 @@ mod sizes;
 mod syntax;
 mod text;
 mod validate;
+#[cfg(feature = "wesl")]
+mod wesl;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -26,6 +28,9 @@ use self::rewrite::Effort;
 use self::syntax::{STAGES, Tree};
 use self::text::Text;
 use self::validate::Valid;
+#[cfg(feature = "wesl")]
+use self::wesl::link as link_wesl;
+use super::Language;
 use super::job::{self, Job, Outcome};
 use super::lexer::{self, Syntax};
 use crate::compiler::diagnostic::catch_panic;
@@ -48,14 +53,14 @@ impl Source {
 
 /// Reads `code` as the text of the file at `path`.
 pub(crate) fn read(code: &str, path: &Path) -> Result<Input, Diagnostic> {
-    read_with(&mut Composer::new(&Job::new(path), code), path)
+    read_with(&mut Composer::new(&Job::new(path), code), code)
 }
 
 pub(crate) fn read_job(job: &Job) -> Outcome<Input> {
     let Outcome { module: code, mut dependencies, mut asks_for_target } = job::read_shader(&job.path);
     let module = code.and_then(|code| {
         let mut composer = Composer::new(job, &code);
-        let input = read_with(&mut composer, &job.path);
+        let input = read_with(&mut composer, &code);
         dependencies.append(&mut composer.files.dependencies);
         asks_for_target |= composer.files.asks_for_target;
         input.map_err(|error| vec![error])
@@ -71,14 +76,24 @@ pub(crate) fn is_library(job: &Job) -> bool {
             .any(|token| std::mem::replace(&mut previous, token.text) == "@" && STAGES.contains(&token.text))
     };
     let Ok(code) = job::read_shader(&job.path).module else { return false };
-    !has_stage(&code) && !Composer::new(job, &code).compose().is_ok_and(|text| has_stage(&text.code))
+    let includes_stage = || Composer::new(job, &code).compose().is_ok_and(|text| has_stage(&text.code));
+    !has_stage(&code) && (job.language() == Some(Language::Wesl) || !includes_stage())
 }
 
-fn read_with(composer: &mut Composer<'_>, path: &Path) -> Result<Input, Diagnostic> {
-    catch_panic(path, || {
-        let source = Source::parse(composer.compose()?)?;
-        read_source(&compose::apply_defines(source, &composer.defines)?)
+fn read_with(composer: &mut Composer<'_>, code: &str) -> Result<Input, Diagnostic> {
+    let job = composer.files.job;
+    catch_panic(&job.path, || {
+        let is_wesl = job.language() == Some(Language::Wesl);
+        let text = if is_wesl { link_wesl(&mut composer.files, code)? } else { composer.compose()? };
+        read_source(&compose::apply_defines(Source::parse(text)?, &composer.defines)?)
     })
+}
+
+#[cfg(not(feature = "wesl"))]
+fn link_wesl(files: &mut super::preprocessor::Files<'_>, _: &str) -> Result<Text, Diagnostic> {
+    Err(Diagnostic::new("a WESL shader needs the feature `wesl`")
+        .at(Location::in_file(&files.job.path))
+        .help("turn it on for shaderx-build, and for hot reload also for shaderx"))
 }
 
 fn read_source(written: &Source) -> Result<Input, Diagnostic> {

@@ -79,6 +79,12 @@ impl Text {
         &self.files.sources
     }
 
+    /// Where one of the parts starts that [`Self::new`] was given.
+    #[cfg(feature = "wesl")]
+    pub fn start_of_part(&self, part: usize) -> usize {
+        self.pieces[part].start
+    }
+
     pub fn whole(&self) -> Span {
         Span::new(0, self.code.len())
     }

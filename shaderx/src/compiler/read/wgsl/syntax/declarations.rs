@@ -42,6 +42,7 @@ impl<'t> Parser<'t> {
                 self.expression()?;
             }
             ";" => {}
+            "import" => return Err(self.expected("a declaration").help("`import` is WESL's: end the name in .wesl")),
             "let" => return Err(self.expected("a declaration").help("write `const` at module scope")),
             _ => return Err(self.expected("a declaration")),
         }
