@@ -6,6 +6,7 @@ use shaderx::compiler::model::{EntryPoint, Interface, Program, Stage, WgslFeatur
 
 use super::draft::{Draft, stages_expression};
 use super::groups::Groups;
+use super::metal;
 use super::names::{Names, quoted};
 use super::pairs;
 use super::pipelines::Pipeline;
@@ -47,10 +48,10 @@ impl<'a> EntryPoints<'a> {
     /// `vertex_buffers` has the buffers of each entry point.
     pub fn add_constants(&self, vertex_buffers: &[Vec<VertexBuffer>], draft: &mut Draft) {
         for (index, entry) in self.program.interface.entry_points.iter().enumerate() {
-            let EntryPoint { wgsl_name, msl_name, module, workgroup_size_overrides, .. } = entry;
+            let EntryPoint { wgsl_name, module, workgroup_size_overrides, .. } = entry;
             let StageConstant { name, ty } = &self.constants[index];
             let (wgsl, msl) = self.texts.of_stage(self.variant, *module);
-            let msl_version = self.program.code[*module].built_msl().map_or((0, 0), |msl| msl.version);
+            let metal_fields = metal::stage_fields(entry, self.program.code[*module].built_msl());
             let layouts: Vec<_> = vertex_buffers[index].iter().map(|buffer| format!("{}::LAYOUT", buffer.ty)).collect();
             draft.item(&format!(
                 "\
@@ -59,8 +60,7 @@ pub const {name}: {ty} = host::Stage {{
     wgsl: {wgsl},
     msl: {msl},
     wgsl_entry_point: {wgsl_name:?},
-    msl_entry_point: {msl_name:?},
-    msl_version: {msl_version:?},
+{metal_fields}
     kind: {kind},
     module: {module},
     workgroup_size: {workgroup_size:?},

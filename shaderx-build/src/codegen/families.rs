@@ -1,6 +1,6 @@
 //! Groups the variants of a program by the Rust items that they need.
 
-use shaderx::compiler::model::{Interface, Pair, Program, Stage, WgslFeature};
+use shaderx::compiler::model::{Interface, Msl, Pair, Program, Stage, WgslFeature};
 
 /// Variants that differ only in their code and in what it uses, so that one set of items serves all.
 pub struct Family {
@@ -15,7 +15,8 @@ pub struct Family {
 struct Key<'a> {
     interface: Interface,
     wgsl_features: Vec<Option<&'a Vec<WgslFeature>>>,
-    msl_versions: Vec<Option<(u8, u8)>>,
+    /// All but the text.
+    msl: Vec<Option<Msl>>,
 }
 
 /// The families, and the family of each variant.
@@ -58,7 +59,7 @@ impl<'a> Key<'a> {
             }
         }
         let wgsl_features = program.code.iter().map(|code| Some(&code.built_wgsl()?.features)).collect();
-        let msl_versions = program.code.iter().map(|code| Some(code.built_msl()?.version)).collect();
-        Self { interface, wgsl_features, msl_versions }
+        let msl = program.code.iter().map(|code| Some(code.built_msl()?.without_source())).collect();
+        Self { interface, wgsl_features, msl }
     }
 }

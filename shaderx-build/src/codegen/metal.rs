@@ -1,7 +1,10 @@
-//! The module `metal`: slots, argument buffers and what they need resident.
+//! What is generated for a Metal host: the fields of a stage, and the module `metal` with slots and argument buffers.
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::model::{Access, ArgumentBuffer, Count, Interface, MslSlot, Resource, ResourceKind, Role};
+use shaderx::compiler::model::{
+    Access, ArgumentBuffer, Count, EntryPoint, Interface, Msl, MslSlot, Resource, ResourceKind, Role,
+};
+use shaderx::host::metal::CompileOptions;
 
 use super::draft::{Draft, stages_expression};
 use super::groups::describe;
@@ -12,6 +15,25 @@ use super::vertex::VertexBuffer;
 
 /// Metal's limit for one function, vertex buffers included.
 const BUFFER_SLOTS: u32 = 31;
+
+/// The lines of a `Stage` that say how to make its Metal function. `code` is its module's, if that was built.
+pub fn stage_fields(entry: &EntryPoint, code: Option<&Msl>) -> String {
+    let name = &entry.msl_name;
+    let functions = code.and_then(|code| code.functions_of(entry));
+    let (for_points, for_triangles) = functions.map_or((name, name), |it| (&it.for_points, &it.for_triangles));
+    let (version, options) = code.map_or(((0, 0), CompileOptions::DEFAULT), |code| (code.version, code.options));
+    let CompileOptions { fast_math, preserve_invariance } = options;
+    format!(
+        "    msl_entry_point: {name:?},
+    msl_entry_point_for_points: {for_points:?},
+    msl_entry_point_for_triangles: {for_triangles:?},
+    msl_version: {version:?},
+    msl_options: host::metal::CompileOptions {{
+        fast_math: {fast_math},
+        preserve_invariance: {preserve_invariance},
+    }},"
+    )
+}
 
 /// `vertex_buffers` has the buffers of each entry point.
 pub fn add(interface: &Interface, vertex_buffers: &[Vec<VertexBuffer>], draft: &mut Draft) -> Result<(), Diagnostic> {

@@ -1,8 +1,40 @@
-//! The members of Metal 3 argument buffers, and what must be resident for them.
+//! What only a Metal host needs: compile options, the members of argument buffers, and what must be resident for them.
 
-use super::Stages;
 use super::shape::Shape;
+use super::{Stage, Stages};
 use crate::ShaderLayout;
+
+/// What `MTLCompileOptions` must say for some code to keep its meaning, beside the language version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "compiler", derive(serde::Serialize, serde::Deserialize))]
+pub struct CompileOptions {
+    /// Whether fast math may stay on. If not, set `mathMode` to safe, or `fastMathEnabled` to false:
+    /// the code has `precise` arithmetic, or expects a NaN or an infinity.
+    pub fast_math: bool,
+    /// The value for `preserveInvariance`. The code has an invariant position.
+    pub preserve_invariance: bool,
+}
+
+impl CompileOptions {
+    /// Metal's own defaults.
+    pub const DEFAULT: Self = Self { fast_math: true, preserve_invariance: false };
+
+    /// Whether code that asks for `other` keeps its meaning under these options.
+    pub const fn satisfies(self, other: Self) -> bool {
+        (other.fast_math || !self.fast_math) && (self.preserve_invariance || !other.preserve_invariance)
+    }
+}
+
+impl<W, M, const CLASS: usize> Stage<W, M, CLASS> {
+    /// The value for `MTLComputePipelineDescriptor.maxTotalThreadsPerThreadgroup`.
+    ///
+    /// A kernel of a fixed size states this itself. If constants set the size, ask the
+    /// [`specialized`](Self::specialized) stage, or the pipeline may allow too few threads.
+    pub const fn max_total_threads_per_threadgroup(&self) -> usize {
+        let [x, y, z] = self.workgroup_size;
+        x as usize * y as usize * z as usize
+    }
+}
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident)*) => {$(

@@ -2,6 +2,7 @@
 
 use core::ops::BitOr;
 
+use super::metal::CompileOptions;
 use super::{Constant, VertexBuffer};
 
 /// A set of pipeline stages.
@@ -68,8 +69,15 @@ pub struct Stage<W = &'static str, M = &'static str, const CLASS: usize = 0> {
     pub wgsl_entry_point: &'static str,
     /// Its name in the Metal code.
     pub msl_entry_point: &'static str,
+    /// The Metal function to draw points with. It has a point size, which is 1 unless the shader writes another.
+    /// Outside the vertex stage it is [`msl_entry_point`](Self::msl_entry_point).
+    pub msl_entry_point_for_points: &'static str,
+    /// Likewise for triangles and lines. It has no point size, which Metal refuses in a pipeline that is declared for those.
+    pub msl_entry_point_for_triangles: &'static str,
     /// The lowest Metal language version that compiles it, as major and minor.
     pub msl_version: (u8, u8),
+    /// The other options that its Metal code must be compiled with.
+    pub msl_options: CompileOptions,
     /// Which one stage it is.
     pub kind: Stages,
     /// Its module, as an index into [`Program::modules`].
@@ -102,7 +110,10 @@ impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
             msl,
             wgsl_entry_point: self.wgsl_entry_point,
             msl_entry_point: self.msl_entry_point,
+            msl_entry_point_for_points: self.msl_entry_point_for_points,
+            msl_entry_point_for_triangles: self.msl_entry_point_for_triangles,
             msl_version: self.msl_version,
+            msl_options: self.msl_options,
             kind: self.kind,
             module: self.module,
             workgroup_size: self.workgroup_size,

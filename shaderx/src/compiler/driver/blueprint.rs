@@ -9,7 +9,8 @@ use super::fingerprint::Fingerprint;
 use super::visibility::Visibility;
 use super::{Generated, Job, Language, Recipe};
 use crate::compiler::Diagnostic;
-use crate::compiler::model::{Pair, Program, WgslFeature};
+use crate::compiler::model::{Pair, Program, VertexFunctions, WgslFeature};
+use crate::host::metal::CompileOptions;
 
 /// Where a package's files are on this machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -80,6 +81,8 @@ struct Contract {
     visibility: Option<Visibility>,
     wgsl_features: BTreeSet<WgslFeature>,
     msl_versions: Vec<(u8, u8)>,
+    msl_options: Vec<CompileOptions>,
+    msl_vertex_functions: Vec<VertexFunctions>,
 }
 
 impl Contract {
@@ -90,7 +93,9 @@ impl Contract {
             fingerprint: Fingerprint::of(&program.interface),
             visibility: wgsl.clone().next().map(|_| Visibility::of(&program.interface)),
             wgsl_features: wgsl.flat_map(|wgsl| wgsl.features.iter().copied()).collect(),
-            msl_versions: msl.map(|msl| msl.version).collect(),
+            msl_versions: msl.clone().map(|msl| msl.version).collect(),
+            msl_options: msl.clone().map(|msl| msl.options).collect(),
+            msl_vertex_functions: msl.flat_map(|msl| msl.vertex_functions.clone()).collect(),
         }
     }
 }
@@ -139,6 +144,11 @@ impl Blueprint {
             format!("the shader now needs the WebGPU feature {feature:?}, which the app did not ask for")
         } else if new.msl_versions.iter().zip(&old.msl_versions).any(|(new, old)| new > old) {
             "the shader now needs a later Metal version than the app asks for".to_owned()
+        } else if new.msl_options.iter().zip(&old.msl_options).any(|(new, old)| !old.satisfies(*new)) {
+            "the shader now needs other Metal compile options than the app sets".to_owned()
+        } else if new.msl_vertex_functions != old.msl_vertex_functions {
+            "whether the shader writes a point size has changed, and with it the names of its Metal functions"
+                .to_owned()
         } else {
             return Ok(());
         };

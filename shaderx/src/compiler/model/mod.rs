@@ -1,6 +1,7 @@
 //! The interface of a program: all that a host must know to use its code.
 
 mod entry_point;
+mod msl;
 mod queries;
 mod resource;
 mod types;
@@ -9,6 +10,7 @@ mod wgpu_features;
 use serde::{Deserialize, Serialize};
 
 pub use self::entry_point::*;
+pub use self::msl::*;
 pub use self::resource::*;
 pub use self::types::*;
 pub use self::wgpu_features::WgpuFeature;
@@ -133,23 +135,6 @@ impl WgslFeature {
             Self::TextureFormatsTier1 | Self::TextureFormatsTier2 => None,
             Self::Wgpu(feature) => Some(feature.name()),
         }
-    }
-}
-
-/// Metal source text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Msl {
-    /// The text.
-    pub source: String,
-    /// The lowest language version that compiles it, as major and minor.
-    pub version: (u8, u8),
-}
-
-impl Msl {
-    /// Text that needs this language version.
-    pub fn new(source: impl Into<String>, version: (u8, u8)) -> Self {
-        Self { source: source.into(), version }
     }
 }
 

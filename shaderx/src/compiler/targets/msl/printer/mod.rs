@@ -51,7 +51,7 @@ pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Msl
         functions::function(&mut p, function);
     }
     p.finish()?;
-    Ok(model::Msl { source: [HEADER, &constants, &p.structs, &p.out].concat(), version: p.dialect.version })
+    Ok(model::Msl::new([HEADER, &constants, &p.structs, &p.out].concat(), p.dialect.version))
 }
 
 fn is_table(module: &Module, variable: ValueId) -> bool {
