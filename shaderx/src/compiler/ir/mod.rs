@@ -131,6 +131,8 @@ pub(crate) struct Io {
     pub semantic: Option<Name>,
     /// The user gave it no location, so it meets the other stage by its semantic.
     pub has_implicit_location: bool,
+    /// The struct parameter of a WGSL entry point that it is a member of.
+    pub input_struct: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -89,4 +89,7 @@ pub struct Varying {
     pub ty: Type,
     /// Whether the shader reads or writes it.
     pub active: bool,
+    /// The struct that a WGSL entry point takes it in, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input_struct: Option<String>,
 }

@@ -162,7 +162,8 @@ fn varyings(module: &Module, facts: &Facts, leaves: &[Leaf], attributes: &[Port]
             }
         };
         let (blend_source, active) = (leaf.io.blend_source, leaf.is_active);
-        varyings.push(Varying { name, location, component, blend_source, ty, active });
+        let input_struct = leaf.io.input_struct.as_deref().map(str::to_owned);
+        varyings.push(Varying { name, location, component, blend_source, ty, active, input_struct });
     }
     varyings.sort_by_key(|varying| (varying.location, varying.blend_source, varying.component));
     varyings

@@ -76,6 +76,10 @@ impl Parser<'_> {
             (SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT, _) => None,
             // These are the targets' own behaviour, or promises that they have no use for.
             (OriginUpperLeft | DepthReplacing | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint, _) => None,
+            (PixelCenterInteger | OriginLowerLeft, _) => {
+                let help = "that is OpenGL's convention; compile the GLSL source with the setting `glsl = \"opengl\"`";
+                return Err(self.refuse(&format!("the execution mode {mode:?}"), help));
+            }
             _ => {
                 return Err(
                     self.refuse(&format!("the execution mode {mode:?}"), "remove the qualifier that asks for it")
