@@ -40,7 +40,16 @@ impl Kernel<'_> {
 
     /// Runs the Metal code of each kernel on the CPU.
     pub fn run_msl(kernels: &[&Self]) -> Vec<Output> {
-        let dispatches: Vec<_> = kernels.iter().map(|kernel| kernel.dispatch()).collect();
+        Self::run_dispatches(kernels.iter().map(|kernel| kernel.dispatch()).collect())
+    }
+
+    /// The same, compiled as Metal's compiler may: optimised, with fast math, and with signed overflow undefined.
+    pub fn run_msl_optimised(kernels: &[&Self]) -> Vec<Output> {
+        let optimised = |dispatch| msl::Dispatch { optimised: true, ..dispatch };
+        Self::run_dispatches(kernels.iter().map(|kernel| kernel.dispatch().map(optimised)).collect())
+    }
+
+    fn run_dispatches(dispatches: Vec<Result<msl::Dispatch, String>>) -> Vec<Output> {
         let mut outputs = msl::run_all(&dispatches.iter().flatten().cloned().collect::<Vec<_>>()).into_iter();
         let output = |dispatch: Result<_, String>| {
             dispatch?;
@@ -71,7 +80,8 @@ impl Kernel<'_> {
         Ok(run(&workload)?.resources.remove(&(output, 0)).unwrap_or_else(|| self.buffers[1].clone()))
     }
 
-    fn dispatch(&self) -> Result<msl::Dispatch<'_>, String> {
+    /// What a host gives its Metal code.
+    pub fn dispatch(&self) -> Result<msl::Dispatch<'_>, String> {
         let buffers: Vec<_> = (0..).zip(&self.buffers).map(|(binding, bytes)| ((0, binding), bytes.clone())).collect();
         let constants = self.constants()?.into_iter().map(|(id, value)| (id, webgpu::number(value))).collect();
         msl::Dispatch::of_program(self.program, self.entry_point(), &buffers, &constants)

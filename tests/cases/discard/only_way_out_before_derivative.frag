@@ -19,3 +19,4 @@ void main() {
     }
     color = vec4(t + ten() + min(abs(dFdyFine(ramp[x])), 1.0));
 }
+// loses its discarded lanes, which would never leave the first loop.

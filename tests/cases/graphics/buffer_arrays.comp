@@ -9,3 +9,4 @@ void main() {
     sinks[group].items[at] = looks[which].turn * vec2(looks[group].gain[at % 2u], sinks[group].items.length());
     atomicAdd(sinks[1u - group].count, at + group * gl_NumWorkGroups.x);
 }
+// differs from SPIRV-Cross: once this is optimised, it asks for a buffer's size by a name that it never declares.

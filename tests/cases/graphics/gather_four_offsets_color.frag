@@ -7,3 +7,7 @@ const ivec2 corners[4] = ivec2[](ivec2(-2, 1), ivec2(3, 0), ivec2(0, -4), ivec2(
 void main() {
     color[0] = textureGatherOffsets(t, q.xy, corners, 1);
 }
+// differs from SPIRV-Cross: it passes the array, but Metal takes one offset. Each gather's last texel counts.
+//   - t.gather(tSmplr, in.q.xy, $, component::y)
+//   + float4(t.gather(tSmplr, in.q.xy, $[0], component::y).w, t.gather(tSmplr, in.q.xy, $[1], component::y).w,
+//   + t.gather(tSmplr, in.q.xy, $[2], component::y).w, t.gather(tSmplr, in.q.xy, $[3], component::y).w)

@@ -17,3 +17,4 @@ void main() {
     color[0] = vec4(setup.tint * setup.gain, setup.weights[cell % 6] + weights[5 - cell % 6]);
     color[1] = vec4(setup.turn * lamp.at + setup.turn[cell % 2], lamp.power + setup.lamps[1].at.y);
 }
+// differs from SPIRV-Cross: it cannot copy an array out of push constants.

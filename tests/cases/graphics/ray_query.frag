@@ -11,3 +11,8 @@ void main() {
     }
     light = rayQueryGetIntersectionTypeEXT(query, true) == 0u ? 1.0 : rayQueryGetIntersectionTEXT(query, true);
 }
+// differs from SPIRV-Cross: it drops a query's flags.
+//   - query.reset(
+//   + intersection_params opaque; opaque.force_opacity(forced_opacity::opaque); query.reset(
+//   - intersection_params()
+//   + opaque

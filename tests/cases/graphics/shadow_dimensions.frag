@@ -13,3 +13,6 @@ void main() {
     color[2] = textureGatherOffset(pages, q.xyz, q.x, ivec2(1, -1));
     color[3] = textureGather(cube, q.xyz - 0.5, q.x);
 }
+// differs from SPIRV-Cross: a layer is rounded to even and is not negative, as in Vulkan.
+//   - uint(round($))
+//   + uint(max(rint($), 0.0))

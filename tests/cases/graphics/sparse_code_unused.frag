@@ -9,3 +9,4 @@ void main() {
     sparseTexelFetchARB(tex, ivec2(abs(uv) * 8.0), 1, color[1]);
     sparseTextureGatherARB(tex, uv, color[2], 2);
 }
+// differs from SPIRV-Cross: it has no sparse reads.

@@ -12,3 +12,8 @@ void main() {
     color[4] = textureLodOffset(many, q.xz, 1.0, -2);
     color[5] = vec4(textureSize(t, 1), textureSize(many, 2), textureQueryLevels(t));
 }
+// differs from SPIRV-Cross: nothing changes along the height of a one-dimensional texture.
+//   - gradient2d($,
+//   + gradient2d(float2($, 0),
+//   - , 0.0500000007450580596923828125)
+//   + , float2(0.05, 0))

@@ -12,3 +12,6 @@ void main() {
     color[5] = textureGather(t, q.xyz, 3);
     color[6] = texture(t, vec3(q.xy, q.z * 3.0 - 2.0));
 }
+// differs from SPIRV-Cross: a layer is rounded to even and is not negative, as in Vulkan.
+//   - uint(round($))
+//   + uint(max(rint($), 0.0))

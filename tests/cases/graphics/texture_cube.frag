@@ -13,3 +13,6 @@ void main() {
     color[5] = textureLod(many, q.xywz - 0.6, 2.0);
     color[6] = textureGather(many, q.xywz - 0.6, 2);
 }
+// differs from SPIRV-Cross: a layer is rounded to even and is not negative, as in Vulkan.
+//   - uint(round($))
+//   + uint(max(rint($), 0.0))

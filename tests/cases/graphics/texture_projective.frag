@@ -14,3 +14,8 @@ void main() {
     color[5] = textureProj(line, q.xw);
     color[6] = textureProj(line, q, 1.0);
 }
+// differs from SPIRV-Cross: the projection leaves a one-dimensional texture's row in its middle.
+//   - float2(in.q.xw.x, 0.5) / in.q.xw.y
+//   + float2(in.q.x / in.q.w, 0.5)
+//   - , 0.5) / $.y, bias
+//   + , 0.5 * $.y) / $.y, bias

@@ -20,6 +20,11 @@ impl Leaf {
     pub fn bytes(self, buffer: &[u8]) -> &[u8] {
         &buffer[self.offset..][..self.scalar.size() as usize]
     }
+
+    /// Those bytes as a number.
+    pub fn bits(self, buffer: &[u8]) -> u64 {
+        self.bytes(buffer).iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    }
 }
 
 /// Every scalar of a buffer of `size` bytes that holds a `ty`.
@@ -67,9 +72,15 @@ pub fn fill(ty: &Type, size: usize, mut value: impl FnMut(Leaf) -> u64) -> Vec<u
     bytes
 }
 
+/// A size for a buffer that is likely to hold all that an unknown shader reads.
+pub fn plausible_size(ty: &Type, min_size: u32) -> usize {
+    const RUNTIME_ARRAY_LEN: u32 = 1024;
+    (min_size + ty.runtime_stride().unwrap_or(0) * (RUNTIME_ARRAY_LEN - 1)).next_multiple_of(4) as usize
+}
+
 /// A value with which an unknown shader is likely to draw something: matrices are near the
 /// identity, floats are fractions, and integers are small enough for indices and loop counts.
-pub(super) fn plausible(leaf: Leaf, rng: &mut Rng) -> u64 {
+pub fn plausible(leaf: Leaf, rng: &mut Rng) -> u64 {
     let value = match leaf.diagonal {
         Some(diagonal) => f32::from(diagonal) + (rng.f32() - 0.5) / 5.0,
         None => 0.1 + 0.8 * rng.f32(),

@@ -14,7 +14,7 @@ use std::fmt;
 
 use shaderx::compiler::model::Program;
 
-pub use self::buffer::{Leaf, fill, leaves};
+pub use self::buffer::{Leaf, fill, leaves, plausible, plausible_size};
 pub use self::compare::Readback;
 pub use self::texture::SEVERAL_SAMPLES;
 pub use self::workload::{Content, Workload};

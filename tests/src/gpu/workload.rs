@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ash::vk::DescriptorType;
 use fastrand::Rng;
 use shaderx::compiler::model::{
-    Access, Count, EntryPoint, Interface, Program, Resource, ResourceKind, Role, SamplerKind, Stage, Type, Value,
-    Varying, Wgsl,
+    Access, Count, EntryPoint, Interface, Program, ResourceKind, Role, SamplerKind, Stage, Type, Value, Varying, Wgsl,
 };
 use shaderx::layout::Scalar;
 
@@ -14,7 +12,6 @@ use super::buffer::{self, Leaf};
 use super::texture::{Channel, Format, Texture};
 use crate::spirv::declarations::{self, Declaration};
 
-const RUNTIME_ARRAY_LEN: u32 = 1024;
 const VERTICES: u32 = 24;
 /// Each location of a vertex holds four 32-bit values.
 pub(super) const ATTRIBUTE_SIZE: u32 = 16;
@@ -191,8 +188,7 @@ impl<'a> Workload<'a> {
                 Some(Content::Buffer(buffer::fill(ty, 16, |_| bases.next().unwrap_or(0).into())))
             }
             ResourceKind::Buffer { ref ty, min_size, .. } => {
-                let size = min_size + ty.runtime_stride().unwrap_or(0) * (RUNTIME_ARRAY_LEN - 1);
-                let size = size.next_multiple_of(4) as usize;
+                let size = buffer::plausible_size(ty, min_size);
                 Some(Content::Buffer(buffer::fill(ty, size, |leaf| buffer::plausible(leaf, &mut rng))))
             }
             ResourceKind::Sampler(kind) => {
@@ -209,23 +205,7 @@ impl<'a> Shader<'a> {
         let entry = &interface.entry_points[entry_index];
         let spirv = spirv[entry.module];
         let resolve = |declaration: Declaration| {
-            let candidates = interface.resources.iter().enumerate().filter(|(_, resource)| {
-                resource.role == Role::Declared
-                    && resource.declared_in.contains(&entry_index)
-                    && binds_as(resource, declaration.descriptor)
-            });
-            // Only HLSL's colliding registers are told apart by name alone. Of several blocks that are
-            // views of one buffer, only one stays active.
-            let best = candidates.max_by_key(|(_, resource)| {
-                let in_place = (resource.set, resource.binding) == (declaration.set, declaration.binding);
-                let (is_named, is_active) =
-                    (resource.name == declaration.name, resource.active_in.contains(&entry_index));
-                (is_named && is_active, in_place && is_active, is_named, in_place)
-            });
-            match best {
-                Some((index, _)) => Ok((declaration, index)),
-                None => Err(format!("the reflection lacks {declaration:?}")),
-            }
+            declaration.resource_in(interface, entry_index).map(|index| (declaration, index))
         };
         let declarations = declarations::read(spirv).into_iter().map(resolve).collect::<Result<_, _>>()?;
         Ok(Self { entry, spirv, declarations })
@@ -238,21 +218,6 @@ impl<'a> Shader<'a> {
             Some(Err(refusal)) => Err(refusal.to_string()),
             None => Err("no WGSL was asked for".to_owned()),
         }
-    }
-}
-
-fn binds_as(resource: &Resource, descriptor: DescriptorType) -> bool {
-    use DescriptorType as D;
-    match resource.kind {
-        ResourceKind::Buffer { storage: None, .. } => descriptor == D::UNIFORM_BUFFER,
-        ResourceKind::Buffer { .. } => descriptor == D::STORAGE_BUFFER,
-        ResourceKind::Texture { .. } => {
-            [D::SAMPLED_IMAGE, D::COMBINED_IMAGE_SAMPLER, D::INPUT_ATTACHMENT].contains(&descriptor)
-        }
-        ResourceKind::StorageTexture { .. } => descriptor == D::STORAGE_IMAGE,
-        ResourceKind::Sampler(_) => descriptor == D::SAMPLER,
-        ResourceKind::AccelerationStructure => descriptor == D::ACCELERATION_STRUCTURE_KHR,
-        _ => false,
     }
 }
 

@@ -8,19 +8,22 @@ use std::process::{Command, Output};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use shaderx::compiler::model::{Msl, Value};
+use shaderx::compiler::model::Msl;
 
 use super::outline::Outline;
-use super::{apple, rewrite, rules};
+use super::{apple, rules};
+use crate::tools;
 
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/msl");
 
 /// Locals that are not initialised get a pattern, so that reading one shows.
 const FLAGS: &str = "-x clcpp -cl-std=clc++2021 -cl-no-stdinc -cl-single-precision-constant -Xclang -cl-ext=+all \
-    -nostdinc -fdeclspec -fsigned-char -fwrapv -ffp-contract=off -fno-strict-aliasing -fPIC -O0 \
-    -fno-omit-frame-pointer -ftrivial-auto-var-init=pattern -fbracket-depth=1024 -Xclang -fno-validate-pch \
+    -nostdinc -fdeclspec -fsigned-char -fno-strict-aliasing -fPIC \
+    -ftrivial-auto-var-init=pattern -fbracket-depth=1024 -Xclang -fno-validate-pch \
     -ferror-limit=20 -Wno-everything -Werror=return-type -Werror=c++11-narrowing -Werror=zero-length-array \
     -Werror=implicitly-unsigned-literal";
+
+const RUNNER: [&str; 3] = ["main", "threads", "textures"];
 
 /// Clang with the stand-in header and the runner compiled.
 pub struct Clang {
@@ -35,9 +38,8 @@ impl Clang {
     fn prepare() -> Self {
         let (program, version) = find_program();
         let mut hasher = DefaultHasher::new();
-        let headers = fs::read_dir(format!("{SOURCES}/include")).expect("the stand-in header is in the checkout");
-        let mut files: Vec<_> = headers.flatten().map(|entry| entry.path()).collect();
-        files.push(format!("{SOURCES}/runner.c").into());
+        let list = |folder| fs::read_dir(format!("{SOURCES}/{folder}")).expect("the stand-in is in the checkout");
+        let mut files: Vec<_> = list("include").chain(list("runner")).flatten().map(|entry| entry.path()).collect();
         files.sort();
         (version, FLAGS, files.iter().map(|file| (file, fs::read(file).ok())).collect::<Vec<_>>()).hash(&mut hasher);
         let test_binary = env::current_exe().expect("the running program has a path");
@@ -68,7 +70,13 @@ impl Clang {
     /// Links an object file with the runner.
     pub fn link(&self, object: &Path, executable: &Path) -> Result<String, String> {
         let mut command = Command::new(&self.program);
-        stdout_of(command.arg(object).arg(self.cache.join("runner.o")).args(["-lm", "-o"]).arg(executable))
+        stdout_of(
+            command
+                .arg(object)
+                .args(RUNNER.map(|part| self.cache.join(format!("{part}.o"))))
+                .args(["-lm", "-o"])
+                .arg(executable),
+        )
     }
 }
 
@@ -91,8 +99,14 @@ fn fill_cache(program: &str, cache: &Path) {
         command.args(flags.split(' ')).args(more.split(' ')).arg(format!("{SOURCES}/{file}"));
         stdout_of(command.current_dir(&scratch)).unwrap_or_else(|error| panic!("{file} does not compile:\n{error}"))
     };
-    clang(FLAGS, "-S -Xclang -emit-pch -fpch-instantiate-templates -o header.pch", "include/metal_stdlib");
-    clang("-O0 -fno-omit-frame-pointer", "-c -o runner.o", "runner.c");
+    clang(
+        FLAGS,
+        "-O0 -ffp-contract=off -S -Xclang -emit-pch -fpch-instantiate-templates -o header.pch",
+        "include/metal_stdlib",
+    );
+    for part in RUNNER {
+        clang("-O1", &format!("-c -o {part}.o"), &format!("runner/{part}.c"));
+    }
     let names = clang(FLAGS, "-fsyntax-only -Xclang -ast-list", "include/metal_stdlib");
     let names: BTreeSet<_> = names.split_inclusive('\n').filter(|name| name.matches("::").count() == 1).collect();
     fs::write(scratch.path().join("names"), String::from_iter(names)).expect("the target folder is writable");
@@ -114,29 +128,27 @@ pub fn namespace(index: usize) -> String {
     format!("shader_{index}_")
 }
 
-/// A file that has passed every check but clang's, rewritten for clang.
+/// A file that has been rewritten for clang.
 pub struct Unit {
-    pub text: String,
+    text: String,
     macros: BTreeMap<String, String>,
     own_macros: Vec<String>,
 }
 
+/// Holds a file to the rules that clang knows nothing of, and to Apple's compiler where there is one.
+pub fn check_rules(msl: &Msl, outline: &Outline, macros: &BTreeMap<String, String>) -> Result<(), String> {
+    rules::check(outline, msl.version, &CLANG.library_names)?;
+    if *apple::IS_INSTALLED { apple::compile(msl, macros) } else { Ok(()) }
+}
+
 impl Unit {
-    pub fn new(
-        msl: &Msl,
-        outline: &Outline,
-        constants: &BTreeMap<u32, Value>,
-        macros: &BTreeMap<String, String>,
-    ) -> Result<Self, String> {
-        rules::check(outline, msl.version, &CLANG.library_names)?;
-        if *apple::IS_INSTALLED {
-            apple::compile(msl, macros)?;
-        }
+    /// `text` is the file as [`rewrite`](super::rewrite) leaves it.
+    pub fn new(msl: &Msl, outline: &Outline, text: String, macros: &BTreeMap<String, String>) -> Self {
         let mut macros = macros.clone();
         macros.insert("__METAL_VERSION__".into(), format!("{}{}0", msl.version.0, msl.version.1));
         let definitions = outline.tokens.iter().filter_map(|token| token.text.strip_prefix("#define "));
         let own_macros = definitions.filter_map(|rest| rest.split([' ', '(']).next()).map(str::to_owned).collect();
-        Ok(Self { text: rewrite::to_opencl(outline, constants), macros, own_macros })
+        Self { text, macros, own_macros }
     }
 
     /// The inner namespace has no name, so that functions which nothing calls need not link.
@@ -144,33 +156,40 @@ impl Unit {
         for (name, value) in &self.macros {
             _ = writeln!(out, "#define {name} {value}");
         }
-        _ = writeln!(out, "#line 1 \"{namespace}.metal\"\nnamespace {namespace} {{ namespace {{ {}\n}} }}", self.text);
+        _ = writeln!(out, "namespace {namespace} {{ namespace {{\n#line 1 \"{namespace}.metal\"\n{}\n}} }}", self.text);
         for name in self.macros.keys().chain(&self.own_macros) {
             _ = writeln!(out, "#undef {name}");
         }
     }
 }
 
-/// Gives the sound units to `process` in batches, which returns one result for each or fails as a
-/// whole. The units that a failure names are then tried alone, so each error is its unit's own.
-pub fn in_batches<T>(
-    units: &[Result<Unit, String>],
-    process: impl Fn(&[usize], &[&Unit], &Path) -> Result<Vec<Result<T, String>>, String>,
+/// Gives the units to `process` in batches, on all cores. It is told their places in `units`, and returns one
+/// result for each or fails as a whole. The units that a failure names are then tried alone, so each error is its
+/// unit's own.
+pub fn in_batches<T: Send>(
+    units: &[&Unit],
+    process: impl Fn(&[usize], &[&Unit], &Path) -> Result<Vec<Result<T, String>>, String> + Sync,
 ) -> Vec<Result<T, String>> {
-    const BATCH_SIZE: usize = 64;
-    let mut results: Vec<_> = units.iter().map(|unit| Err(unit.as_ref().err().cloned().unwrap_or_default())).collect();
-    let sound: Vec<_> = (0..units.len()).filter(|&index| units[index].is_ok()).collect();
-    let mut pending: Vec<_> = sound.chunks(BATCH_SIZE).map(<[_]>::to_vec).collect();
-    let folder = tempfile::tempdir().expect("there is a temporary folder");
-    while let Some(batch) = pending.pop() {
-        let members: Vec<_> = batch.iter().flat_map(|&index| &units[index]).collect();
-        match process(&batch, &members, folder.path()) {
-            Ok(done) => batch.iter().zip(done).for_each(|(&index, result)| results[index] = result),
-            Err(error) if batch.len() == 1 => results[batch[0]] = Err(error.replace(&namespace(0), "shader")),
-            Err(error) => pending.extend(split_after_failure(&batch, &error)),
+    const BATCH_SIZE: usize = 48;
+    let places: Vec<_> = (0..units.len()).collect();
+    let batches: Vec<_> = places.chunks(BATCH_SIZE).collect();
+    let results = tools::parallel_map(&batches, |whole| {
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        let mut results = BTreeMap::new();
+        let mut pending = vec![whole.to_vec()];
+        while let Some(batch) = pending.pop() {
+            let members: Vec<_> = batch.iter().map(|&place| units[place]).collect();
+            match process(&batch, &members, folder.path()) {
+                Ok(done) => results.extend(batch.into_iter().zip(done)),
+                Err(error) if batch.len() == 1 => {
+                    results.insert(batch[0], Err(error.replace(&namespace(0), "shader")));
+                }
+                Err(error) => pending.extend(split_after_failure(&batch, &error)),
+            }
         }
-    }
-    results
+        results
+    });
+    results.into_iter().flat_map(BTreeMap::into_values).collect()
 }
 
 fn split_after_failure(batch: &[usize], error: &str) -> Vec<Vec<usize>> {

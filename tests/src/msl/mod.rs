@@ -5,7 +5,11 @@
 
 mod apple;
 mod clang;
+pub mod cross;
 mod dispatch;
+mod invoke;
+mod marks;
+mod outcome;
 mod outline;
 mod rewrite;
 mod rules;
@@ -17,10 +21,11 @@ use std::collections::BTreeMap;
 use shaderx::compiler::model::Msl;
 
 pub use self::apple::compile as compile_with_xcrun;
-use self::clang::{CLANG, Unit, in_batches, namespace};
+use self::clang::{CLANG, Unit, check_rules, in_batches, namespace};
 pub use self::dispatch::{Buffer, Dispatch};
+pub use self::outcome::{Number, Outcome, OutputPlace, TexelPlace};
 use self::outline::Outline;
-pub use self::run::{run, run_all};
+pub use self::run::{observe_all, run, run_all};
 
 /// Checks `msl` at its own language version. The error is the compiler's text.
 pub fn check(msl: &Msl) -> Result<(), String> {
@@ -30,14 +35,17 @@ pub fn check(msl: &Msl) -> Result<(), String> {
 /// [`check`] for many files, with few compiler starts.
 pub fn check_all(files: &[&Msl]) -> Vec<Result<(), String>> {
     let units: Vec<_> = files.iter().map(|msl| unit_of(msl, &Outline::of(&msl.source))).collect();
-    in_batches(&units, |_, units, folder| {
+    let checked = in_batches(&units.iter().flatten().collect::<Vec<_>>(), |_, units, folder| {
         CLANG.compile(units, "", &["-fsyntax-only"], folder)?;
         Ok(vec![Ok(()); units.len()])
-    })
+    });
+    let mut checked = checked.into_iter();
+    units.into_iter().map(|unit| unit.and_then(|_| checked.next().expect("one result for each unit"))).collect()
 }
 
 fn unit_of(msl: &Msl, outline: &Outline) -> Result<Unit, String> {
-    Unit::new(msl, outline, &BTreeMap::new(), &BTreeMap::new())
+    check_rules(msl, outline, &BTreeMap::new())?;
+    Ok(Unit::new(msl, outline, rewrite::to_opencl(outline, &BTreeMap::new(), false), &BTreeMap::new()))
 }
 
 /// A struct as clang lays it out.

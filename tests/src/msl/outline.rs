@@ -161,6 +161,10 @@ impl<'a> Outline<'a> {
         self.functions.iter().filter_map(|function| Some((function.stage()?, function)))
     }
 
+    pub fn entry_point(&self, name: &str) -> Option<&Function<'a>> {
+        self.functions.iter().find(|function| function.stage().is_some() && function.head.name == name)
+    }
+
     /// The function constants, each with its index as written.
     pub fn function_constants(&self) -> impl Iterator<Item = (&'a str, &Declaration<'a>)> {
         let declarations = self.variables.iter().map(|variable| &variable.declaration);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use shaderx::compiler::model::Value;
 
+use super::marks;
 use super::outline::{Declaration, Outline, STAGES, threadgroup_variable};
 use super::tokens::{Token, closing, enclosed, join, nesting, text_at};
 
@@ -16,12 +17,11 @@ struct Rewriter<'o, 'a> {
     texts: Vec<String>,
 }
 
-/// `constants` are the function constants that are set, by index.
-pub fn to_opencl(outline: &Outline, constants: &BTreeMap<u32, Value>) -> String {
+/// `constants` are the function constants that are set, by index. Code that is to be run may need [`marks`].
+pub fn to_opencl(outline: &Outline, constants: &BTreeMap<u32, Value>, has_marks: bool) -> String {
     let tokens = &outline.tokens[..];
     let mut rewriter = Rewriter { tokens, texts: tokens.iter().map(|token| token.text.to_owned()).collect() };
     let value_of = |index: &str| constants.get(&index.parse().ok()?);
-    let uses_simd_groups = tokens.iter().any(|token| token.text.starts_with("simd") || token.text.starts_with("quad_"));
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
             "[[" if text_at(tokens, at + 1) == "function_constant" => {
@@ -38,12 +38,14 @@ pub fn to_opencl(outline: &Outline, constants: &BTreeMap<u32, Value>) -> String 
                 }
             }
             "threadgroup" => rewriter.share_variable(at),
-            "for" | "while" | "do" if uses_simd_groups => rewriter.mark_iterations(at),
             text if STAGES.contains(&text) || text.starts_with("#include") => rewriter.texts[at].clear(),
             _ => {}
         }
     }
     rewriter.wrap_conditional_arms();
+    if has_marks {
+        marks::insert(tokens, &mut rewriter.texts);
+    }
     tokens.iter().zip(&rewriter.texts).flat_map(|(token, text)| [token.gap, text]).collect()
 }
 
@@ -63,13 +65,6 @@ impl Rewriter<'_, '_> {
         self.texts[at + offset].clone_from(&ty);
         self.texts[at + variable.len()] =
             format!("; threadgroup {ty} &{name} = *(threadgroup {ty} *)__msl_threadgroup({at}, sizeof({ty}));");
-    }
-
-    fn mark_iterations(&mut self, at: usize) {
-        let body = if text_at(self.tokens, at + 1) == "(" { closing(self.tokens, at + 1) } else { at } + 1;
-        if text_at(self.tokens, body) == "{" {
-            self.texts[body].push_str(" __msl_iteration __iteration;");
-        }
     }
 
     /// `c ? a : b` becomes `c ? __msl_value(a) : __msl_value(b)`.

@@ -1,72 +1,113 @@
-//! Runs kernels on the CPU, through runner.c.
+//! Runs Metal functions on the CPU, through the runner.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use super::Dispatch;
-use super::clang::{CLANG, Unit, in_batches, namespace, stdout_of};
-use super::outline::{Declaration, Function, Outline};
-use super::tokens::{join, text_at};
+use super::clang::{CLANG, Unit, check_rules, in_batches, namespace, stdout_of};
+use super::outline::{Function, Outline};
+use super::tokens::text_at;
+use super::{Dispatch, Outcome, invoke, marks, rewrite};
 
-/// The attributes that the runner supplies, each with its first word in the runner's `built_ins`.
-const BUILT_INS: [(&str, usize); 13] = [
-    ("thread_position_in_grid", 0),
-    ("thread_position_in_threadgroup", 3),
-    ("threadgroup_position_in_grid", 6),
-    ("threadgroups_per_grid", 9),
-    ("threads_per_threadgroup", 12),
-    ("dispatch_threads_per_threadgroup", 12),
-    ("threads_per_grid", 15),
-    ("thread_index_in_threadgroup", 18),
-    ("threads_per_simdgroup", 19),
-    ("thread_execution_width", 19),
-    ("thread_index_in_simdgroup", 20),
-    ("simdgroup_index_in_threadgroup", 21),
-    ("simdgroups_per_threadgroup", 22),
-];
+/// Before this version, the neighbours of a discarded fragment have no derivatives.
+const DISCARD_DEMOTES_SINCE: (u8, u8) = (2, 3);
 
-/// Checks and runs a kernel on the CPU, and returns the contents of its buffers afterwards.
+/// A dispatch that is ready for clang.
+struct Prepared<'d> {
+    dispatch: &'d Dispatch<'d>,
+    unit: Unit,
+    flags: Vec<&'static str>,
+    is_fragment: bool,
+    /// The attribute of each output.
+    outputs: Vec<String>,
+}
+
+/// Checks and runs a function on the CPU, and returns the contents of its buffers afterwards.
 pub fn run(dispatch: &Dispatch) -> Result<Vec<Vec<u8>>, String> {
     run_all(std::slice::from_ref(dispatch)).remove(0)
 }
 
-/// [`run`] for many kernels, with few compiler starts. One that fails does not affect the others.
+/// [`run`] for many functions, with few compiler starts. One that fails does not affect the others.
 pub fn run_all(dispatches: &[Dispatch]) -> Vec<Result<Vec<Vec<u8>>, String>> {
-    let units: Vec<_> = dispatches.iter().map(unit_of).collect();
-    in_batches(&units, |indices, units, folder| {
-        let kernels: Vec<_> = (0..units.len()).map(|index| format!("{}::__invoke", namespace(index))).collect();
-        let table = format!(
-            "#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable\n\
-             extern \"C\" void (*const __msl_kernels[])(thread uint *) = {{{}}};\n",
-            kernels.join(", ")
-        );
-        let runner = folder.join("runner");
-        CLANG.compile(units, &table, &["-c", "-o", "batch.o"], folder)?;
-        CLANG.link(&folder.join("batch.o"), &runner)?;
-        // Every kernel's constants are initialised at the start, so one of them can stop all.
-        stdout_of(&mut Command::new(&runner))?;
-        Ok(indices.iter().enumerate().map(|(kernel, &index)| execute(&runner, kernel, &dispatches[index])).collect())
+    observe_all(dispatches).into_iter().map(|outcome| Ok(outcome?.buffers)).collect()
+}
+
+/// [`run_all`] with all that each function did.
+pub fn observe_all(dispatches: &[Dispatch]) -> Vec<Result<Outcome, String>> {
+    let mut outcomes = BTreeMap::new();
+    let mut by_flags = BTreeMap::<_, Vec<_>>::new();
+    for (index, dispatch) in dispatches.iter().enumerate() {
+        match prepare(dispatch) {
+            Ok(prepared) => by_flags.entry(prepared.flags.clone()).or_default().push((index, prepared)),
+            Err(error) => _ = outcomes.insert(index, Err(error)),
+        }
+    }
+    for (flags, group) in by_flags {
+        let units: Vec<_> = group.iter().map(|(_, prepared)| &prepared.unit).collect();
+        let results = in_batches(&units, |places, units, folder| {
+            let runner = build(units, &flags, folder)?;
+            Ok(places.iter().enumerate().map(|(number, &place)| execute(&runner, number, &group[place].1)).collect())
+        });
+        outcomes.extend(group.iter().map(|(index, _)| *index).zip(results));
+    }
+    outcomes.into_values().collect()
+}
+
+fn prepare<'d>(dispatch: &'d Dispatch) -> Result<Prepared<'d>, String> {
+    let outline = Outline::of(&dispatch.msl.source);
+    let function = outline.entry_point(&dispatch.entry);
+    let function = function.ok_or_else(|| format!("there is no entry point named {}", dispatch.entry))?;
+    if !dispatch.is_reference {
+        check_rules(dispatch.msl, &outline, &dispatch.macros)?;
+        check_constants(dispatch, &outline, function)?;
+    }
+    let invocation = invoke::write(dispatch, &outline, function)?;
+    let has_marks = dispatch.records_lines || marks::has_exchanges(&outline.tokens);
+    let text = rewrite::to_opencl(&outline, &dispatch.constants, has_marks) + &invocation.text;
+    Ok(Prepared {
+        dispatch,
+        unit: Unit::new(dispatch.msl, &outline, text, &dispatch.macros),
+        flags: flags(dispatch),
+        is_fragment: function.stage() == Some("fragment"),
+        outputs: invocation.outputs,
     })
 }
 
-fn unit_of(dispatch: &Dispatch) -> Result<Unit, String> {
-    let outline = Outline::of(&dispatch.msl.source);
-    let mut unit = Unit::new(dispatch.msl, &outline, &dispatch.constants, &dispatch.macros)?;
-    let (_, kernel) = outline
-        .entry_points()
-        .find(|(stage, function)| *stage == "kernel" && function.head.name == dispatch.entry)
-        .ok_or_else(|| format!("there is no kernel named {}", dispatch.entry))?;
-    check_constants(dispatch, &outline, kernel)?;
-    let arguments = kernel.parameters.iter().map(|it| argument(dispatch, it)).collect::<Result<Vec<_>, _>>()?;
-    unit.text +=
-        &format!("\nvoid __invoke(thread uint *__built_ins) {{ {}({}); }}", dispatch.entry, arguments.join(", "));
-    Ok(unit)
+/// An optimised run takes every liberty that Metal's compiler has under the options that the code asks for.
+fn flags(dispatch: &Dispatch) -> Vec<&'static str> {
+    if !dispatch.optimised {
+        return vec!["-O0", "-fwrapv", "-ffp-contract=off"];
+    }
+    let mut flags = vec!["-O2", "-ffp-contract=fast"];
+    if cfg!(target_arch = "x86_64") {
+        flags.push("-mfma");
+    }
+    if dispatch.msl.options.fast_math {
+        flags.push("-ffast-math");
+    }
+    flags
 }
 
-/// Metal creates no pipeline unless each constant that a kernel needs is set, with the right type.
-fn check_constants(dispatch: &Dispatch, outline: &Outline, kernel: &Function) -> Result<(), String> {
-    let code = outline.code_reached_from(kernel).concat();
+/// Links the units into one runner, and returns its path.
+fn build(units: &[&Unit], flags: &[&str], folder: &Path) -> Result<PathBuf, String> {
+    let functions: Vec<_> = (0..units.len()).map(|index| format!("{}::__invoke", namespace(index))).collect();
+    let table = format!(
+        "#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable\n\
+         extern \"C\" void (*const __msl_functions[])(thread uint *) = {{{}}};\n",
+        functions.join(", ")
+    );
+    let runner = folder.join("runner");
+    CLANG.compile(units, &table, &[flags, &["-c", "-o", "batch.o"]].concat(), folder)?;
+    CLANG.link(&folder.join("batch.o"), &runner)?;
+    // Every function's constants are initialised at the start, so one of them can stop all.
+    stdout_of(&mut Command::new(&runner))?;
+    Ok(runner)
+}
+
+/// Metal creates no pipeline unless each constant that a function needs is set, with the right type.
+fn check_constants(dispatch: &Dispatch, outline: &Outline, function: &Function) -> Result<(), String> {
+    let code = outline.code_reached_from(function).concat();
     for (index, constant) in outline.function_constants() {
         let uses: Vec<_> = (0..code.len()).filter(|&at| code[at].text == constant.name).collect();
         let is_optional = uses.iter().any(|at| text_at(&code, at.wrapping_sub(2)) == "is_function_constant_defined");
@@ -99,29 +140,20 @@ fn rust_name(scalar: &str) -> &str {
     }
 }
 
-/// The expression that the kernel gets for a parameter.
-fn argument(dispatch: &Dispatch, parameter: &Declaration) -> Result<String, String> {
-    let ty = join(&parameter.specifiers);
-    if let Some(slot) = parameter.attribute("buffer") {
-        let index = dispatch.buffers.iter().position(|buffer| buffer.slot == slot.parse().ok());
-        let address = dispatch.address(index.ok_or_else(|| format!("no buffer is bound to slot {slot}"))?);
-        let dereference = if parameter.has("&") { "*" } else { "" };
-        return Ok(format!("{dereference}({}){address}ul", ty.replace('&', "*")));
-    }
-    let (_, first) = BUILT_INS
-        .into_iter()
-        .find(|(attribute, _)| parameter.attribute(attribute).is_some())
-        .ok_or_else(|| format!("the runner cannot supply the parameter {}", parameter.name))?;
-    let ty = parameter.type_name();
-    let count = ty.trim_matches(char::is_alphabetic).parse().unwrap_or(1);
-    let words: Vec<_> = (first..first + count).map(|word| format!("__built_ins[{word}]")).collect();
-    Ok(format!("{ty}({})", words.join(", ")))
+/// `struct job` in runner.h.
+fn job(number: usize, prepared: &Prepared) -> Vec<u64> {
+    let dispatch = prepared.dispatch;
+    let mut job = vec![number as u64];
+    job.extend(dispatch.workgroups.into_iter().chain(dispatch.workgroup_size).map(u64::from));
+    let discard_ends_thread = dispatch.msl.version < DISCARD_DEMOTES_SINCE;
+    job.extend([prepared.is_fragment, discard_ends_thread, !dispatch.is_reference].map(u64::from));
+    job.extend([dispatch.cpu_seconds, dispatch.buffers.len() as u64]);
+    job
 }
 
-fn execute(runner: &Path, kernel: usize, dispatch: &Dispatch) -> Result<Vec<Vec<u8>>, String> {
-    let sizes = dispatch.workgroups.into_iter().chain(dispatch.workgroup_size).map(u64::from);
-    let job = [kernel as u64].into_iter().chain(sizes).chain([dispatch.buffers.len() as u64]);
-    let mut input: Vec<_> = job.flat_map(u64::to_ne_bytes).collect();
+fn execute(runner: &Path, number: usize, prepared: &Prepared) -> Result<Outcome, String> {
+    let dispatch = prepared.dispatch;
+    let mut input: Vec<_> = job(number, prepared).into_iter().flat_map(u64::to_ne_bytes).collect();
     for (index, buffer) in dispatch.buffers.iter().enumerate() {
         input.extend([dispatch.address(index), buffer.bytes.len() as u64].map(u64::to_ne_bytes).as_flattened());
         input.extend(&buffer.bytes);
@@ -131,8 +163,8 @@ fn execute(runner: &Path, kernel: usize, dispatch: &Dispatch) -> Result<Vec<Vec<
         .and_then(|()| Command::new(runner).stdin(File::open(&input_file)?).output())
         .map_err(|error| error.to_string())?;
     if !status.success() {
-        return Err(format!("the kernel stopped ({status}): {}", String::from_utf8_lossy(&stderr).trim_end()));
+        return Err(format!("the function stopped ({status}): {}", String::from_utf8_lossy(&stderr).trim_end()));
     }
-    let mut bytes = stdout.into_iter();
-    Ok(dispatch.buffers.iter().map(|buffer| bytes.by_ref().take(buffer.bytes.len()).collect()).collect())
+    let sizes = dispatch.buffers.iter().map(|buffer| buffer.bytes.len());
+    Outcome::read(&stdout, sizes, &prepared.outputs).ok_or_else(|| "the runner's output cannot be read".to_owned())
 }

@@ -94,7 +94,8 @@ pub fn pipelines(interface: &Interface) -> Vec<Vec<usize>> {
     dispatches.chain(interface.pairs.iter().map(|pair| vec![pair.vertex, pair.fragment])).collect()
 }
 
-fn other_constants(interface: &Interface) -> BTreeMap<u32, Value> {
+/// A value other than its default for each constant.
+pub fn other_constants(interface: &Interface) -> BTreeMap<u32, Value> {
     let other = |Value { scalar, bits }| match scalar {
         Scalar::Bool => Value { scalar, bits: bits ^ 1 },
         Scalar::F32 => Value { scalar, bits: (f32::from_bits(bits as u32) + 0.25).to_bits().into() },

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ash::vk::DescriptorType;
 use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
+use shaderx::compiler::model::{Interface, Resource, ResourceKind, Role};
 
 use super::instructions;
 
@@ -27,10 +28,42 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// The index of the resource that stands for it in the reflection of an entry point.
+    pub fn resource_in(&self, interface: &Interface, entry: usize) -> Result<usize, String> {
+        let candidates = interface.resources.iter().enumerate().filter(|(_, resource)| {
+            resource.role == Role::Declared
+                && resource.declared_in.contains(&entry)
+                && binds_as(resource, self.descriptor)
+        });
+        // Only HLSL's colliding registers are told apart by name alone. Of several blocks that are
+        // views of one buffer, only one stays active.
+        let best = candidates.max_by_key(|(_, resource)| {
+            let in_place = (resource.set, resource.binding) == (self.set, self.binding);
+            let (is_named, is_active) = (resource.name == self.name, resource.active_in.contains(&entry));
+            (is_named && is_active, in_place && is_active, is_named, in_place)
+        });
+        best.map(|(index, _)| index).ok_or_else(|| format!("the reflection lacks {self:?}"))
+    }
+
     /// Moves it to `binding` of set 0, in the module that it was read from.
     pub fn rebind(&self, words: &mut [u32], binding: u32) {
         words[self.binding_word] = binding;
         self.set_word.into_iter().for_each(|word| words[word] = 0);
+    }
+}
+
+fn binds_as(resource: &Resource, descriptor: DescriptorType) -> bool {
+    use DescriptorType as D;
+    match resource.kind {
+        ResourceKind::Buffer { storage: None, .. } => descriptor == D::UNIFORM_BUFFER,
+        ResourceKind::Buffer { .. } => descriptor == D::STORAGE_BUFFER,
+        ResourceKind::Texture { .. } => {
+            [D::SAMPLED_IMAGE, D::COMBINED_IMAGE_SAMPLER, D::INPUT_ATTACHMENT].contains(&descriptor)
+        }
+        ResourceKind::StorageTexture { .. } => descriptor == D::STORAGE_IMAGE,
+        ResourceKind::Sampler(_) => descriptor == D::SAMPLER,
+        ResourceKind::AccelerationStructure => descriptor == D::ACCELERATION_STRUCTURE_KHR,
+        _ => false,
     }
 }
 
@@ -73,6 +106,7 @@ impl<'a> Index<'a> {
                 | Op::TypeStruct
                 | Op::TypeImage
                 | Op::TypeSampler
+                | Op::TypeAccelerationStructureKHR
                 | Op::TypeSampledImage) => _ = index.definitions.insert(operands[0], (op, &operands[1..])),
                 Op::Load
                 | Op::AccessChain
@@ -113,6 +147,7 @@ impl<'a> Index<'a> {
         let is_storage_buffer =
             class == StorageClass::StorageBuffer as u32 || self.decoration(ty, Decoration::BufferBlock).is_some();
         let descriptor = match op {
+            Op::TypeAccelerationStructureKHR => DescriptorType::ACCELERATION_STRUCTURE_KHR,
             Op::TypeSampler => DescriptorType::SAMPLER,
             Op::TypeSampledImage => DescriptorType::COMBINED_IMAGE_SAMPLER,
             Op::TypeImage if dim == Some(Dim::DimSubpassData) => DescriptorType::INPUT_ATTACHMENT,

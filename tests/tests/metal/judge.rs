@@ -119,7 +119,7 @@ fn one_failing_kernel_leaves_the_rest_of_its_batch_alone() {
         ("out[0] = 1 / out[1];", "division"),
         ("array<uint, 2> a = {}; out[0] = a[out[1] + 2];", "out of range"),
         ("out[0] = nothing;", "undeclared"),
-        ("out[0] = get_num_samples();", "get_num_samples"),
+        ("uint undefined(); out[0] = undefined();", "undefined"),
         ("out[0] = 1;", ""),
     ];
     let files =

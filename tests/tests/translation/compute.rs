@@ -31,6 +31,9 @@ struct Case {
     /// Vulkan does not promise these words, so only the translations are held to them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     advisory: bool,
+    /// The words depend on NaNs that the shader never tests for, so they do not hold under fast math.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    relies_on_nan: bool,
     /// The targets that cannot express it.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     refused: BTreeSet<Target>,
@@ -118,6 +121,10 @@ fn compute_cases() {
     let msl = distinct(&runs, Target::Msl);
     let kernels: Vec<_> = msl.iter().map(|(.., kernel)| kernel).collect();
     check("running the Metal code", false, &msl, Kernel::run_msl(&kernels));
+    let mut optimised = msl;
+    optimised.retain(|(variant, case, _)| variant.flavor == Some(Flavor::PLAIN) && !case.relies_on_nan);
+    let kernels: Vec<_> = optimised.iter().map(|(.., kernel)| kernel).collect();
+    check("running the Metal code optimised", false, &optimised, Kernel::run_msl_optimised(&kernels));
     report.finish();
 }
 

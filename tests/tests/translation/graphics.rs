@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shaderx::compiler::model::Program;
 use shaderx::compiler::{Diagnostic, Target};
@@ -20,6 +20,10 @@ use crate::exceptions;
 const REFUSAL_MARK: &str = "// refused: ";
 /// Begins the comment of a case that has no pixel to draw.
 const BLANK_MARK: &str = "// draws nothing";
+
+/// The forms in which a case is run. Under 1.6, `discard` is another instruction.
+pub const FLAVORS: [Flavor; 3] =
+    [Flavor::PLAIN, Flavor { optimised: true, ..Flavor::PLAIN }, Flavor { minor: 6, ..Flavor::PLAIN }];
 
 /// `translate`, `refuse` or `either`, by case and target. A case with no row must translate.
 fn expected_outcomes() -> BTreeMap<(String, Target), String> {
@@ -76,27 +80,31 @@ pub fn programs(paths: &[PathBuf], flavor: Flavor) -> Vec<Vec<Shader>> {
     render::programs(Shader::compile_all(paths, flavor).into_iter().map(Result::unwrap))
 }
 
-/// The cases that WGSL must take.
-fn translatable(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+/// The cases that a target must take.
+pub fn translatable(mut paths: Vec<PathBuf>, target: Target) -> Vec<PathBuf> {
     let expected = expected_outcomes();
-    paths.retain(|path| expected.get(&(cases::name(path).to_owned(), Target::Wgsl)).is_none_or(|o| o == "translate"));
+    paths.retain(|path| expected.get(&(cases::name(path).to_owned(), target)).is_none_or(|o| o == "translate"));
     paths
 }
 
-/// Those of them that wgpu can compare with their own SPIR-V.
+/// The cases that wgpu can compare with their own SPIR-V.
 pub fn drawable(paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    let mut paths = translatable(paths);
+    let mut paths = translatable(paths, Target::Wgsl);
     paths.retain(|path| {
         exceptions::runs_on(Platform::Native, path) && exceptions::has_own_reference(Platform::Native, path)
     });
     paths
 }
 
+pub fn draws_nothing(case: &Path) -> bool {
+    fs::read_to_string(case).unwrap().contains(BLANK_MARK)
+}
+
 fn draw(platform: Platform, shaders: &[Shader], program: &Program) -> Result<(), String> {
     let (driver, reference) = exceptions::reference(platform, shaders);
     let setup = Setup { reference: driver, ..Setup::on(platform) };
     let agreement = render::compare_with(setup, &reference, program)?;
-    if agreement == Agreement::Blank && !fs::read_to_string(&shaders[0].path).unwrap().contains(BLANK_MARK) {
+    if agreement == Agreement::Blank && !draws_nothing(&shaders[0].path) {
         return Err("it draws nothing".to_owned());
     }
     let multisampled = render::compare_with(Setup { samples: SEVERAL_SAMPLES, ..setup }, &reference, program);
@@ -104,12 +112,11 @@ fn draw(platform: Platform, shaders: &[Shader], program: &Program) -> Result<(),
 }
 
 fn draw_all(platform: Platform) {
-    let paths = translatable(cases::selected("graphics"));
+    let paths = translatable(cases::selected("graphics"), Target::Wgsl);
     let options = shader::options(|it| it.targets = [Target::Wgsl].into());
     let mut report = Report::default();
     let mut seen = BTreeSet::new();
-    // Under 1.6, `discard` is another instruction.
-    for flavor in [Flavor::PLAIN, Flavor { optimised: true, ..Flavor::PLAIN }, Flavor { minor: 6, ..Flavor::PLAIN }] {
+    for flavor in FLAVORS {
         let mut programs = programs(&paths, flavor);
         programs.retain(|shaders| shaders.iter().all(|shader| exceptions::runs_on(platform, &shader.path)));
         let mut translated: Vec<_> =

@@ -9,6 +9,7 @@ mod exceptions;
 mod graphics;
 mod limits;
 mod memory_order;
+mod metal;
 mod mutation;
 mod names;
 mod passes;

@@ -17,7 +17,7 @@ template <class T> ulong __field_mask(uint offset, uint bits) {
   }
 
 #define __INTEGER_FUNCTIONS(T) \
-  __FUNCTION1(T, abs, a < 0 ? -a : a) \
+  __FUNCTION1(T, abs, a < 0 ? T(-ulong(a)) : a) \
   __FUNCTION1(T, popcount, __builtin_popcountl(__zero_extended(a))) \
   __FUNCTION1(T, clz, (a ? __builtin_clzl(__zero_extended(a)) : 64) - (64 - __width<T>)) \
   __FUNCTION1(T, ctz, a ? __builtin_ctzl(a) : __width<T>) \

@@ -44,12 +44,19 @@ template <class To, class From> constexpr To as_type(From from) {
   return __builtin_bit_cast(To, from);
 }
 
-// Defined in runner.c.
+// Defined in the runner.
 extern "C" void __msl_barrier();
 extern "C" threadgroup void *__msl_threadgroup(int id, size_t size);
 extern "C" uint __msl_exchange(const thread void *mine, size_t size, thread void *lanes);
 extern "C" uint __msl_lane();
 extern "C" void __msl_out_of_range();
+extern "C" uint __msl_invocation();
+extern "C" bool __msl_is_fragment();
+extern "C" void __msl_missing_lane();
+// A number from 0 to 1 that depends only on the seed.
+extern "C" float __msl_noise(ulong seed);
+// A number from 0.05 to 0.95 that is a smooth function of each argument, and another for each seed.
+extern "C" float __msl_smooth(ulong seed, const thread float *arguments, int count);
 
 // Wraps both arms of ?:, since clang cannot unify class operands in different address spaces.
 template <class T> constexpr T __msl_value(T value) { return value; }
@@ -71,6 +78,15 @@ using ::ushort;
 template <bool, class T = void> struct enable_if {};
 template <class T> struct enable_if<true, T> { typedef T type; };
 template <class T> constexpr bool __is_float = __is_same(T, float) || __is_same(T, half);
+
+// One seed for several numbers.
+template <class... N> constexpr ulong __seed(N... numbers) {
+  ulong seed = 0;
+  ((seed = (seed ^ seed >> 29 ^ ulong(numbers)) * 0x9E3779B97F4A7C15ul + 1), ...);
+  return seed;
+}
+
+constexpr ulong __seed_of_name(const __constant char *name) { return *name ? __seed(*name, __seed_of_name(name + 1)) : 0; }
 
 // An index out of range is undefined in Metal. Here it stops the run.
 constexpr size_t __checked(size_t index, size_t count) {

@@ -33,6 +33,14 @@ template <class T> T __from_lane(T mine, uint lane) {
   return mine;
 }
 
+template <class T> T __from_quad(T mine, uint place) {
+  __lanes<T> lanes = __exchange(mine);
+  uint lane = (__msl_lane() & ~3u) + place;
+  if (lanes.has(lane)) return lanes.values[lane];
+  __msl_missing_lane();
+  return mine;
+}
+
 // These functions take neither booleans nor 64-bit integers.
 template <class T> constexpr bool __fits_lane = __is_arithmetic(T) && !__is_same(T, bool) && sizeof(T) <= 4;
 template <class T, int N> constexpr bool __fits_lane<vec<T, N>> = __fits_lane<T>;
@@ -62,9 +70,12 @@ __SHUFFLE(simd_shuffle_down, __msl_lane() + n)
 __SHUFFLE(simd_shuffle_rotate_up, (__msl_lane() - n) % 32)
 __SHUFFLE(simd_shuffle_rotate_down, (__msl_lane() + n) % 32)
 __SHUFFLE(simd_shuffle_xor, __msl_lane() ^ n)
-__SHUFFLE(quad_broadcast, (__msl_lane() & ~3u) + n)
-__SHUFFLE(quad_shuffle, (__msl_lane() & ~3u) + n)
-__SHUFFLE(quad_shuffle_xor, __msl_lane() ^ n)
+
+#define __QUAD_SHUFFLE(name, place) \
+  template <class T, __IF(__fits_lane<T>)> T name(T value, ushort n) { return __from_quad(value, place); }
+__QUAD_SHUFFLE(quad_broadcast, n)
+__QUAD_SHUFFLE(quad_shuffle, n)
+__QUAD_SHUFFLE(quad_shuffle_xor, __msl_lane() % 4 ^ n)
 
 struct simd_vote {
   typedef ulong vote_t;
@@ -80,7 +91,22 @@ inline bool simd_is_first() { return simd_broadcast_first(__msl_lane()) == __msl
 inline void simdgroup_barrier(mem_flags) { __exchange(0); }
 } // namespace metal
 
+// marks.rs puts these into the code, so that the runner knows which threads wait at one place.
+extern "C" void __msl_enter();
+extern "C" void __msl_leave();
+extern "C" void __msl_statement(int statement, int line);
+
+// Opens each function.
+struct __msl_call {
+  __msl_call() { __msl_enter(); }
+  ~__msl_call() { __msl_leave(); }
+};
+
 // Opens each loop body, so that a SIMD-group's threads end every iteration together.
 struct __msl_iteration {
-  ~__msl_iteration() { metal::__exchange(0); }
+  int end;
+  ~__msl_iteration() {
+    __msl_statement(end, 0);
+    metal::__exchange(0);
+  }
 };

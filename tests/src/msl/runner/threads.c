@@ -1,77 +1,81 @@
-// Runs one of the kernels that it is linked with. Each thread of a threadgroup is a coroutine,
-// which yields at barriers and SIMD-group functions.
-//
-// Standard input holds a `struct job`, then a `struct buffer` and its bytes for each buffer.
-// Standard output gets the buffers' bytes after the run. Empty input runs nothing.
-#define _XOPEN_SOURCE 700
-#define _DEFAULT_SOURCE
-#define _DARWIN_C_SOURCE
-#include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
+// Each thread of a threadgroup is a coroutine, which yields at barriers, SIMD-group functions and
+// derivatives. The vertices or fragments of a run are one threadgroup, and each four fragments a quad.
+#include "runner.h"
+
 #include <ucontext.h>
-#include <unistd.h>
 
-enum { STACK_SIZE = 1 << 20, SIMD_WIDTH = 32, MAX_CALL_DEPTH = 64, MAX_VARIABLES = 256, CPU_SECONDS = 20 };
-// Fills memory that a kernel should not read before it writes, or not touch at all.
-enum { POISON = 0xCD };
+enum { STACK_SIZE = 1 << 20, SIMD_WIDTH = 32, MAX_CALL_DEPTH = 64, MAX_VARIABLES = 256, MAX_LINES = 1 << 16 };
 
-struct job { uint64_t kernel, groups[3], group_size[3], buffer_count; };
-struct buffer { uint64_t address, size; };
-
-// The built-in values, in the order of `BUILT_INS` in run.rs.
+// The built-in values, in the order of `BUILT_INS` in invoke.rs.
 struct built_ins {
     uint32_t in_grid[3], in_group[3], group[3], groups[3], group_size[3], grid_size[3];
     uint32_t index, simd_width, lane, simd_group, simd_groups;
 };
 
-extern void (*const __msl_kernels[])(struct built_ins *);
+extern void (*const __msl_functions[])(struct built_ins *);
+
+// Where a function is: its statement, and how many calls and exchanges that statement has made.
+struct position { int statement, step; };
 
 struct thread {
     enum { READY, AT_BARRIER, AT_EXCHANGE, DONE } state;
     ucontext_t context;
     char *stack;
-    void *outermost_frame;
     struct built_ins built_ins;
-    bool failed_last_exchange;
-    // While at an exchange: the return addresses from the innermost call out, and the operands.
-    void *calls[MAX_CALL_DEPTH];
+    bool failed_last_exchange, is_discarded;
+    // Each function that it is in, from the outermost to `calls[depth]`.
+    struct position calls[MAX_CALL_DEPTH];
     int depth;
+    // While at an exchange: the operands.
     const void *value;
     size_t value_size;
     char *lanes;
     uint32_t active;
 };
 
-static struct job job;
-static struct thread *threads, *current;
-static uint32_t thread_count;
+// The initialisers of constants may call functions before any thread runs.
+static struct thread initialiser;
+static struct thread *threads, *current = &initialiser;
+static uint32_t thread_count, group_index;
 static ucontext_t scheduler;
 static struct { int id; void *memory; } variables[MAX_VARIABLES];
 static int variable_count;
-
-static void die(const char *why) {
-    fprintf(stderr, "%s\n", why);
-    _exit(1);
-}
-
-static void crashed(int signal) {
-    die(signal == SIGFPE    ? "integer division by zero or overflow"
-        : signal == SIGXCPU ? "the kernel does not end"
-                            : "invalid memory access");
-}
 
 static void yield(int state) {
     current->state = state;
     swapcontext(&current->context, &scheduler);
 }
 
-void __msl_out_of_range(void) { die("an index or a bit field is out of range"); }
+uint32_t __msl_invocation(void) { return group_index * thread_count + current->built_ins.index; }
+bool __msl_is_fragment(void) { return job.is_fragment; }
+bool __msl_is_discarded(void) { return current->is_discarded; }
+
+void __msl_discard(void) {
+    fprintf(events, "discarded %u\n", __msl_invocation());
+    current->is_discarded = true;
+    if (job.discard_ends_thread) yield(DONE);
+}
+
+// What a discarded fragment computes is dropped, so it may lack a neighbour.
+void __msl_missing_lane(void) {
+    if (!current->is_discarded) fprintf(events, "missing-lane %u\n", __msl_invocation());
+}
+
+void __msl_enter(void) {
+    current->calls[current->depth].step++;
+    if (++current->depth == MAX_CALL_DEPTH) die("calls are nested too deeply");
+}
+
+void __msl_leave(void) { current->depth--; }
+
+void __msl_statement(int statement, int line) {
+    static bool is_reached[MAX_LINES];
+    current->calls[current->depth] = (struct position){statement, 0};
+    if (!events || line >= MAX_LINES || is_reached[line]) return;
+    is_reached[line] = true;
+    fprintf(events, "line %d\n", line);
+}
+
 void __msl_barrier(void) { yield(AT_BARRIER); }
 uint32_t __msl_lane(void) { return current->built_ins.lane; }
 bool __msl_fails_spuriously(void) { return current->failed_last_exchange = !current->failed_last_exchange; }
@@ -86,21 +90,19 @@ void *__msl_threadgroup(int id, size_t size) {
 
 // Gives `lanes` the value of each thread of the SIMD-group at this same call, and returns their mask.
 uint32_t __msl_exchange(const void *value, size_t size, void *lanes) {
-    current->value = value, current->value_size = size, current->lanes = lanes, current->depth = 0;
-    void **frame = __builtin_frame_address(0);
-    for (; frame != current->outermost_frame; frame = frame[0]) {
-        if (current->depth == MAX_CALL_DEPTH) die("calls are nested too deeply");
-        current->calls[current->depth++] = frame[1];
-    }
+    current->value = value, current->value_size = size, current->lanes = lanes;
+    current->calls[current->depth].step++;
     yield(AT_EXCHANGE);
     return current->active;
 }
 
-// Unoptimised code lies in source order, so this tells which thread waits earlier in the program.
-static intptr_t compare_positions(const struct thread *a, const struct thread *b) {
-    for (int i = a->depth - 1, k = b->depth - 1; i >= 0 && k >= 0; i--, k--)
-        if (a->calls[i] != b->calls[k]) return (intptr_t)a->calls[i] - (intptr_t)b->calls[k];
-    return 0;
+// Below zero if `a` waits earlier in the program than `b`.
+static int compare_positions(const struct thread *a, const struct thread *b) {
+    for (int i = 0; i <= a->depth && i <= b->depth; i++) {
+        if (a->calls[i].statement != b->calls[i].statement) return a->calls[i].statement - b->calls[i].statement;
+        if (a->calls[i].step != b->calls[i].step) return a->calls[i].step - b->calls[i].step;
+    }
+    return a->depth - b->depth;
 }
 
 // Completes the earliest exchange in one SIMD-group. Threads that are ahead wait for the others.
@@ -136,8 +138,7 @@ static bool release_threads(void) {
 }
 
 static void thread_main(void) {
-    current->outermost_frame = __builtin_frame_address(0);
-    __msl_kernels[job.kernel](&current->built_ins);
+    __msl_functions[job.function](&current->built_ins);
     current->state = DONE;
 }
 
@@ -156,11 +157,12 @@ static struct built_ins built_ins_of(uint32_t group, uint32_t index) {
     return it;
 }
 
-static void run_threadgroup(uint32_t group) {
+static void run_threadgroup(void) {
     for (uint32_t index = 0; index < thread_count; index++) {
         struct thread *it = &threads[index];
         it->state = READY;
-        it->built_ins = built_ins_of(group, index);
+        it->built_ins = built_ins_of(group_index, index);
+        it->calls[0] = (struct position){0, 0};
         if (!it->stack) it->stack = malloc(STACK_SIZE);
         getcontext(&it->context);
         it->context.uc_stack = (stack_t){.ss_sp = it->stack, .ss_size = STACK_SIZE};
@@ -175,44 +177,9 @@ static void run_threadgroup(uint32_t group) {
     while (variable_count) free(variables[--variable_count].memory);
 }
 
-// The pages around a buffer are unmapped, and the rest of its own pages is poison.
-static void pages_of(struct buffer buffer, unsigned char **start, unsigned char **end) {
-    uint64_t page = sysconf(_SC_PAGESIZE);
-    *start = (unsigned char *)((buffer.address - 1) / page * page);
-    *end = (unsigned char *)((buffer.address + buffer.size + page - 1) / page * page);
-}
-
-static struct buffer read_buffer(void) {
-    struct buffer buffer;
-    unsigned char *start, *end;
-    if (fread(&buffer, sizeof buffer, 1, stdin) != 1) die("the input is cut short");
-    pages_of(buffer, &start, &end);
-    if (mmap(start, end - start, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0) != start)
-        die("a buffer's address is taken");
-    memset(start, POISON, end - start);
-    if (fread((void *)buffer.address, 1, buffer.size, stdin) != buffer.size) die("the input is cut short");
-    return buffer;
-}
-
-static void write_buffer(struct buffer buffer) {
-    unsigned char *start, *end;
-    pages_of(buffer, &start, &end);
-    for (unsigned char *at = start; at < end; at++)
-        if ((uint64_t)at - buffer.address >= buffer.size && *at != POISON) die("a write outside a buffer");
-    fwrite((void *)buffer.address, 1, buffer.size, stdout);
-}
-
-int main(void) {
-    if (fread(&job, sizeof job, 1, stdin) != 1) return 0;
-    struct buffer *buffers = calloc(job.buffer_count, sizeof *buffers);
-    for (uint64_t i = 0; i < job.buffer_count; i++) buffers[i] = read_buffer();
-
+void run_threads(void) {
     thread_count = job.group_size[0] * job.group_size[1] * job.group_size[2];
     if (thread_count == 0 || thread_count > 1024) die("a threadgroup has 1 to 1024 threads");
     threads = calloc(thread_count, sizeof *threads);
-    setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS + 1});
-    signal(SIGFPE, crashed), signal(SIGSEGV, crashed), signal(SIGBUS, crashed), signal(SIGXCPU, crashed);
-    for (uint32_t group = 0; group < job.groups[0] * job.groups[1] * job.groups[2]; group++) run_threadgroup(group);
-
-    for (uint64_t i = 0; i < job.buffer_count; i++) write_buffer(buffers[i]);
+    for (group_index = 0; group_index < job.groups[0] * job.groups[1] * job.groups[2]; group_index++) run_threadgroup();
 }

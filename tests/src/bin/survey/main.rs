@@ -1,5 +1,7 @@
 //! Translates every shader under some folders, and counts what the judges accept.
 
+mod cross;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,8 +23,9 @@ Takes the vertex, fragment and compute shaders under each PATH: GLSL, `.hlsl`, `
 assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic or a difference.
 
   --browser    with --render, run the WGSL in Chromium and the SPIR-V on its SwiftShader
-  --keep DIR   write each shader's WGSL and Metal code under DIR
-  --list       name every refused shader
+  --cross      also compare what the Metal code does with what SPIRV-Cross's does
+  --keep DIR   write each shader's WGSL and Metal code under DIR, and with --cross SPIRV-Cross's
+  --list       name every refused shader, and with --cross every one that has no reference
   --optimise   put the SPIR-V through `spirv-opt -O` first
   --passes     run spirv-val after each pass
   --render     also compare what the SPIR-V, the WGSL and Metal kernels compute
@@ -34,6 +37,7 @@ VK_DRIVER_FILES chooses another software driver than lavapipe for wgpu and the S
 struct Survey {
     paths: Vec<PathBuf>,
     browser: bool,
+    cross: bool,
     keep: Option<PathBuf>,
     list: bool,
     optimise: bool,
@@ -61,6 +65,7 @@ impl Survey {
         while let Some(argument) = arguments.next() {
             match argument.to_str() {
                 Some("--browser") => survey.browser = true,
+                Some("--cross") => survey.cross = true,
                 Some("--keep") => survey.keep = Some(arguments.next().ok_or_else(usage)?.into()),
                 Some("--list") => survey.list = true,
                 Some("--optimise") => survey.optimise = true,
@@ -85,8 +90,7 @@ impl Survey {
         let codes: Vec<_> = programs.iter().map(|program| program.as_ref().map(|program| &program.code[0])).collect();
         if let Some(folder) = &self.keep {
             for (shader, code) in shaders.iter().zip(&codes) {
-                let relative: PathBuf = shader.path.iter().filter(|&part| part != "/" && part != "..").collect();
-                code.map_or(Ok(()), |code| shader::save_code(code, &folder.join(relative)))?;
+                code.map_or(Ok(()), |code| shader::save_code(code, &kept_path(folder, &shader.path)))?;
             }
         }
         let verdicts = verdict::judge(&codes);
@@ -98,6 +102,15 @@ impl Survey {
                     results.iter().filter(|(shader, verdict)| !is_wgsl(&shader.path) && verdict[&target].is_ok());
                 faults += compare_runs(self, target, valid.map(|&(shader, _)| shader));
             }
+        }
+        if self.cross {
+            let mut valid = Vec::new();
+            for ((shader, verdict), program) in results.iter().zip(&programs) {
+                if let (false, Ok(()), Ok(program)) = (is_wgsl(&shader.path), &verdict[&Target::Msl], program) {
+                    valid.push((*shader, program));
+                }
+            }
+            faults += cross::compare(&valid, self.keep.as_deref(), self.list)?;
         }
         println!("{} more files did not compile to SPIR-V", self.paths.len() - shaders.len());
         Ok(faults)
@@ -142,6 +155,11 @@ impl Survey {
         }
         faults
     }
+}
+
+/// Where `--keep` puts what belongs to a shader.
+fn kept_path(folder: &Path, shader: &Path) -> PathBuf {
+    folder.join(shader.iter().filter(|&part| part != "/" && part != "..").collect::<PathBuf>())
 }
 
 fn is_wgsl(path: &Path) -> bool {
