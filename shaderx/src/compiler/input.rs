@@ -24,6 +24,8 @@ pub(crate) struct Facts {
     pub has_transposed_matrices: bool,
     /// No access leaves its variable, and no arithmetic is undefined.
     pub has_wgsl_guarantees: bool,
+    /// It is SPIR-V that names no source language and no known compiler, so only Vulkan says what it means.
+    pub has_no_language: bool,
     pub registers: Registers,
     /// The descriptor sets that the source asks to have as Metal argument buffers.
     pub argument_buffers: Vec<u32>,
@@ -60,9 +62,16 @@ pub(crate) struct Verbatim {
     pub features: Vec<WgslFeature>,
     /// Why a browser would refuse it.
     pub browser_error: Option<Diagnostic>,
-    /// What to insert at each offset, to negate Y in the vertex stages.
-    pub flip_y: Vec<(usize, String)>,
+    /// What negates Y in the vertex stages.
+    pub flip_y: Edits,
+    /// What makes each `discard` wait for the end of its entry point.
+    pub deferred_discards: Edits,
+    /// What then keeps a discarded fragment from storing, or the first store that cannot be held back.
+    pub guarded_stores: Result<Edits, Diagnostic>,
 }
+
+/// Texts, each in place of a part of the verbatim code.
+pub(crate) type Edits = Vec<(Range<usize>, String)>;
 
 /// How WGSL declares an override.
 #[derive(Clone, Debug)]

@@ -80,18 +80,16 @@ struct Case {
     built: Built,
     color: f32,
     stores: bool,
-    is_wgsl: bool,
 }
 
 impl Case {
-    fn new(name: &str, text: &str, modules: Vec<Module>) -> Self {
+    fn new(text: &str, modules: Vec<Module>) -> Self {
         let (_, rest) = text.split_once("draws: ").expect("a case says what it draws");
         let color = rest.lines().next().unwrap().parse().unwrap();
         Self {
             built: Built::validated(modules, Options::default()).unwrap(),
             color,
             stores: text.contains("// stores\n"),
-            is_wgsl: name.ends_with(".wgsl"),
         }
     }
 
@@ -104,11 +102,9 @@ impl Case {
             let checked = self.check_run(&workload, &vulkan::run(&workload)?, &columns);
             checked.map_err(|error| format!("Metal, where a discard {discard:?}: {error}"))?;
         }
-        // wgpu makes a kill of the `discard` in the user's own text.
-        let columns: &[usize] = if self.is_wgsl { &[EVEN] } else { &[EVEN, ODD] };
         let workload = with_ramp(self.built.workload(0, &lowered));
         let readback = webgpu::run(&workload, &self.built.program)?;
-        self.check_run(&workload, &readback, columns).map_err(|error| format!("wgpu: {error}"))?;
+        self.check_run(&workload, &readback, &[EVEN, ODD]).map_err(|error| format!("wgpu: {error}"))?;
         let readback = browser::run(&workload, &self.built.program)?;
         self.check_run(&workload, &readback, &[EVEN, ODD]).map_err(|error| format!("Chromium: {error}"))
     }
@@ -153,7 +149,7 @@ fn a_discarded_fragment_serves_derivatives_and_does_nothing_else() {
         }
         let mut failures = Vec::new();
         for (form, module) in forms {
-            if let Err(error) = Case::new(name, &text, vec![cover.clone(), module]).check() {
+            if let Err(error) = Case::new(&text, vec![cover.clone(), module]).check() {
                 failures.push(format!("{name} ({form}): {error}"));
             }
         }
@@ -197,8 +193,24 @@ fn only_a_loop_that_the_fragment_could_keep_going_is_guarded() {
         ("int i = 0; i < 8; i--", true),
         ("int i = 0; i < 2000000000; i++", true),
     ] {
-        for text in code(&format!("if (color.a < 0.5) demote; for ({head}) color += texture(image, uv + float(i));")) {
+        for text in code(&format!("if (color.a < 0.5) discard; for ({head}) color += texture(image, uv + float(i));")) {
             assert_eq!(text.contains("helper_rounds"), is_guarded, "{text}");
         }
     }
+    // A demote promises the derivatives, so a counted loop runs to its end.
+    for text in code("if (color.a < 0.5) demote; for (int i = 0; i < 2000000000; i++) color += texture(image, uv);") {
+        assert!(!text.contains("helper_rounds"), "{text}");
+    }
+}
+
+#[test]
+fn a_store_that_cannot_be_held_back_is_refused_for_wgsl() {
+    let text = "@group(0) @binding(0) var<storage, read_write> most: atomic<u32>;
+        @fragment fn main(@builtin(position) at: vec4f) -> @location(0) f32 {
+            if at.x < 1 { discard; }
+            return dpdx(f32(atomicMax(&most, 1)));
+        }";
+    let program = shaderx::compiler::translate(&read(&[("x.wgsl", text)]), &Options::default()).unwrap();
+    let refusal = shader::text(&program.code[0], Target::Wgsl).unwrap_err().to_string();
+    assert!(refusal.contains("x.wgsl:4") && refusal.contains("a statement of its own"), "{refusal}");
 }

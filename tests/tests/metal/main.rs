@@ -10,6 +10,7 @@ mod wgsl_composition;
 mod wgsl_constants;
 mod wgsl_input;
 mod wgsl_lowering;
+mod wgsl_mutants;
 mod wgsl_rules;
 mod wgsl_runs;
 mod wgsl_uniformity;

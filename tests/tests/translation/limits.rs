@@ -2,10 +2,11 @@
 
 use std::fs;
 
+use rspirv::spirv::Op;
 use shaderx::compiler::model::Program;
-use shaderx::compiler::{self, Target, WgslDialect};
+use shaderx::compiler::{self, Options, Target, WgslDialect};
 use shaderx_tests::gpu::Platform;
-use shaderx_tests::spirv::Flavor;
+use shaderx_tests::spirv::{self, Flavor};
 use shaderx_tests::{shader, wgsl};
 
 use crate::cases;
@@ -133,6 +134,38 @@ fn a_long_array_is_copied_within_storage() {
     let source = kernel(1, code);
     source.assert_gives(&[5], &expected);
     assert!(shader::wgsl(&without("large-copies", &source).code[0]).is_err());
+}
+
+#[test]
+fn a_long_array_is_copied_between_layouts() {
+    let code = "struct List { uint words[3000]; mat2 turn; };
+        layout(binding = 1, std430) buffer Tight { List tight; };
+        layout(binding = 0, std140) readonly buffer Loose { List loose; };
+        void main() { tight = loose; }";
+    let input: Vec<u32> = (0..12_008).collect();
+    let expected: Vec<u32> = (0..3000).map(|index| 4 * index).chain([12_000, 12_001, 12_004, 12_005]).collect();
+    kernel(1, code).assert_gives(&input, &expected);
+}
+
+#[test]
+fn a_samples_position_is_refused_where_the_source_promises_it() {
+    let refusal = |value: &str, has_language: bool| {
+        let text = format!(
+            "#version 450
+            layout(location = 0) out vec4 color;
+            void main() {{ color = vec4({value}, gl_SampleID, gl_FragCoord.z); }}"
+        );
+        let mut shader = Source::new("x.frag", text).shader();
+        if !has_language {
+            shader.spirv = spirv::replace_instructions(&shader.spirv, |op, _| (op == Op::Source).then(Vec::new));
+            shader.spirv[2] = 0;
+        }
+        let program = shader::translate(&[shader], &Options::default()).unwrap();
+        shader::wgsl(&program.code[0]).err().map(|refusal| refusal.to_string())
+    };
+    assert!(refusal("fract(gl_FragCoord.xy)", false).unwrap().contains("within its pixel"));
+    assert_eq!(refusal("fract(gl_FragCoord.xy)", true), None);
+    assert_eq!(refusal("ivec2(gl_FragCoord.xy) + floor(gl_FragCoord.y)", false), None);
 }
 
 #[test]

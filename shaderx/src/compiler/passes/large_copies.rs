@@ -5,12 +5,14 @@
 //! after:  for (i = 0; i < 70000; i++) to.words[i] = from.words[i];
 //! ```
 
-use super::{Context, Result};
-use crate::compiler::ir::{Builder, Module, Qualifier, Rewrite, Type, TypeId, ValueId, View};
+use super::{Context, Result, dead_code};
+use crate::compiler::ir::{Builder, Module, Op, Qualifier, Rewrite, StorageClass, Type, TypeId, ValueId, View};
 use crate::layout::Rule;
 
 pub(crate) struct Config {
     pub max_bytes: u32,
+    /// The limit between two buffers, whose layouts may differ. The pass `memory` would convert in a variable.
+    pub max_converted_bytes: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -20,7 +22,16 @@ struct Limit {
 }
 
 pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -> Result {
-    let limit = Limit { rule: context.capabilities.layout_rule, max_bytes: config.max_bytes };
+    split(module, Limit { rule: context.capabilities.layout_rule, max_bytes: config.max_bytes }, |_, _| true)
+}
+
+pub(crate) fn between_buffers(module: &mut Module, context: &Context<'_>, config: &Config) -> Result {
+    use StorageClass::{StorageBuffer, Uniform};
+    let limit = Limit { rule: context.capabilities.layout_rule, max_bytes: config.max_converted_bytes };
+    split(module, limit, |from, to| matches!((from, to), (Some(StorageBuffer | Uniform), Some(StorageBuffer))))
+}
+
+fn split(module: &mut Module, limit: Limit, applies: fn(Option<StorageClass>, Option<StorageClass>) -> bool) -> Result {
     if module.find(|inst| matches!(inst.view(), View::Load { .. }) && limit.is_passed(module, inst.ty)).is_none() {
         return Ok(());
     }
@@ -28,12 +39,15 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -
         if let View::Store { pointer, value } = inst.view()
             && limit.is_passed(b, b.type_of(value))
             && let Some(source) = unchanged_source(b, value)
+            && applies(b.class_of(source), b.class_of(pointer))
         {
             copy(b, limit, source, pointer);
             return Ok(Rewrite::Remove);
         }
         Ok(Rewrite::Keep)
-    })
+    })?;
+    // The whole value is no longer needed.
+    dead_code::run(module)
 }
 
 impl Limit {
@@ -44,12 +58,16 @@ impl Limit {
 }
 
 /// Where a value was loaded from, if nothing has been stored since.
-fn unchanged_source(b: &Builder<'_>, value: ValueId) -> Option<ValueId> {
-    let recent = b.function.blocks.last()?.insts.iter().rev();
-    match recent.take_while(|inst| !inst.has_effect()).find(|inst| inst.id == Some(value))?.view() {
-        View::Load { pointer } => Some(pointer),
-        _ => None,
+fn unchanged_source(b: &Builder<'_>, mut value: ValueId) -> Option<ValueId> {
+    for inst in b.function.blocks.last()?.insts.iter().rev().take_while(|inst| !inst.has_effect()) {
+        match inst.view() {
+            _ if inst.id != Some(value) => {}
+            View::Load { pointer } => return Some(pointer),
+            _ if inst.op == Op::CopyLogical => [value] = inst.operands(),
+            _ => return None,
+        }
     }
+    None
 }
 
 /// Two places of one type are the same or do not overlap, so the order is free.
@@ -57,6 +75,8 @@ fn copy(b: &mut Builder<'_>, limit: Limit, from: ValueId, to: ValueId) {
     let ty = b.pointee(from);
     let Some(count) = b.part_count(ty).filter(|_| limit.is_passed(b, ty)) else {
         let value = b.load(from);
+        let stored = b.pointee(to);
+        let value = if stored == ty { value } else { b.op(Op::CopyLogical, stored, &[value]) };
         return b.store(to, value);
     };
     let copy_part = |b: &mut Builder<'_>, index: ValueId| {

@@ -8,6 +8,9 @@
 //! The discard may be the loop's only way out, or may be what kept bad values from it. If a derivative
 //! can follow, the invocation is still needed, and leaves only after many rounds. A loop that counts
 //! up to a uniform limit ends by itself, and is left alone.
+//!
+//! After a kill the source promises no derivatives, so few rounds will do. After a demote it does, and only
+//! what no device would finish in a frame is cut short.
 
 use rustc_hash::FxHashMap;
 
@@ -21,6 +24,8 @@ use crate::layout::Scalar;
 const ROUNDS_IF_DISCARDING: u32 = 1 << 10;
 /// Those that it gets in any other.
 const ROUNDS: u32 = 1 << 15;
+/// Those that it gets in either, if the source itself says that it goes on.
+const ROUNDS_IF_PROMISED: u32 = 1 << 20;
 
 /// What a loop does at the start of each round.
 pub(super) struct Guard {
@@ -30,12 +35,14 @@ pub(super) struct Guard {
     merge: Option<BlockId>,
 }
 
-/// The guard that each loop needs, by its header. `is_deferred` says that discards wait for the entry point's end.
+/// The guard that each loop needs, by its header. `is_deferred` says that discards wait for the entry point's end,
+/// and `is_promised` that the source defines the derivatives after them.
 pub(super) fn guards(
     module: &mut Module,
     after_discard: &AfterDiscard,
     before_derivative: &BeforeDerivative,
     is_deferred: bool,
+    is_promised: bool,
 ) -> Result<FxHashMap<BlockId, Guard>> {
     let mut guards = FxHashMap::default();
     for position in 0..module.functions.len() {
@@ -50,7 +57,9 @@ pub(super) fn guards(
             if !after_discard.contains(header.label) {
                 continue;
             }
-            let Some(rounds) = rounds_allowed(module, &producers, function, node, after_discard) else { continue };
+            let is_promised = is_promised && before_derivative.contains(header.label);
+            let rounds = rounds_allowed(module, &producers, function, node, after_discard, is_promised);
+            let Some(rounds) = rounds else { continue };
             // On some drivers a kill does not leave its loop, so a deferred discard stays out of loops where it can.
             let merge =
                 header.merge_block().filter(|&merge| !can_return || is_deferred && after_discard.contains(merge));
@@ -76,12 +85,17 @@ fn rounds_allowed(
     function: &Function,
     node: &Node,
     after_discard: &AfterDiscard,
+    is_promised: bool,
 ) -> Option<u32> {
     let blocks = spill::blocks_in(function, &node.children());
+    let limit = counting::limit(module, producers, function, node, &blocks);
+    if is_promised {
+        return limit.is_none().then_some(ROUNDS_IF_PROMISED);
+    }
     let discards =
         function.blocks.iter().any(|block| blocks.contains(&block.label) && after_discard.discards.is_in(block));
     let rounds = if discards { ROUNDS_IF_DISCARDING } else { ROUNDS };
-    match counting::limit(module, producers, function, node, &blocks) {
+    match limit {
         Some(Limit::Constant(limit)) if limit <= rounds.into() => None,
         // With a discard inside, a limit such as a ray's greatest number of steps may never be meant to be reached.
         Some(Limit::Uniform) if !discards => None,

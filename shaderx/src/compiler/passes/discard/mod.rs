@@ -52,12 +52,13 @@ pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
     if module.find(is_discard).is_none() {
         return Ok(());
     }
+    let is_promised = module.find(|inst| inst.op == Op::DemoteToHelperInvocation).is_some();
     resume::run(module)?;
 
     let after_discard = AfterDiscard::of(module);
     let before_derivative = BeforeDerivative::of(module, &FxHashMap::default());
     let is_deferred = config.may_kill && before_derivative.has_demote;
-    let loops = loops::guards(module, &after_discard, &before_derivative, is_deferred)?;
+    let loops = loops::guards(module, &after_discard, &before_derivative, is_deferred, is_promised)?;
     let guards_stores = config.lets_stores_through || is_deferred;
 
     let mut actions = Vec::new();
@@ -79,6 +80,20 @@ pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
         return Ok(());
     }
     add_flag(module, &actions, &loops, is_deferred)
+}
+
+/// Whether a derivative may follow a demote.
+pub(crate) fn comes_before_derivative(module: &Module) -> bool {
+    module.find(is_discard).is_some() && BeforeDerivative::of(module, &FxHashMap::default()).has_demote
+}
+
+/// Whether a store may follow a discard.
+pub(crate) fn comes_before_store(module: &Module) -> bool {
+    let (after_discard, mut found) = (AfterDiscard::of(module), false);
+    for function in &module.functions {
+        after_discard.visit(function, |inst, is_after| found |= is_after && is_store(module, inst));
+    }
+    found
 }
 
 fn is_discard(inst: &Inst) -> bool {

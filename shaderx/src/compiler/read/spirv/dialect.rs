@@ -60,7 +60,8 @@ impl Dialect {
             Some(_) => Registers::None,
             None => Registers::Unknown,
         };
-        Facts { has_transposed_matrices: self.is_hlsl(), registers, ..Facts::default() }
+        let has_no_language = self.compiler.is_none() && self.language.is_none_or(|it| it == SourceLanguage::Unknown);
+        Facts { has_transposed_matrices: self.is_hlsl(), has_no_language, registers, ..Facts::default() }
     }
 
     /// The user's name of a variable, value or function. `None` if the compiler made it up.

@@ -7,21 +7,24 @@ use naga::{AddressSpace, Expression, Handle, Literal};
 
 use super::evaluate::{Constants, Kind, Number};
 use super::syntax::{Tree, VariableKind};
+use super::text::Edit;
 use super::validate::Valid;
 use super::{Source, features, lower, rewrite};
 use crate::compiler::Diagnostic;
-use crate::compiler::input::{Facts, OverrideFacts, Verbatim};
+use crate::compiler::input::{Edits, Facts, OverrideFacts, Verbatim};
 use crate::compiler::model::Constant;
 
 /// `browser_error` is the first breach of a rule that only browsers have.
 pub(super) fn gather(source: &Source, valid: &Valid, browser_error: Option<Diagnostic>) -> Facts {
     let needs = features::needs(source, valid);
-    let flip_y = rewrite::flip_y(&source.tree).into_iter().map(|edit| (edit.span.start, edit.text));
+    let discards = rewrite::defer_discards(&source.tree);
     let verbatim = Verbatim {
         code: source.text.code.to_string(),
         features: needs.features,
         browser_error: needs.beyond_webgpu.or(browser_error),
-        flip_y: flip_y.collect(),
+        flip_y: for_target(rewrite::flip_y(&source.tree)),
+        deferred_discards: for_target(discards.edits),
+        guarded_stores: discards.guards.map(for_target).map_err(|fault| source.text.explain(fault)),
     };
     Facts {
         verbatim: Some(Arc::new(verbatim)),
@@ -30,6 +33,10 @@ pub(super) fn gather(source: &Source, valid: &Valid, browser_error: Option<Diagn
         overrides: overrides(&source.tree, &valid.module),
         ..Facts::default()
     }
+}
+
+fn for_target(edits: Vec<Edit>) -> Edits {
+    edits.into_iter().map(|edit| (edit.span.start..edit.span.end, edit.text)).collect()
 }
 
 fn overrides(tree: &Tree, module: &naga::Module) -> Vec<OverrideFacts> {

@@ -5,6 +5,7 @@ mod capabilities;
 mod limits;
 mod passes;
 mod printer;
+mod sample_position;
 mod verbatim;
 
 use super::backend::Backend;

@@ -1,7 +1,7 @@
 //! The passes that make a module fit WGSL, in order.
 
 use super::capabilities::{MAX_ARRAY_CONSTRUCTOR, MAX_PARAMETERS, MAX_VALUE_BYTES};
-use super::limits;
+use super::{limits, sample_position};
 use crate::compiler::ir::Module;
 use crate::compiler::passes::memory::BlockRules;
 use crate::compiler::passes::{
@@ -14,6 +14,7 @@ pub(super) const PASSES: &[TargetPass] = &[
     // First, so that a refusal names what the user wrote and not what a pass made of it.
     ("support", |module, context| {
         check_support(module, context)?;
+        sample_position::check(module, context)?;
         memory_order::check(module, context)
     }),
     // Before the passes that take derivatives and subgroup operations apart.
@@ -34,7 +35,10 @@ pub(super) const PASSES: &[TargetPass] = &[
     // Before `math`, which takes some operations apart.
     ("precise", precise::run),
     ("math", |module, _| math::run(module, &MATH)),
-    ("memory", |module, context| memory::run(module, context, &memory_config(context))),
+    ("memory", |module, context| {
+        large_copies::between_buffers(module, context, &LARGE_COPIES)?;
+        memory::run(module, context, &memory_config(context))
+    }),
     // After `memory`, which settles the types.
     ("large-copies", |module, context| large_copies::run(module, context, &LARGE_COPIES)),
     ("long-arrays", |module, _| long_arrays::run(module, &LONG_ARRAYS)),
@@ -68,7 +72,8 @@ const OPERATORS: operators::Config = operators::Config {
     not_equal_is_unordered: false,
 };
 
-const LARGE_COPIES: large_copies::Config = large_copies::Config { max_bytes: MAX_VALUE_BYTES };
+const LARGE_COPIES: large_copies::Config =
+    large_copies::Config { max_bytes: MAX_VALUE_BYTES, max_converted_bytes: 1024 };
 
 const LONG_ARRAYS: long_arrays::Config = long_arrays::Config { max_elements: MAX_ARRAY_CONSTRUCTOR };
 

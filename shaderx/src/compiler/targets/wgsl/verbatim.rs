@@ -1,14 +1,13 @@
 //! WGSL input, whose text reaches the WGSL target as the reader has left it, but for what the settings change.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use super::{limits, passes};
-use crate::compiler::input::{OverrideFacts, Verbatim};
+use crate::compiler::input::{Edits, OverrideFacts, Verbatim};
 use crate::compiler::ir::Module;
 use crate::compiler::model::{Count, Resource, ResourceKind, Stage, Wgsl, WgslFeature};
 use crate::compiler::passes::capabilities::Feature;
-use crate::compiler::passes::{Context, Result};
+use crate::compiler::passes::{Context, Result, discard};
 use crate::compiler::{Diagnostic, WgslDialect};
 use crate::layout::Scalar;
 
@@ -21,7 +20,7 @@ pub(super) fn pass_on(verbatim: &Verbatim, module: &Module, context: &Context<'_
     // Browsers need this line and native wgpu refuses it, so it goes first, where a host can strip it.
     let mut source = String::from(if features.contains(&WgslFeature::Subgroups) { "enable subgroups;\n" } else { "" });
     let mut copied = 0;
-    for (range, text) in edits(verbatim, context) {
+    for (range, text) in edits(verbatim, module, context)? {
         source.extend([&verbatim.code[copied..range.start], &text]);
         copied = range.end;
     }
@@ -90,19 +89,25 @@ fn offer_dialect(error: Diagnostic) -> Diagnostic {
     error.help(help)
 }
 
-/// What the settings `flip-y` and `constants` change, in the order of the text.
-fn edits(verbatim: &Verbatim, context: &Context<'_>) -> Vec<(Range<usize>, String)> {
+/// What the settings `flip-y` and `constants` change, and what wgpu needs for a `discard`, in the order of the text.
+fn edits(verbatim: &Verbatim, module: &Module, context: &Context<'_>) -> Result<Edits> {
     let mut edits = Vec::new();
     if context.options.flip_y {
-        edits.extend(verbatim.flip_y.iter().map(|(offset, text)| (*offset..*offset, text.clone())));
+        edits.extend(verbatim.flip_y.clone());
     }
     for declared in &context.facts.overrides {
         if let Some(value) = declared.setting(context.options) {
             edits.push((declared.default_text.clone(), format!(" = {}", literal(declared, value))));
         }
     }
-    edits.sort_by_key(|(range, _)| range.start);
-    edits
+    if discard::comes_before_derivative(module) {
+        edits.extend(verbatim.deferred_discards.clone());
+        if discard::comes_before_store(module) {
+            edits.extend(verbatim.guarded_stores.clone()?);
+        }
+    }
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    Ok(edits)
 }
 
 /// The linker has checked that the type holds the value.

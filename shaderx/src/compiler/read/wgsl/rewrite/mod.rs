@@ -5,13 +5,16 @@
 
 mod constants;
 mod directives;
+mod discards;
 mod entry_points;
+mod guarded_stores;
 mod pointers;
 mod statements;
 
 use rustc_hash::FxHashSet;
 
 pub(super) use self::directives::check_features;
+pub(super) use self::discards::defer_discards;
 pub(super) use self::entry_points::flip_y;
 pub(super) use self::pointers::specialize;
 use super::Source;

@@ -8,6 +8,7 @@ mod types;
 mod uniformity;
 
 pub(super) use self::types::check as check_types;
+pub(super) use self::uniformity::needs_uniform_flow;
 use super::evaluate::Constants;
 use super::syntax::{Fault, Tree};
 

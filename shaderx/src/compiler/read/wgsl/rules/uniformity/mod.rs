@@ -168,3 +168,8 @@ fn explain(tree: &Tree, need: &Need, varying: ExprId, condition: Option<ExprId>)
     };
     fault.help(Rule::of(name).map_or("", |rule| rule.way_out(name)))
 }
+
+/// Whether a built-in function works together with other invocations.
+pub(in crate::compiler::read::wgsl) fn needs_uniform_flow(function: &str) -> bool {
+    Rule::of(function).is_some()
+}
