@@ -161,6 +161,11 @@ impl Builder {
         self.with(|settings| settings.metallib = Some(on))
     }
 
+    /// Says in the code which line of the source each statement comes from, for GPU debuggers.
+    pub fn debug_info(self, on: bool) -> Self {
+        self.with(|settings| settings.debug_info = Some(on))
+    }
+
     /// Negates clip-space Y.
     pub fn flip_y(self, on: bool) -> Self {
         self.with(|settings| settings.flip_y = Some(on))

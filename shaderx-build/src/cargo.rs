@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Compiler, Places};
+use shaderx::compiler::driver::{AppleCompiler, ApplePlatform, Compiler, Places};
 
 use crate::package::{Package, Summary};
 use crate::settings::Settings;
@@ -17,10 +17,18 @@ const LIBRARIES: &str = "SHADERX_LIBRARIES";
 pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
     let places =
         Places { root: folder_in("CARGO_MANIFEST_DIR")?, libraries: libraries_of_dependencies(), generated: None };
-    let package = Package::open(places, in_code)?;
+    let mut package = Package::open(places, in_code)?;
     let mut directives = Vec::new();
     if package.settings.export.is_some() {
         directives.push(export(&package)?);
+    }
+    let asks = |settings: &Settings| settings.metallib == Some(true);
+    if (asks(&package.settings) || package.settings.shaders.values().any(asks))
+        && let Some(platform) = ApplePlatform::of(&env::var("TARGET").unwrap_or_default())
+    {
+        package.apple = Some(AppleCompiler::find(platform)?);
+        let variables = AppleCompiler::VARIABLES.into_iter().chain([platform.variable]);
+        directives.extend(variables.map(|variable| format!("rerun-if-env-changed={variable}")));
     }
     let refresh = env::var(prebuilt::REFRESH).is_ok_and(|name| name == package.name);
     let variables = if package.settings.prebuilt.is_some() { &[prebuilt::REFRESH][..] } else { &Compiler::VARIABLES };

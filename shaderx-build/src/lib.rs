@@ -24,6 +24,7 @@ pub mod cli;
 pub mod codegen;
 mod discover;
 mod files;
+mod metallib;
 mod names;
 mod package;
 mod plan;

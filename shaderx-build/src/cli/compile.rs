@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
-use shaderx::compiler::driver::{self, Job, Loaded, Recipe, parallel_map};
+use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Job, Loaded, Recipe, parallel_map};
 use shaderx::compiler::model::{Interface, Program, WgslFeature};
 use shaderx::compiler::{Diagnostic, Location, Target};
 
 use super::inputs::{self, Input};
 use super::{SettingArguments, Terminal, outcome};
 use crate::names::{self, Declared};
-use crate::{Report, files};
+use crate::{Report, files, metallib};
 
 /// Rises when a key of the reflection goes or changes its meaning, but not when one is added.
 const REFLECTION_VERSION: u32 = 1;
@@ -31,8 +31,18 @@ pub struct Arguments {
     /// Writes a Makefile rule with the outputs and every file that they were made from
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
+    /// Also runs Apple's compiler, for this Rust target: x.frag gives x.frag.metallib
+    #[arg(long, value_name = "TRIPLE", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = MACOS, value_parser = platform)]
+    metallib: Option<ApplePlatform>,
     #[command(flatten)]
     settings: SettingArguments,
+}
+
+const MACOS: &str = "aarch64-apple-darwin";
+
+fn platform(target: &str) -> Result<ApplePlatform, &'static str> {
+    ApplePlatform::of(target).ok_or("name one of Apple's targets that has Metal, such as aarch64-apple-ios")
 }
 
 fn target_parser() -> impl TypedValueParser<Value = Target> {
@@ -46,7 +56,8 @@ fn target_parser() -> impl TypedValueParser<Value = Target> {
 
 /// What became of one program.
 #[derive(Default)]
-struct Compiled {
+struct Compiled<'a> {
+    apple: Option<&'a AppleCompiler>,
     errors: Vec<Diagnostic>,
     outputs: Vec<PathBuf>,
     sources: Vec<PathBuf>,
@@ -56,6 +67,8 @@ struct Compiled {
 pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     let settings = arguments.settings.settings(&arguments.targets)?;
     let options = settings.options()?;
+    let platform = arguments.metallib.or(ApplePlatform::of(MACOS).filter(|_| settings.metallib == Some(true)));
+    let apple = platform.map(AppleCompiler::find).transpose()?;
     let mut errors = Vec::new();
     let programs = inputs::programs(&arguments.paths, &arguments.out_dir, &settings, &mut errors);
     let recipe = |files: &Vec<Input>| Recipe {
@@ -67,7 +80,7 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     let progress = terminal.progress(programs.iter().map(Vec::len).sum());
     let loaded = Recipe::load_all(&recipes.iter().collect::<Vec<_>>(), &driver::to_spirv);
     let results = parallel_map(loaded.into_iter().zip(&programs).collect(), |(loaded, files)| {
-        let compiled = Compiled::new(loaded, files);
+        let compiled = Compiled::new(loaded, files, apple.as_ref());
         progress.advance(files.len());
         compiled
     });
@@ -82,11 +95,11 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     outcome(errors)
 }
 
-impl Compiled {
-    fn new(loaded: Loaded<'_>, files: &[Input]) -> Self {
-        let mut compiled = Self::default();
+impl<'a> Compiled<'a> {
+    fn new(loaded: Loaded<'_>, files: &[Input], apple: Option<&'a AppleCompiler>) -> Self {
+        let mut compiled = Self { apple, ..Self::default() };
         match loaded.translate() {
-            Ok(program) => compiled.add(program, files),
+            Ok(program) => compiled.add(program, &loaded, files),
             Err(errors) if files.len() == 1 => compiled.fail(errors, files),
             Err(errors) => compiled.add_alone(&loaded, files, errors),
         }
@@ -98,8 +111,9 @@ impl Compiled {
     /// Makes what it can of each file of a program that gave these errors.
     fn add_alone(&mut self, loaded: &Loaded<'_>, files: &[Input], mut of_program: Vec<Diagnostic>) {
         for (index, file) in files.chunks(1).enumerate() {
-            match loaded.only(index).translate() {
-                Ok(program) => self.add(program, file),
+            let alone = loaded.only(index);
+            match alone.translate() {
+                Ok(program) => self.add(program, &alone, file),
                 Err(errors) => {
                     of_program.retain(|error| !errors.contains(error));
                     self.fail(errors, file);
@@ -109,7 +123,10 @@ impl Compiled {
         self.fail(of_program, files);
     }
 
-    fn add(&mut self, program: Program, files: &[Input]) {
+    fn add(&mut self, mut program: Program, loaded: &Loaded<'_>, files: &[Input]) {
+        if let Some(apple) = self.apple {
+            self.fail(metallib::add_libraries(apple, &mut [(&mut program, loaded)], None).concat(), files);
+        }
         for (module, file) in files.iter().enumerate() {
             let mut errors: Vec<Diagnostic> = program.code[module].refusals().cloned().collect();
             errors.extend(self.write(&program, module, file).err());
@@ -142,12 +159,16 @@ impl Compiled {
         };
         let json =
             serde_json::to_string_pretty(&reflection).map_err(|error| Diagnostic::new(error.to_string()))? + "\n";
-        let texts =
-            [("wgsl", wgsl.map(|wgsl| &wgsl.source)), ("metal", msl.map(|msl| &msl.source)), ("json", Some(&json))];
-        for (extension, text) in texts {
-            let Some(text) = text else { continue };
+        let outputs = [
+            ("wgsl", wgsl.map(|wgsl| wgsl.source.as_bytes())),
+            ("metal", msl.map(|msl| msl.source.as_bytes())),
+            ("metallib", msl.and_then(|msl| msl.library.as_deref())),
+            ("json", Some(json.as_bytes())),
+        ];
+        for (extension, contents) in outputs {
+            let Some(contents) = contents else { continue };
             let path = file.output_with(extension);
-            files::write(&path, text.as_bytes())?;
+            files::write(&path, contents)?;
             self.outputs.push(path);
         }
         Ok(())
@@ -166,7 +187,7 @@ struct Reflection<'a> {
     interface: &'a Interface,
 }
 
-fn make_rule(results: &[Compiled]) -> Result<String, Diagnostic> {
+fn make_rule(results: &[Compiled<'_>]) -> Result<String, Diagnostic> {
     let words =
         |paths: BTreeSet<&PathBuf>| paths.into_iter().map(|path| make_word(path)).collect::<Result<Vec<_>, _>>();
     let outputs = words(results.iter().flat_map(|compiled| &compiled.outputs).collect())?;

@@ -4,17 +4,19 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Blueprint, Dependency, Digest, Places, Recipe, SpirvSource, parallel_map};
+use shaderx::compiler::driver::{
+    AppleCompiler, Blueprint, Dependency, Digest, Loaded, Places, Recipe, SpirvSource, parallel_map,
+};
 use shaderx::compiler::model::Program;
 
 use super::Package;
 use crate::cache::{Cache, Record};
 use crate::codegen::{self, ProgramInput};
-use crate::files;
 use crate::names::{self, Declared};
 use crate::plan::{Plan, Planned};
 use crate::settings::Settings;
 use crate::variants::Variants;
+use crate::{files, metallib};
 
 /// A program's record with its line for the cache, or its errors.
 pub type Compiled = Result<(Record, String), Vec<Diagnostic>>;
@@ -35,8 +37,14 @@ pub fn programs(
     // Variants are spread over the cores as programs are, since one program may have them all.
     let recipes: Vec<&Recipe> = tasks.iter().flat_map(|task| &task.recipes).collect();
     let loaded = Recipe::load_all(&recipes, spirv);
-    let mut variants =
-        parallel_map(loaded, |loaded| (loaded.translate_for_all_targets(), loaded.into_dependencies())).into_iter();
+    let mut translations = parallel_map(loaded.iter().collect(), Loaded::translate_for_all_targets);
+    if let Some(apple) = &package.apple {
+        let wanted = tasks.iter().flat_map(|task| task.recipes.iter().map(|_| task.settings.metallib == Some(true)));
+        let mut chosen: Vec<_> =
+            translations.iter_mut().zip(&loaded).zip(wanted).filter(|(_, is)| *is).map(|(it, _)| it).collect();
+        add_libraries(apple, &mut chosen, out_dir);
+    }
+    let mut variants = translations.into_iter().zip(parallel_map(loaded, Loaded::into_dependencies));
 
     let with_variants = |task| (task, variants.by_ref().take(Task::variant_count(task)).unzip());
     Ok(parallel_map(
@@ -45,6 +53,19 @@ pub fn programs(
             task.finish(translations, dependencies.into_iter().flatten().collect(), out_dir)
         },
     ))
+}
+
+/// A translation that Apple's compiler refuses becomes its errors.
+fn add_libraries(apple: &AppleCompiler, variants: &mut Vec<(&mut Translation, &Loaded<'_>)>, out_dir: &Path) {
+    variants.retain(|(translation, _)| translation.is_ok());
+    let mut programs: Vec<_> =
+        variants.iter_mut().filter_map(|(it, loaded)| Some((it.as_mut().ok()?, *loaded))).collect();
+    let errors = metallib::add_libraries(apple, &mut programs, Some(&out_dir.join("shaderx/metallib")));
+    for ((translation, _), errors) in variants.iter_mut().zip(errors) {
+        if !errors.is_empty() {
+            **translation = Err(errors);
+        }
+    }
 }
 
 struct Task<'a> {

@@ -9,7 +9,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{self, Compiler, Digest, Language, Places, stamp};
+use shaderx::compiler::driver::{self, AppleCompiler, Compiler, Digest, Language, Places, stamp};
 
 use crate::cache::{Cache, Record};
 use crate::plan::{Plan, Planned, existing_folder};
@@ -34,6 +34,8 @@ pub struct Package {
     pub places: Places,
     pub manifest: Manifest,
     pub settings: Settings,
+    /// Apple's compiler, if the target is Apple's and some shader asks for it.
+    pub apple: Option<AppleCompiler>,
 }
 
 impl Package {
@@ -43,7 +45,7 @@ impl Package {
         let (manifest, name, mut settings) =
             Manifest::read(&places.root).map_err(|error| Report::new([error], &places.root))?;
         settings.merge(&in_code);
-        let mut package = Self { name, places, manifest, settings };
+        let mut package = Self { name, places, manifest, settings, apple: None };
         if let Some(folder) = &package.settings.export {
             let folder =
                 existing_folder(&package.places.root, folder).map_err(|error| package.report_settings(vec![error]))?;
@@ -108,7 +110,8 @@ impl Package {
         let own = env::current_exe().ok().and_then(|path| stamp(&path));
         // A new generated file may take the place of one that an include found.
         let places = (&self.places, Vec::from_iter(self.settings.sources.keys()));
-        let common = Digest::of(&(env!("CARGO_PKG_VERSION"), own, places, &self.settings.prebuilt, refresh));
+        let common =
+            Digest::of(&(env!("CARGO_PKG_VERSION"), own, places, &self.settings.prebuilt, refresh, &self.apple));
         let digest_of = |compiler: &Compiler| Digest::of(&(compiler, compiler.path.as_deref().and_then(stamp)));
         let compilers: BTreeMap<_, _> =
             compilers.iter().map(|(language, compiler)| (language, digest_of(compiler))).collect();

@@ -52,6 +52,7 @@ pub struct Settings {
     pub drop_precise: Option<bool>,
     pub framebuffer_fetch: Option<bool>,
     pub metallib: Option<bool>,
+    pub debug_info: Option<bool>,
     pub argument_buffers: Option<BTreeSet<u32>>,
     pub resources: BTreeMap<String, ResourceOptions>,
     pub constants: BTreeMap<String, Value>,
@@ -90,6 +91,7 @@ impl Settings {
         self.drop_precise = other.drop_precise.or(self.drop_precise);
         self.framebuffer_fetch = other.framebuffer_fetch.or(self.framebuffer_fetch);
         self.metallib = other.metallib.or(self.metallib);
+        self.debug_info = other.debug_info.or(self.debug_info);
         self.argument_buffers = other.argument_buffers.or(self.argument_buffers.take());
         self.resources.extend(other.resources);
         self.constants.extend(other.constants);
@@ -144,6 +146,7 @@ impl Settings {
         options.immediates = self.immediates.unwrap_or(options.immediates);
         options.drop_point_size = self.drop_point_size.unwrap_or(options.drop_point_size);
         options.drop_precise = self.drop_precise.unwrap_or(options.drop_precise);
+        options.debug_info = self.debug_info.unwrap_or(options.debug_info);
         options.framebuffer_fetch = self.framebuffer_fetch.unwrap_or(options.framebuffer_fetch);
         options.argument_buffers = self.argument_buffers.clone().unwrap_or(options.argument_buffers);
         options.resources = self.resources.clone();

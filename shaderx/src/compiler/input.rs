@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::model::{Constant, WgslFeature};
 use super::{Diagnostic, Options};
-use crate::compiler::ir::Module;
+use crate::compiler::ir::{Line, Module};
 use crate::layout::Scalar;
 
 /// One shader file, read. Its source texts are in [`Module::sources`].
@@ -62,6 +62,8 @@ pub(crate) struct Verbatim {
     pub features: Vec<WgslFeature>,
     /// Why a browser would refuse it.
     pub browser_error: Option<Diagnostic>,
+    /// Where a line starts that does not follow the one before it in the user's files.
+    pub jumps: Vec<(usize, Line)>,
     /// What negates Y in the vertex stages.
     pub flip_y: Edits,
     /// What makes each `discard` wait for the end of its entry point.

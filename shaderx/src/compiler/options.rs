@@ -69,6 +69,8 @@ pub struct Options {
     pub drop_point_size: bool,
     /// Lets compilers rearrange `precise` arithmetic, which is faster than keeping it as written.
     pub drop_precise: bool,
+    /// Says in the code which line of the source each statement comes from, for GPU debuggers.
+    pub debug_info: bool,
     /// Reads subpass inputs from the colour attachments on Metal instead of from textures.
     pub framebuffer_fetch: bool,
     /// The descriptor sets that become Metal argument buffers.
@@ -88,6 +90,7 @@ impl Default for Options {
             immediates: false,
             drop_point_size: false,
             drop_precise: false,
+            debug_info: false,
             framebuffer_fetch: false,
             argument_buffers: BTreeSet::new(),
             resources: BTreeMap::new(),

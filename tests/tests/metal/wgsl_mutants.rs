@@ -82,14 +82,17 @@ fn pieces(text: &str) -> Vec<&str> {
 fn mutant(text: &str, random: &mut fastrand::Rng) -> Option<String> {
     let mut pieces = pieces(text);
     let tokens: Vec<usize> = (0..pieces.len()).filter(|&index| !pieces[index].trim().is_empty()).collect();
-    let (at, other) = (*random.choice(&tokens)?, *random.choice(&tokens)?);
+    // Few mutants get past the parser if their punctuation is changed.
+    let is_punctuation = |index: usize| "(){}[],;:@.".contains(pieces[index]);
+    let mut pick = || (0..4).filter_map(|_| random.choice(&tokens).copied()).min_by_key(|&index| is_punctuation(index));
+    let (at, other) = (pick()?, pick()?);
     // A name in place of a name, or a symbol in place of a symbol, is likelier to get past the parser.
     let kind = |piece: &str| piece.chars().next().map(|c| (c.is_alphanumeric(), c.is_ascii_digit()));
     let alike: Vec<&str> = REPLACEMENTS.iter().copied().filter(|&new| kind(new) == kind(pieces[at])).collect();
-    match random.u8(..8) {
+    match random.u8(..10) {
         0 => pieces[at] = "",
-        1 | 2 if kind(pieces[at]) == kind(pieces[other]) => pieces[at] = pieces[other],
-        3 => pieces.insert(at, random.choice(REPLACEMENTS)?),
+        1..=4 if kind(pieces[at]) == kind(pieces[other]) => pieces[at] = pieces[other],
+        5 => pieces.insert(at, random.choice(REPLACEMENTS)?),
         _ => pieces[at] = random.choice(&alike)?,
     }
     Some(pieces.concat())

@@ -144,7 +144,10 @@ fn a_long_array_is_copied_between_layouts() {
         void main() { tight = loose; }";
     let input: Vec<u32> = (0..12_008).collect();
     let expected: Vec<u32> = (0..3000).map(|index| 4 * index).chain([12_000, 12_001, 12_004, 12_005]).collect();
-    kernel(1, code).assert_gives(&input, &expected);
+    let mut source = kernel(1, code);
+    // For older versions glslang copies each element by itself.
+    source.flavor.minor = 4;
+    source.assert_gives(&input, &expected);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod before_and_after;
 mod cases;
 mod compute;
+mod debug_info;
 mod exceptions;
 mod graphics;
 mod limits;

@@ -4,10 +4,12 @@
 mod blueprint;
 mod fingerprint;
 mod include_only;
+mod metallib;
 mod recipe;
 mod visibility;
 
 pub use self::blueprint::{Blueprint, Places};
+pub use self::metallib::{AppleCompiler, ApplePlatform};
 pub use self::recipe::{Loaded, Recipe};
 use super::Module;
 pub use super::read::lexer::{Directive, Syntax, directives};

@@ -1,13 +1,14 @@
 //! From a program's files to its code, for shaders that may ask which target they are compiled for.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
-use crate::compiler::model::{Code, Program};
+use crate::compiler::model::{Code, Msl, Program};
 use crate::compiler::read::job::{TARGET_MACROS, asks_for_target};
 use crate::compiler::system::session::Warm;
 use crate::compiler::{Diagnostic, Location, Module, Options, Target, translate};
@@ -24,7 +25,8 @@ pub struct Recipe {
 /// A recipe whose files have been compiled, and are ready to be linked and translated.
 #[derive(Debug)]
 pub struct Loaded<'a> {
-    recipe: &'a Recipe,
+    jobs: &'a [Job],
+    options: &'a Options,
     /// For each file one outcome, or one for each target if the file asks for it.
     files: Vec<Vec<Arc<Outcome<Module>>>>,
 }
@@ -51,7 +53,11 @@ impl Recipe {
         let mut files = first.into_iter().zip(&other_jobs).map(outcomes_of);
         recipes
             .iter()
-            .map(|&recipe| Loaded { recipe, files: files.by_ref().take(recipe.jobs.len()).collect() })
+            .map(|&recipe| Loaded {
+                jobs: &recipe.jobs,
+                options: &recipe.options,
+                files: files.by_ref().take(recipe.jobs.len()).collect(),
+            })
             .collect()
     }
 }
@@ -83,6 +89,11 @@ fn compile_distinct(jobs: impl Iterator<Item = Job>, spirv: SpirvSource<'_>) -> 
 }
 
 impl Loaded<'_> {
+    /// The path of one of its files.
+    pub fn path(&self, file: usize) -> &Path {
+        &self.jobs[file].path
+    }
+
     /// The files that were read or looked for.
     pub fn into_dependencies(self) -> BTreeSet<Dependency> {
         self.files.iter().flatten().flat_map(|outcome| &outcome.dependencies).cloned().collect()
@@ -94,7 +105,7 @@ impl Loaded<'_> {
     /// If a file does not compile, or the files or the targets do not agree. What one target
     /// refuses is in [`Program::code`] instead; see [`Code::refusals`].
     pub fn translate(&self) -> Result<Program, Vec<Diagnostic>> {
-        let options = &self.recipe.options;
+        let options = self.options;
         if self.files.iter().all(|outcomes| outcomes.len() == 1) {
             return translate(&self.modules(0)?, options);
         }
@@ -119,10 +130,17 @@ impl Loaded<'_> {
         if refusals.is_empty() { Ok(program) } else { Err(refusals) }
     }
 
+    /// One file's Metal code with the lines of its source, which Apple's compiler then names in its errors.
+    pub fn msl_with_lines(&self, file: usize) -> Option<Msl> {
+        let options = Options { debug_info: true, ..self.options.clone() };
+        let program = Loaded { jobs: self.jobs, options: &options, files: self.files.clone() }.translate().ok()?;
+        program.code.into_iter().nth(file)?.msl?.ok()
+    }
+
     /// The program that one of the files makes by itself.
     #[must_use]
     pub fn only(&self, file: usize) -> Self {
-        Self { recipe: self.recipe, files: vec![self.files[file].clone()] }
+        Self { jobs: &self.jobs[file..=file], options: self.options, files: vec![self.files[file].clone()] }
     }
 
     fn modules(&self, target: usize) -> Result<Vec<Module>, Vec<Diagnostic>> {

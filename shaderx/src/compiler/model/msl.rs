@@ -15,6 +15,8 @@ pub struct Msl {
     pub options: CompileOptions,
     /// The two functions of each vertex entry point.
     pub vertex_functions: Vec<VertexFunctions>,
+    /// What Apple's compiler made of it, under the setting `metallib`.
+    pub library: Option<Vec<u8>>,
 }
 
 /// The functions of a vertex entry point. One of the two has its [`msl_name`](EntryPoint::msl_name).
@@ -33,13 +35,19 @@ pub struct VertexFunctions {
 impl Msl {
     /// Text that needs this language version, and Metal's default options.
     pub fn new(source: impl Into<String>, version: (u8, u8)) -> Self {
-        Self { source: source.into(), version, options: CompileOptions::DEFAULT, vertex_functions: Vec::new() }
+        Self {
+            source: source.into(),
+            version,
+            options: CompileOptions::DEFAULT,
+            vertex_functions: Vec::new(),
+            library: None,
+        }
     }
 
     /// What a host is told about it.
     #[doc(hidden)]
     pub fn without_source(&self) -> Self {
-        Self { source: String::new(), vertex_functions: self.vertex_functions.clone(), ..*self }
+        Self { source: String::new(), vertex_functions: self.vertex_functions.clone(), library: None, ..*self }
     }
 
     /// The functions of one of its entry points, if that is of the vertex stage.

@@ -29,7 +29,7 @@ pub(crate) struct Tool {
     /// The environment variable that names its program.
     pub variable: &'static str,
     version_flag: &'static str,
-    install_help: fn() -> String,
+    pub install_help: fn() -> String,
 }
 
 pub(crate) const GLSLC: Tool = Tool {
@@ -48,6 +48,17 @@ pub(crate) const SLANGC: Tool = Tool {
     version_flag: "-v",
     install_help: || {
         "HLSL and Slang need it; install the Vulkan SDK, or a release from https://github.com/shader-slang/slang"
+            .to_owned()
+    },
+};
+
+pub(crate) const XCRUN: Tool = Tool {
+    name: "xcrun",
+    variable: "SHADERX_XCRUN",
+    version_flag: "--version",
+    install_help: || {
+        "the setting `metallib` needs a Mac with Xcode; choose that with `sudo xcode-select -s /Applications/Xcode.app`, \
+         and from Xcode 26 on run `xcodebuild -downloadComponent MetalToolchain`"
             .to_owned()
     },
 };

@@ -56,6 +56,8 @@ pub(crate) struct Syntax {
     pub checks_constant_indices: bool,
     /// One case of a switch can go on into the next.
     pub has_fall_through: bool,
+    /// It has C's `#line`.
+    pub has_line_directives: bool,
     /// How deep braces may nest, a function's own included.
     pub max_depth: usize,
     /// How many labels one switch may have, `default` included.

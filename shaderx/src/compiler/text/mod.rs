@@ -9,6 +9,7 @@ mod liveness;
 pub(crate) mod names;
 mod nesting;
 mod places;
+pub(crate) mod source_lines;
 mod statements;
 mod switches;
 mod textures;
@@ -60,6 +61,8 @@ pub(crate) struct Printer<'a, D> {
     /// The names of the current function's flags, by number.
     flags: FxHashMap<usize, String>,
     indent: usize,
+    /// The file and the line that the last comment named.
+    marked_line: Option<(u32, u32)>,
     /// The first refusal. Printing goes on, which spares every step a `Result`.
     error: Option<Diagnostic>,
 }
@@ -88,6 +91,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             passed_globals: FxHashMap::default(),
             flags: FxHashMap::default(),
             indent: 0,
+            marked_line: None,
             error: None,
         };
         let reflected = context.interface.entry_points.iter().filter(|entry| entry.module == context.module);
@@ -143,6 +147,9 @@ impl<'a, D: Dialect> Printer<'a, D> {
     }
 
     pub fn put(&mut self, text: &str) {
+        if self.context.options.debug_info && !text.starts_with('}') {
+            self.mark_source_line();
+        }
         for _ in 0..self.indent {
             self.out.push_str("    ");
         }

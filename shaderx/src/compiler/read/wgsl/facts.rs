@@ -22,6 +22,7 @@ pub(super) fn gather(source: &Source, valid: &Valid, browser_error: Option<Diagn
         code: source.text.code.to_string(),
         features: needs.features,
         browser_error: needs.beyond_webgpu.or(browser_error),
+        jumps: source.text.jumps(),
         flip_y: for_target(rewrite::flip_y(&source.tree)),
         deferred_discards: for_target(discards.edits),
         guarded_stores: discards.guards.map(for_target).map_err(|fault| source.text.explain(fault)),

@@ -125,6 +125,25 @@ impl Text {
         Line { file, number: number as u32, column: before as u32 + 1 }
     }
 
+    /// The start of each line of the text that does not follow the one before it in the user's files.
+    pub fn jumps(&self) -> Vec<(usize, Line)> {
+        let (mut jumps, mut expected) = (Vec::new(), None);
+        // Where the last piece starts, and how many lines come before that.
+        let (mut counted, mut lines) = (0, 0);
+        for piece in self.pieces.iter().filter(|piece| piece.is_copied && piece.start < self.code.len()) {
+            lines += self.code[counted..piece.start].matches('\n').count() as i64;
+            counted = piece.start;
+            let line = self.line_at(piece.start);
+            let shift = Some((line.file, i64::from(line.number) - lines));
+            let before = self.code[..piece.start].trim_end_matches([' ', '\t']);
+            if shift != expected && (before.is_empty() || before.ends_with('\n')) {
+                jumps.push((before.len(), line));
+                expected = shift;
+            }
+        }
+        jumps
+    }
+
     pub fn location(&self, offset: usize) -> Location {
         self.sources().location(self.line_at(offset))
     }

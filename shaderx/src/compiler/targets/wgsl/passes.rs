@@ -35,11 +35,9 @@ pub(super) const PASSES: &[TargetPass] = &[
     // Before `math`, which takes some operations apart.
     ("precise", precise::run),
     ("math", |module, _| math::run(module, &MATH)),
-    ("memory", |module, context| {
-        large_copies::between_buffers(module, context, &LARGE_COPIES)?;
-        memory::run(module, context, &memory_config(context))
-    }),
-    // After `memory`, which settles the types.
+    ("large-copies", |module, context| large_copies::between_buffers(module, context, &LARGE_COPIES)),
+    ("memory", |module, context| memory::run(module, context, &memory_config(context))),
+    // Again after `memory`, which settles the types.
     ("large-copies", |module, context| large_copies::run(module, context, &LARGE_COPIES)),
     ("long-arrays", |module, _| long_arrays::run(module, &LONG_ARRAYS)),
     ("long-parameter-lists", |module, _| long_parameter_lists::run(module, &LONG_PARAMETER_LISTS)),

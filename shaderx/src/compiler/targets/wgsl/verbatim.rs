@@ -8,6 +8,7 @@ use crate::compiler::ir::Module;
 use crate::compiler::model::{Count, Resource, ResourceKind, Stage, Wgsl, WgslFeature};
 use crate::compiler::passes::capabilities::Feature;
 use crate::compiler::passes::{Context, Result, discard};
+use crate::compiler::text::source_lines;
 use crate::compiler::{Diagnostic, WgslDialect};
 use crate::layout::Scalar;
 
@@ -89,7 +90,7 @@ fn offer_dialect(error: Diagnostic) -> Diagnostic {
     error.help(help)
 }
 
-/// What the settings `flip-y` and `constants` change, and what wgpu needs for a `discard`, in the order of the text.
+/// What the settings change, and what wgpu needs for a `discard`, in the order of the text.
 fn edits(verbatim: &Verbatim, module: &Module, context: &Context<'_>) -> Result<Edits> {
     let mut edits = Vec::new();
     if context.options.flip_y {
@@ -104,6 +105,14 @@ fn edits(verbatim: &Verbatim, module: &Module, context: &Context<'_>) -> Result<
         edits.extend(verbatim.deferred_discards.clone());
         if discard::comes_before_store(module) {
             edits.extend(verbatim.guarded_stores.clone()?);
+        }
+    }
+    if context.options.debug_info {
+        for &(offset, line) in &verbatim.jumps {
+            let comment = source_lines::comment(&module.sources.files[line.file as usize].path, line.number);
+            if !edits.iter().any(|(range, _)| range.start < offset && offset < range.end) {
+                edits.insert(0, (offset..offset, comment + "\n"));
+            }
         }
     }
     edits.sort_by_key(|(range, _)| (range.start, range.end));

@@ -71,6 +71,10 @@ fn wrong_operand(tree: &Tree, constants: &Constants, expression: ExprId) -> Opti
                 | "subgroupShuffleXor",
                 &[_, lane],
             ) if any(lane, |it| !(0.0..128.0).contains(&it)) => "a subgroup has the ids 0 to 127 at most",
+            // naga would make it a `u32`.
+            (name, arguments) if name.starts_with("texture") && has_long_index(constants, name, arguments) => {
+                "a coordinate, layer or level without a suffix must fit an `i32`"
+            }
             (name, &[.., last])
                 if (name.starts_with("textureSample") || name.starts_with("textureGather"))
                     && constants.value(last).is_some_and(|it| it.shape().is_some() && is_concrete_integer(it))
@@ -83,6 +87,12 @@ fn wrong_operand(tree: &Tree, constants: &Constants, expression: ExprId) -> Opti
         _ => return None,
     };
     Some(message.to_owned())
+}
+
+fn has_long_index(constants: &Constants, function: &str, arguments: &[ExprId]) -> bool {
+    let is_long = |value: &Value| !value.kind().is_float() && matches!(value.concrete(), Err(Stop::Invalid(_)));
+    let indices = &arguments[..arguments.len().saturating_sub(usize::from(function == "textureStore"))];
+    indices.iter().any(|&index| constants.value(index).is_some_and(is_long))
 }
 
 /// An abstract integer may yet become a float.

@@ -70,6 +70,9 @@ impl<'t> Parser<'t> {
         self.expect("(")?;
         let severity = self.word()?.span;
         self.expect(",")?;
+        if naga::keywords::wgsl::RESERVED.contains(&self.peek().text) {
+            return Err(self.expected("the name of a rule"));
+        }
         let mut rule = self.word()?.span;
         if self.take_if(".") {
             rule.end = self.word()?.span.end;

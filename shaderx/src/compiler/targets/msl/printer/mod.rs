@@ -84,6 +84,7 @@ impl Dialect for Msl {
         loops_need_exit: false,
         checks_constant_indices: false,
         has_fall_through: true,
+        has_line_directives: true,
         // Clang allows 256 brackets of all kinds.
         max_depth: 200,
         max_labels: usize::MAX,

@@ -110,6 +110,7 @@ impl Dialect for Wgsl {
         loops_need_exit: true,
         checks_constant_indices: true,
         has_fall_through: false,
+        has_line_directives: false,
         // The standard says 127, but Tint counts a statement and its braces as two.
         max_depth: 63,
         max_labels: 1023,
