@@ -22,6 +22,7 @@ struct Names {
     fixed_locals: Vec<String>,
 }
 
+#[expect(clippy::mutable_key_type, reason = "an `Ident` hashes by its address")]
 pub fn make_distinct(linked: &mut [Linked<'_>], root: &ModulePath) {
     let all: Vec<Names> = linked.iter_mut().map(Names::of).collect();
     let globals: Vec<(Ident, &Linked<'_>)> =
