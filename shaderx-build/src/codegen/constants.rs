@@ -1,17 +1,39 @@
 //! The shader's constants, and the struct of those that the host can set.
 
-use shaderx::compiler::model::{Constant, Override, Value};
+use shaderx::compiler::model::{ArrayConstant, Constant, Interface, Override, Value};
 use shaderx::layout::Scalar;
 
 use super::draft::Draft;
 use super::names::{Names, quoted};
 use super::types::scalar_type;
 
-pub fn add_constants(constants: &[Constant], names: &mut Names, draft: &mut Draft) {
-    for Constant { name, value, .. } in constants {
-        let (doc, name, ty) = (quoted(name), names.screaming(name), scalar_type(value.scalar));
-        draft.item(&format!("/// The shader's {doc}.\npub const {name}: {ty} = {};\n", literal(*value)));
+pub fn add_constants(interface: &Interface, names: &mut Names, draft: &mut Draft) {
+    for Constant { name, value, .. } in &interface.constants {
+        add_constant(name, scalar_type(value.scalar), &literal(*value), names, draft);
     }
+    for ArrayConstant { name, scalar, lengths, bits, .. } in &interface.array_constants {
+        let mut ty = scalar_type(*scalar).to_owned();
+        let mut parts: Vec<String> = bits.iter().map(|&bits| literal(Value { scalar: *scalar, bits })).collect();
+        for &len in lengths.iter().rev() {
+            ty = format!("[{ty}; {len}]");
+            parts = parts.chunks(len as usize).map(list).collect();
+        }
+        add_constant(name, &ty, &parts[0], names, draft);
+    }
+}
+
+fn add_constant(name: &str, ty: &str, value: &str, names: &mut Names, draft: &mut Draft) {
+    let (doc, name) = (quoted(name), names.screaming(&name.replace("::", "_")));
+    draft.item(&format!("/// The shader's {doc}.\npub const {name}: {ty} = {value};\n"));
+}
+
+/// An array, with a line for each element if it is long.
+fn list(elements: &[String]) -> String {
+    let joined = elements.join(", ");
+    if joined.len() <= 60 {
+        return format!("[{joined}]");
+    }
+    format!("[\n    {},\n]", elements.join(",\n").replace('\n', "\n    "))
 }
 
 /// Adds `Overrides`, if there are any.

@@ -108,7 +108,7 @@ impl<'a> ModuleWriter<'a> {
     /// The shader's own names come first wherever a generated one can give way.
     fn add_items(&mut self, variant: usize) -> Result<Exports, Diagnostic> {
         let entry_points = EntryPoints::new(self.program, variant, self.texts, &mut self.constants);
-        constants::add_constants(&self.interface.constants, &mut self.constants, self.draft);
+        constants::add_constants(self.interface, &mut self.constants, self.draft);
         let contents = self.add_buffer_contents()?;
         let vertex_buffers = self.add_vertex_buffers()?;
         constants::add_overrides(&self.interface.overrides, &mut self.scope.names, self.draft);

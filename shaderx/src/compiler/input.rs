@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::model::{Constant, WgslFeature};
+use super::model::{ArrayConstant, Constant, Value, WgslFeature};
 use super::{Diagnostic, Options};
 use crate::compiler::ir::{Line, Module};
 use crate::layout::Scalar;
@@ -35,11 +35,27 @@ pub(crate) struct Facts {
     pub has_immediates: bool,
     /// The named constants that the host gets too.
     pub constants: Vec<Constant>,
+    pub array_constants: Vec<ArrayConstant>,
     pub overrides: Vec<OverrideFacts>,
     /// The user's WGSL. That target passes it on, so nothing may change its names, bindings or interface.
     pub verbatim: Option<Arc<Verbatim>>,
     /// Why the IR lacks a part of the source. Only the verbatim text can be used then.
     pub incomplete: Option<Diagnostic>,
+}
+
+impl Facts {
+    /// A larger table stays in the shader alone, since rustc would take long over it.
+    pub const MAX_CONSTANT_BYTES: usize = 16 << 10;
+
+    /// `lengths` is empty for a scalar.
+    pub fn add_constant(&mut self, name: &str, scalar: Scalar, lengths: Vec<u32>, bits: Vec<u64>) {
+        let name = name.to_owned();
+        if lengths.is_empty() {
+            self.constants.push(Constant { name, value: Value { scalar, bits: bits[0] } });
+        } else if bits.len() * scalar.size() as usize <= Self::MAX_CONSTANT_BYTES {
+            self.array_constants.push(ArrayConstant { name, scalar, lengths, bits });
+        }
+    }
 }
 
 /// Whether resources of different kinds may share a binding, as HLSL's `b0` and `t0` do.

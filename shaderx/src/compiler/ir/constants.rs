@@ -146,3 +146,18 @@ pub(crate) fn float_value(scalar: Scalar, bits: u64) -> f64 {
         _ => f64::from_bits(bits),
     }
 }
+
+impl Module {
+    /// For a scalar, vector, matrix or array of those: its scalar type, and the range of each index.
+    pub fn dimensions(&self, mut ty: TypeId) -> Option<(Scalar, Vec<u32>)> {
+        let mut lengths = Vec::new();
+        loop {
+            match self.ty(ty) {
+                Type::Numeric(scalar, 1) => return Some((scalar, lengths)),
+                Type::Numeric(..) | Type::Matrix { .. } | Type::Array { .. } => lengths.push(self.part_count(ty)?),
+                _ => return None,
+            }
+            ty = self.element(ty, 0);
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The interface of a program: all that a host must know to use its code.
 
+mod array_constant;
 mod entry_point;
 mod msl;
 mod queries;
@@ -9,6 +10,7 @@ mod wgpu_features;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::array_constant::ArrayConstant;
 pub use self::entry_point::*;
 pub use self::msl::*;
 pub use self::resource::*;
@@ -45,8 +47,11 @@ pub struct Interface {
     pub first_vertex_buffer_slot: u32,
     /// The specialization constants and WGSL overrides that can be set at run time, by id.
     pub overrides: Vec<Override>,
-    /// WGSL's module-scope scalar constants, and specialization constants fixed at build time.
+    /// The scalar constants outside functions, enumerators, and specialization constants fixed at build time.
     pub constants: Vec<Constant>,
+    /// The constants that are vectors, matrices or arrays.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub array_constants: Vec<ArrayConstant>,
 }
 
 /// One module's code, with all of its entry points. A target that was not asked for is `None`.

@@ -32,6 +32,7 @@ impl Binary {
             Some(declarations) => slang::read(&self.spirv, declarations, path)?,
             None => super::spirv::read(&self.spirv, path)?,
         };
+        super::glsl::constants::take(&mut input)?;
         input.facts.argument_buffers.clone_from(&self.argument_buffers);
         Ok(input)
     }

@@ -87,6 +87,7 @@ enum EditKind {
 
 impl Parsed {
     fn new(text: String) -> Self {
+        let text = super::glsl::constants::with_probes(text);
         let (mut edits, mut once, mut has_conditions) = (Vec::new(), false, false);
         for directive in lexer::directives(&text, Syntax::C) {
             has_conditions |= directive.name.starts_with("if");

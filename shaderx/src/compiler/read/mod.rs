@@ -3,6 +3,7 @@
 //! Only here is source text looked at, or an outside compiler known by its habits.
 
 mod binary;
+pub(crate) mod comments;
 mod file_name;
 mod generated;
 pub(crate) mod glsl;

@@ -104,6 +104,11 @@ fn add_facts(facts: &Facts, index: usize, options: &Options, interface: &mut Int
     for constant in &facts.constants {
         add_constant(interface, constant.clone());
     }
+    for constant in &facts.array_constants {
+        if !interface.array_constants.contains(constant) {
+            interface.array_constants.push(constant.clone());
+        }
+    }
     for reflected in interface.overrides.iter_mut().filter(|it| it.modules.contains(&index)) {
         let Some(own) = facts.overrides.iter().find(|it| it.id == reflected.id) else { continue };
         if !own.has_literal_default && own.setting(options).is_none() {

@@ -92,8 +92,9 @@ pub(super) fn compile(
     else {
         return Err(vec![SLANGC.failure(&output.run, &job.path, job.time_limit())]);
     };
-    let (declarations, argument_buffers) = facts::of(reflection, unit.is_hlsl, job.packing, keeps_unused)
-        .map_err(|message| vec![Diagnostic::new(message).at(Location::in_file(&job.path))])?;
+    let (declarations, argument_buffers) =
+        facts::of(reflection, unit.is_hlsl, job.packing, keeps_unused, unit.constants.clone())
+            .map_err(|message| vec![Diagnostic::new(message).at(Location::in_file(&job.path))])?;
     // An empty name stands for the shader itself.
     let users_name = |name: &str| Some(unit.users_path(name).and_then(|path| path.to_str()).unwrap_or("").to_owned());
     Ok(Compiled { spirv: with_file_names(spirv, &users_name), argument_buffers, declarations })

@@ -1,13 +1,14 @@
 //! HLSL and Slang, through Slang's compiler.
 //!
 //! 1. `unit` preprocesses the shader and its imports, and `outline` finds their declarations.
-//! 2. `dxc`, `structs`, `parameters`, `notes`, `counters`, `probe` and `support` change the tokens where the compiler would
+//! 2. `dxc`, `structs`, `parameters`, `notes`, `counters`, `constants`, `probe` and `support` change the tokens where the compiler would
 //!    lose something, or read HLSL otherwise than DXC.
 //! 3. The compiler writes SPIR-V and its reflection, from which come the `facts`. If it fails, `repairs` may help.
 //! 4. When the binary is read, perhaps from a `prebuilt` folder, `apply` makes the module agree with them.
 
 mod apply;
 mod assignments;
+mod constants;
 mod counters;
 mod dxc;
 mod edits;

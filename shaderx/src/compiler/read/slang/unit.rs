@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::edits::{Edits, FILE_PREFIX};
 use super::outline::{Kind, Outline};
-use super::{assignments, counters, dxc, entry_points, notes, parameters, probe, structs, support};
+use super::{assignments, constants, counters, dxc, entry_points, notes, parameters, probe, structs, support};
 use crate::compiler::model::Stage;
 use crate::compiler::read::preprocessor::{self, Files, Preprocessed};
 use crate::compiler::read::{FileName, Language};
@@ -46,6 +46,8 @@ pub(super) struct Unit<'f, 'j> {
     pub parts: Vec<Part>,
     /// Modules that are not plain source, each with its index in `files` and the name of its copy.
     opaque: Vec<(usize, String)>,
+    /// The names of the constants that the probe computes, by their numbers.
+    pub constants: Vec<String>,
     /// What [`Preprocessed::complaints`] has, for all parts.
     pub complaints: Vec<Diagnostic>,
 }
@@ -79,6 +81,7 @@ impl<'f, 'j> Unit<'f, 'j> {
             stage,
             parts: Vec::new(),
             opaque: Vec::new(),
+            constants: Vec::new(),
             complaints: Vec::new(),
         };
         unit.add_part(0, true)?;
@@ -255,6 +258,7 @@ impl<'f, 'j> Unit<'f, 'j> {
             support::hide_selectors(&part.outline, &mut part.edits);
             counters::declare(&part.outline, &mut part.edits);
             probe::add_initial_values(part, is_hlsl, &mut initial_values);
+            constants::probe(part, is_hlsl, &mut self.constants);
             notes::add(self.files, &part.outline, is_hlsl, &mut part.edits)?;
             if is_hlsl {
                 dxc::apply_pack_matrix(&part.outline, &part.directives, &mut part.edits);

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use naga::{AddressSpace, Expression, Handle, Literal};
 
-use super::evaluate::{Constants, Kind, Number};
+use super::evaluate::{Constants, Kind, Number, Shape, Value};
 use super::syntax::{Tree, VariableKind};
 use super::text::Edit;
 use super::validate::Valid;
 use super::{Source, features, lower, rewrite};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::{Edits, Facts, OverrideFacts, Verbatim};
-use crate::compiler::model::Constant;
 
 /// `browser_error` is the first breach of a rule that only browsers have.
 pub(super) fn gather(source: &Source, valid: &Valid, browser_error: Option<Diagnostic>) -> Facts {
@@ -59,22 +58,41 @@ fn overrides(tree: &Tree, module: &naga::Module) -> Vec<OverrideFacts> {
     overrides
 }
 
-/// The scalar constants, in the order of their declarations. naga keeps only those that have a concrete type.
-pub(super) fn constants(tree: &Tree, values: &Constants, module: &naga::Module) -> Vec<Constant> {
+/// Adds the constants, in the order of their declarations. naga keeps only those that have a concrete type.
+pub(super) fn add_constants(tree: &Tree, values: &Constants, module: &naga::Module, facts: &mut Facts) {
     let named = module.constants.iter().filter_map(|(_, it)| Some((it.name.as_deref()?, it.init)));
     let concrete: BTreeMap<&str, Handle<Expression>> = named.collect();
-    let mut constants = Vec::new();
     for &global in tree.globals.iter().filter(|&&global| tree[global].kind == VariableKind::Const) {
-        let name = tree.name_of(global);
-        let found = match concrete.get(name) {
-            Some(&value) => literal(module, value),
-            None => tree[global].value.and_then(|value| concretize(values.value(value)?.scalar().ok()?)),
+        let (name, mut lengths, mut numbers) = (tree.name_of(global), Vec::new(), Vec::new());
+        let literals = match concrete.get(name).and_then(|&value| literal(module, value)) {
+            // It may be of a type that only wgpu has.
+            Some(scalar) => vec![scalar],
+            None => {
+                let Some(value) = values.declared(global) else { continue };
+                if flatten(value, 0, &mut lengths, &mut numbers).is_none() {
+                    continue;
+                }
+                concretize(&numbers)
+            }
         };
-        if let Some(value) = found.and_then(lower::literal_value) {
-            constants.push(Constant { name: name.to_owned(), value });
-        }
+        let values: Vec<_> = literals.into_iter().filter_map(lower::literal_value).collect();
+        facts.add_constant(name, values[0].scalar, lengths, values.iter().map(|value| value.bits).collect());
     }
-    constants
+}
+
+/// `None` if it holds a struct.
+fn flatten(value: &Value, depth: usize, lengths: &mut Vec<u32>, numbers: &mut Vec<Number>) -> Option<()> {
+    match value {
+        Value::Scalar(number) => numbers.push(*number),
+        Value::Composite(Shape::Vector | Shape::Matrix | Shape::Array, parts) => {
+            lengths.extend((lengths.len() == depth).then_some(parts.len() as u32));
+            for part in parts.iter() {
+                flatten(part, depth + 1, lengths, numbers)?;
+            }
+        }
+        Value::Composite(Shape::Struct(_) | Shape::Modf | Shape::Frexp, _) => return None,
+    }
+    Some(())
 }
 
 fn literal(module: &naga::Module, expression: Handle<Expression>) -> Option<Literal> {
@@ -89,15 +107,20 @@ fn literal(module: &naga::Module, expression: Handle<Expression>) -> Option<Lite
     }
 }
 
-/// An abstract constant gets the type that `let` would give it, or else the first that holds it.
-fn concretize(number: Number) -> Option<Literal> {
-    match number {
-        Number::Integer(Kind::AbstractInt, value) => {
-            let narrow = value.try_into().map(Literal::I32).or(value.try_into().map(Literal::U32));
-            Some(narrow.unwrap_or(Literal::I64(value)))
-        }
-        Number::Float(Kind::AbstractFloat, value) if (value as f32).is_finite() => Some(Literal::F32(value as f32)),
-        Number::Float(Kind::AbstractFloat, value) => Some(Literal::F64(value)),
-        _ => None,
-    }
+/// Abstract numbers get the type that `let` would give them, or else the first that holds them all.
+fn concretize(numbers: &[Number]) -> Vec<Literal> {
+    let all = |test: fn(f64) -> bool| numbers.iter().all(|number| test(number.to_f64()));
+    let fit_i32 = all(|it| it == f64::from(it as i32));
+    let (fit_u32, fit_f32) = (all(|it| it == f64::from(it as u32)), all(|it| (it as f32).is_finite()));
+    let literal = |number: &Number| match *number {
+        Number::Bool(value) => Literal::Bool(value),
+        Number::Integer(Kind::U32, value) => Literal::U32(value as u32),
+        Number::Integer(_, value) if fit_i32 => Literal::I32(value as i32),
+        Number::Integer(_, value) if fit_u32 => Literal::U32(value as u32),
+        Number::Integer(_, value) => Literal::I64(value),
+        Number::Float(Kind::F16, value) => Literal::F16(half::f16::from_f64(value)),
+        Number::Float(_, value) if fit_f32 => Literal::F32(value as f32),
+        Number::Float(_, value) => Literal::F64(value),
+    };
+    numbers.iter().map(literal).collect()
 }

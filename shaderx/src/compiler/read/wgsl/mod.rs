@@ -113,7 +113,7 @@ fn read_source(written: &Source) -> Result<Input, Diagnostic> {
         .or_else(|| Some(loadable.text.explain(rules::check_types(&loadable.tree, &valid).err()?)));
     let lowered = lower::lower(&valid.module, &valid.info, &loadable.text)?;
     let mut facts = facts::gather(&loadable, &valid, browser_error);
-    facts.constants = facts::constants(tree, &constants, &valid.module);
+    facts::add_constants(tree, &constants, &valid.module, &mut facts);
     facts.incomplete = lowered.metal_refusal;
     Ok(Input { module: lowered.module, facts })
 }

@@ -1,15 +1,16 @@
-//! Runs the probe to learn the uniforms' initial values, and takes it out of the module.
+//! Runs the probe to learn the uniforms' initial values and the constants, and takes it out of the module.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use crate::compiler::Diagnostic;
+use crate::compiler::input::Facts;
 use crate::compiler::ir::{
     Constant, FunctionId, Inst, Math, Member, Module, Op, Type, TypeId, ValueId, View, Wrapper, float_bits,
 };
-use crate::compiler::ir::{float_value, sign_extend};
-use crate::compiler::read::slang::probe;
+use crate::compiler::ir::{float_value, sign_extend, truncate};
+use crate::compiler::read::slang::{constants, probe};
 use crate::layout::{Major, Scalar};
 
 /// How many instructions the probe may run, and how many numbers one value may have.
@@ -24,8 +25,12 @@ pub(super) enum Value {
     Pointer(ValueId, Vec<usize>),
 }
 
-/// The values by the numbers that the probe gives them.
-pub(super) fn take(module: &mut Module) -> Result<BTreeMap<u32, Value>, Diagnostic> {
+/// The initial values by the numbers that the probe gives them. The constants with these `names` go to `facts`.
+pub(super) fn take(
+    module: &mut Module,
+    names: &[String],
+    facts: &mut Facts,
+) -> Result<BTreeMap<u32, Value>, Diagnostic> {
     let Some(entry) = module.entry_points.iter().position(|entry| &*entry.name == probe::ENTRY_POINT) else {
         return Ok(BTreeMap::new());
     };
@@ -36,10 +41,17 @@ pub(super) fn take(module: &mut Module) -> Result<BTreeMap<u32, Value>, Diagnost
         memory: FxHashMap::default(),
         index: -1.0,
         kept: BTreeMap::new(),
+        constants: Vec::new(),
         steps: 0,
     };
     machine.call(probe, Vec::new())?;
-    let kept = machine.kept;
+    let Machine { kept, constants, .. } = machine;
+    for (number, ty, value) in constants {
+        if let (Some(name), Some((scalar, lengths))) = (names.get(number), module.dimensions(ty)) {
+            let bits = value.numbers().into_iter().map(|number| truncate(bits_of(number, scalar), scalar));
+            facts.add_constant(name, scalar, lengths, bits.collect());
+        }
+    }
     let reachable = module.entry_points.iter().flat_map(|entry| module.reachable(entry.function));
     let reachable: Vec<FunctionId> = reachable.map(|function| function.id).collect();
     module.functions.retain(|function| reachable.contains(&function.id));
@@ -54,6 +66,8 @@ struct Machine<'m> {
     /// The number of the value that the probe keeps next. Below zero it is of no interest.
     index: f64,
     kept: BTreeMap<u32, Value>,
+    /// The constants that it has computed, each with its number and its type.
+    constants: Vec<(usize, TypeId, Value)>,
     steps: usize,
 }
 
@@ -101,6 +115,12 @@ impl Machine<'_> {
 
     fn step(&mut self, inst: &Inst) -> Result<(), Diagnostic> {
         let value = match inst.view() {
+            // A constant that cannot be computed is one that the host does not get.
+            View::Call { callee, .. }
+                if self.module.name(callee).is_some_and(|it| it.contains(constants::FUNCTION)) =>
+            {
+                self.call(callee, Vec::new()).unwrap_or(None)
+            }
             View::Call { callee, arguments } => {
                 self.call(callee, arguments.iter().map(|&own| self.get(own)).collect())?
             }
@@ -120,6 +140,10 @@ impl Machine<'_> {
         };
         match (self.module.name(inst.result()).map(|name| &**name), &value) {
             (Some("shaderx_index"), Some(Value::Number(index))) => self.index = *index,
+            (Some("shaderx_kept"), _) if self.index >= constants::FIRST.into() => {
+                let (number, ty) = (self.index as usize - constants::FIRST as usize, inst.ty);
+                self.constants.extend(value.clone().map(|value| (number, ty, value)));
+            }
             (Some("shaderx_kept"), _) if self.index >= 0.0 => {
                 self.kept.insert(self.index as u32, value.clone().ok_or_else(|| self.unknown(inst))?);
             }
@@ -220,6 +244,11 @@ fn lane_of(inst: &Inst, operands: &[Vec<f64>], lane: usize) -> Option<f64> {
         (Op::FMul | Op::IMul | Op::VectorTimesScalar, _) => x * y,
         (Op::FDiv | Op::SDiv | Op::UDiv, _) => x / y,
         (Op::FRem | Op::SRem | Op::UMod, _) => x % y,
+        (Op::ShiftLeftLogical, _) => x * y.exp2(),
+        (Op::ShiftRightLogical | Op::ShiftRightArithmetic, _) => (x / y.exp2()).floor(),
+        (Op::BitwiseAnd, _) => (x as i64 & y as i64) as f64,
+        (Op::BitwiseOr, _) => (x as i64 | y as i64) as f64,
+        (Op::BitwiseXor, _) => (x as i64 ^ y as i64) as f64,
         (Op::INotEqual | Op::FUnordNotEqual, _) => f64::from(x != y),
         (Op::SLessThan | Op::ULessThan | Op::FOrdLessThan, _) => f64::from(x < y),
         (Op::SGreaterThan | Op::UGreaterThan | Op::FOrdGreaterThan, _) => f64::from(x > y),
@@ -264,6 +293,10 @@ fn fit(number: f64, scalar: Scalar) -> Option<f64> {
     Some(number.trunc()).filter(|whole| (start..end).contains(whole))
 }
 
+fn bits_of(number: f64, scalar: Scalar) -> u64 {
+    if scalar.is_float() { float_bits(scalar, number) } else { (number as i64).cast_unsigned() }
+}
+
 fn zero(module: &Module, ty: TypeId) -> Option<Value> {
     let Some(count) = module.part_count(ty) else { return Some(Value::Number(0.0)) };
     let mut parts = Vec::new();
@@ -299,7 +332,7 @@ impl Value {
         add_places(module, member.ty, member, 0, &mut places);
         let mut bytes = Vec::new();
         for ((offset, scalar), number) in places.into_iter().zip(self.numbers()) {
-            let bits = if scalar.is_float() { float_bits(scalar, number) } else { (number as i64).cast_unsigned() };
+            let bits = bits_of(number, scalar);
             let range = offset as usize..(offset + scalar.size()) as usize;
             bytes.resize(bytes.len().max(range.end), 0);
             bytes[range].copy_from_slice(&bits.to_le_bytes()[..scalar.size() as usize]);

@@ -28,7 +28,7 @@ pub(crate) fn read(bytes: &[u8], declarations: &Declarations, path: &Path) -> Re
         input.facts.implicit_constant_ids.clone_from(&declarations.implicit_constant_ids);
         let module = &mut input.module;
         attribute_support_code(module);
-        let initial_values = initial_values::take(module)?;
+        let initial_values = initial_values::take(module, &declarations.constants, &mut input.facts)?;
         for entry in &mut module.entry_points {
             if let Some(name) = entry.name.strip_prefix(RENAMED_ENTRY_POINT) {
                 entry.name = name.into();

@@ -29,6 +29,9 @@ pub struct Declarations {
     /// The ids that the compiler chose for specialization constants.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) implicit_constant_ids: Vec<u32>,
+    /// The names of the constants that the probe computes, by their numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) constants: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,6 +160,7 @@ pub(super) fn of(
     is_hlsl: bool,
     packing: Packing,
     keeps_unused: bool,
+    constants: Vec<String>,
 ) -> Result<(Declarations, Vec<u32>), String> {
     let (resources, block_sets) = resources::of(reflection, is_hlsl);
     let of_entry_points = reflection.entry_points.iter().flat_map(|entry| entry.parameters.iter().chain(&entry.result));
@@ -178,5 +182,8 @@ pub(super) fn of(
     let unnumbered = reflection.parameters.iter().filter(|parameter| parameter.note(Note::Bound).is_none());
     let implicit_constant_ids =
         unnumbered.filter_map(|own| Some(own.binding("specializationConstant")?.index())).collect();
-    Ok((Declarations { is_hlsl, packing, keeps_unused, resources, entry_points, implicit_constant_ids }, block_sets))
+    Ok((
+        Declarations { is_hlsl, packing, keeps_unused, resources, entry_points, implicit_constant_ids, constants },
+        block_sets,
+    ))
 }

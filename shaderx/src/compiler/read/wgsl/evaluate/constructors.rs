@@ -64,10 +64,17 @@ impl Evaluator<'_> {
     /// The zero value of a type.
     pub(super) fn zero(&mut self, ty: ExprId) -> Result<Value> {
         let ty = self.tree.without_aliases(ty);
-        self.deeper(|this| match this.tree.meaning(ty) {
+        // naga refuses a type that holds itself.
+        if self.open_types.contains(&ty) {
+            return Err(Stop::Unknown);
+        }
+        self.open_types.push(ty);
+        let zero = self.deeper(|this| match this.tree.meaning(ty) {
             Some(Meaning::Struct(position)) => this.zero_struct(position),
             _ => this.zero_predeclared(ty),
-        })
+        });
+        self.open_types.pop();
+        zero
     }
 
     fn zero_struct(&mut self, position: usize) -> Result<Value> {

@@ -10,6 +10,8 @@ mod number;
 mod operators;
 mod value;
 
+use std::collections::BTreeMap;
+
 pub(super) use self::bits::bit_range;
 pub(super) use self::number::{Kind, Number};
 pub(super) use self::value::{Shape, Value};
@@ -56,6 +58,8 @@ pub(super) struct Constants {
     pub errors: Vec<(ExprId, String)>,
     /// Some expression would be an error if its `let`s were constants.
     pub has_error_through_let: bool,
+    /// The module's `const`s, as their declared types hold them.
+    declared: BTreeMap<VariableId, Value>,
 }
 
 #[derive(Clone)]
@@ -69,6 +73,8 @@ struct Evaluator<'t> {
     tree: &'t Tree,
     constants: Constants,
     depth: usize,
+    /// The types whose zero values are being made, one inside the other.
+    open_types: Vec<ExprId>,
     /// The right sides of `&&` and `||` that a constant left side cuts off, and which can have no error.
     skipped: Vec<Span>,
 }
@@ -76,10 +82,15 @@ struct Evaluator<'t> {
 impl Constants {
     pub fn of(tree: &Tree) -> Self {
         let states = vec![State::New; tree.expressions().len()];
-        let constants = Self { states, errors: Vec::new(), has_error_through_let: false };
-        let mut evaluator = Evaluator { tree, constants, depth: 0, skipped: Vec::new() };
+        let constants = Self { states, errors: Vec::new(), has_error_through_let: false, declared: BTreeMap::new() };
+        let mut evaluator = Evaluator { tree, constants, depth: 0, open_types: Vec::new(), skipped: Vec::new() };
         for expression in tree.expressions() {
             evaluator.visit(expression);
+        }
+        for &global in tree.globals.iter().filter(|&&global| tree[global].kind == VariableKind::Const) {
+            if let Ok(value) = evaluator.declared_value(global, &mut Origin::default()) {
+                evaluator.constants.declared.insert(global, value);
+            }
         }
         let Evaluator { mut constants, skipped, .. } = evaluator;
         constants.errors.retain(|&(expression, _)| !skipped.iter().any(|it| it.contains(tree[expression].span.start)));
@@ -88,6 +99,10 @@ impl Constants {
 
     pub fn known(&self, expression: ExprId) -> Option<&Known> {
         if let State::Known(known) = &self.states[expression.index()] { Some(known) } else { None }
+    }
+
+    pub fn declared(&self, constant: VariableId) -> Option<&Value> {
+        self.declared.get(&constant)
     }
 
     /// The value of a const-expression.
