@@ -5,6 +5,7 @@ pub mod generator;
 pub mod gpu;
 pub mod kernel;
 pub mod msl;
+pub mod opengl;
 pub mod render;
 pub mod shader;
 pub mod spirv;

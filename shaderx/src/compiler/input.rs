@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::model::{ArrayConstant, Constant, Value, WgslFeature};
 use super::{Diagnostic, Options};
-use crate::compiler::ir::{Line, Module};
+use crate::compiler::ir::{Line, Module, ValueId};
 use crate::layout::Scalar;
 
 /// One shader file, read. Its source texts are in [`Module::sources`].
@@ -41,6 +43,30 @@ pub(crate) struct Facts {
     pub verbatim: Option<Arc<Verbatim>>,
     /// Why the IR lacks a part of the source. Only the verbatim text can be used then.
     pub incomplete: Option<Diagnostic>,
+    pub opengl: Option<OpenglFacts>,
+}
+
+/// What an OpenGL shader leaves to the linker.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OpenglFacts {
+    /// The inputs, outputs, blocks and textures in the order of the source, each with the name by which the stages share it.
+    pub names: Vec<(ValueId, String)>,
+    /// A block of one member for each loose uniform, in the order of the source.
+    pub loose_uniforms: Vec<ValueId>,
+    pub frag_coord: FragCoordLayout,
+    /// The block with the render target's height, if the shader mentions `gl_FragCoord`.
+    pub render_target: Option<ValueId>,
+    /// The block behind `gl_DepthRange`, if the shader mentions that.
+    pub depth_range: Option<ValueId>,
+}
+
+/// The qualifiers of `gl_FragCoord`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FragCoordLayout {
+    /// `origin_upper_left`.
+    pub starts_at_top: bool,
+    /// `pixel_center_integer`.
+    pub has_whole_centers: bool,
 }
 
 impl Facts {

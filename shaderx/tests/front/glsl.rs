@@ -139,3 +139,15 @@ fn a_define_stays_one_line() {
         assert_has(&compile(&job).module.unwrap_err()[0].message, &["define"]);
     }
 }
+
+#[test]
+fn one_batch_takes_both_dialects() {
+    let opengl = "uniform vec4 tint; uniform sampler2D image; varying vec2 uv;
+        void main() { gl_FragColor = tint * texture2D(image, uv); }";
+    let unbound = "#version 450\nuniform sampler2D image;\nvoid main() {}";
+    let folder = Folder::new(&[("a.fs", opengl), ("b.frag", unbound)]);
+    let opengl = Job { glsl: driver::GlslDialect::Opengl, ..folder.job("a.fs") };
+    let outcomes = driver::to_spirv(&[&opengl, &folder.job("b.frag"), &opengl]);
+    assert_eq!(outcomes.iter().map(|outcome| outcome.module.is_ok()).collect::<Vec<_>>(), [true, false, true]);
+    assert_eq!(crate::bindings(&crate::translate(&opengl)), ["uniforms 0.0", "image 0.1", "image_sampler 0.129"]);
+}

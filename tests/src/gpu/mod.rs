@@ -5,6 +5,7 @@ pub mod browser;
 mod buffer;
 mod compare;
 mod layout;
+pub mod opengl;
 mod texture;
 pub mod vulkan;
 pub mod webgpu;

@@ -59,6 +59,8 @@ pub struct Workload<'a> {
     pub workgroups: u32,
     /// The samples of each pixel. With several, the colours are resolved and the depths are not read.
     pub samples: u32,
+    /// Whether a front face's vertices go round clockwise. Only wgpu heeds it.
+    pub clockwise: bool,
 }
 
 impl<'a> Workload<'a> {
@@ -70,8 +72,15 @@ impl<'a> Workload<'a> {
     pub fn new(interface: &'a Interface, entry_points: &[usize], spirv: &[&'a [u32]]) -> Result<Self, String> {
         let shaders = entry_points.iter().map(|&index| Shader::new(interface, index, spirv));
         let shaders = shaders.collect::<Result<_, _>>()?;
-        let mut workload =
-            Self { interface, shaders, contents: Vec::new(), constants: BTreeMap::new(), workgroups: 1, samples: 1 };
+        let mut workload = Self {
+            interface,
+            shaders,
+            contents: Vec::new(),
+            constants: BTreeMap::new(),
+            workgroups: 1,
+            samples: 1,
+            clockwise: false,
+        };
         workload.contents = (0..interface.resources.len()).map(|index| workload.plausible_contents(index)).collect();
         let unmade = workload.declarations().find(|(_, index)| workload.contents[*index].is_empty());
         match unmade {

@@ -45,7 +45,9 @@ pub(super) fn assign(entries: &[Entry<'_>], pairs: &[Pair]) -> Result<Vec<Ports>
         placer.place(demand)?;
     }
     for vertex in of_stage(entries, Stage::Vertex) {
-        placer.place_unread_outputs(vertex);
+        // OpenGL drops the varyings that a program does not read, and so its shaders may have many.
+        let drops_implicit = entries[vertex].facts.opengl.is_some() && pairs.iter().any(|pair| pair.vertex == vertex);
+        placer.place_unread_outputs(vertex, drops_implicit);
     }
 
     let mut all = Vec::new();
@@ -131,9 +133,12 @@ impl Placer<'_> {
     }
 
     /// An output that no stage of this program reads is written all the same.
-    fn place_unread_outputs(&mut self, vertex: usize) {
+    fn place_unread_outputs(&mut self, vertex: usize, drops_implicit: bool) {
         let mut displaced = Vec::new();
         for output in &self.entries[vertex].io.ports.outputs {
+            if drops_implicit && output.has_implicit_location {
+                continue;
+            }
             let is_read = self.placed[vertex].iter().any(|port| port.declared_location == output.location);
             let is_free = self.at(vertex, output.location).is_none();
             if is_free && !(is_read && output.has_implicit_location) {

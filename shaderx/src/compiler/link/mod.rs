@@ -3,12 +3,14 @@
 //! | File | Decides |
 //! |---|---|
 //! | `constants` | which specialization constants the host can set |
+//! | `opengl` | what OpenGL's shaders leave to the linker |
 //! | `pairs` | which vertex stage fits which fragment stage |
 //! | `locations` | where each varying passes between them |
 //! | `resources` | what the host binds, and where |
 
 mod constants;
 mod locations;
+mod opengl;
 mod pairs;
 mod resources;
 
@@ -49,6 +51,7 @@ pub(crate) struct Linked {
 
 /// Links the units, and tells each of their resource variables which resource it is.
 pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Options) -> Result<Linked, Vec<Diagnostic>> {
+    opengl::link(units, options).map_err(|error| vec![error])?;
     let entries = entries(units).map_err(|error| vec![error])?;
     let (resources, conflicts) = resources::link(units, &entries, options)?;
     interface.pairs = pairs::fitting(&entries, &conflicts)?;

@@ -2,7 +2,7 @@
 
 use super::resources::Conflict;
 use super::{Entry, of_stage};
-use crate::compiler::ir::Interpolation;
+use crate::compiler::ir::{BuiltIn, Interpolation};
 use crate::compiler::model::{Pair, Stage};
 use crate::compiler::reflect::{Leaf, Semantic};
 use crate::compiler::{Diagnostic, Location};
@@ -14,6 +14,7 @@ enum Mismatch<'e> {
     NeverWritten { input: &'e Leaf, output: &'e Leaf },
     Type { input: &'e Leaf, output: &'e Leaf },
     Interpolation { input: &'e Leaf, output: &'e Leaf },
+    ClipDistances { input: &'e Leaf },
     Binding(&'e Conflict),
 }
 
@@ -31,6 +32,7 @@ pub(super) fn fitting(entries: &[Entry<'_>], conflicts: &[Conflict]) -> Result<V
             let (pair, writer) = (Pair { vertex, fragment }, &entries[vertex]);
             let read = reader.io.inputs.iter().filter(|input| input.is_active && input.io.location.is_some());
             let mut mismatches: Vec<_> = read.filter_map(|input| mismatch(writer, reader, input)).collect();
+            mismatches.extend(missing_clip_distances(writer, reader));
             mismatches.extend(conflicts.iter().filter(|conflict| conflict.parts(pair)).map(Mismatch::Binding));
             if mismatches.is_empty() {
                 pairs.push(pair);
@@ -91,11 +93,21 @@ fn mismatch<'e>(vertex: &'e Entry<'_>, fragment: &Entry<'_>, input: &'e Leaf) ->
     None
 }
 
+fn missing_clip_distances<'e>(vertex: &Entry<'_>, fragment: &'e Entry<'_>) -> Option<Mismatch<'e>> {
+    let is_clip_distance = |leaf: &&Leaf| leaf.is_active && leaf.io.built_in == Some(BuiltIn::ClipDistance);
+    let input = fragment.io.inputs.iter().find(is_clip_distance)?;
+    let written =
+        vertex.io.outputs.iter().find(is_clip_distance).and_then(|output| vertex.module.part_count(output.ty));
+    (written < fragment.module.part_count(input.ty)).then_some(Mismatch::ClipDistances { input })
+}
+
 impl Mismatch<'_> {
     fn describe(&self, vertex: &Entry<'_>, fragment: &Entry<'_>) -> Diagnostic {
+        let meets_by_name = |input: &Leaf| input.io.has_implicit_location && vertex.facts.opengl.is_some();
         let reads = |input: &Leaf, how: &str| {
             let what = match semantic_to_meet(vertex, input) {
                 Some(semantic) => format!("the semantic {semantic}"),
+                None if meets_by_name(input) => format!("`{}`", input.name),
                 None => format!("`{}` at location {}", input.name, input.io.location.unwrap_or_default()),
             };
             Diagnostic::new(format!("the fragment stage reads {what}{how}")).at(place_of(vertex, fragment, input))
@@ -111,6 +123,7 @@ impl Mismatch<'_> {
             Self::NoOutput { input } => {
                 let remark = match semantic_to_meet(vertex, input) {
                     Some(_) => "no output of this stage has that semantic".to_owned(),
+                    None if meets_by_name(input) => "no output of this stage has that name".to_owned(),
                     None => format!("this stage has no output at location {}", input.io.location.unwrap_or_default()),
                 };
                 never_written(input).and_at(vertex.location(), remark)
@@ -131,6 +144,12 @@ impl Mismatch<'_> {
                 let error = reads(input, &format!(" with `{read}`, which is not how it is written"));
                 with_output(error, output, &format!("is written with `{written}`"))
                     .help("give it one interpolation in both stages, as WebGPU demands")
+            }
+            Self::ClipDistances { input } => {
+                Diagnostic::new("the fragment stage reads clip distances that the vertex stage never writes")
+                    .at(fragment.location_of(input.variable))
+                    .and_at(vertex.location(), "this stage writes fewer, or none")
+                    .help("write as many in the vertex shader, or stop reading them")
             }
             Self::Binding(conflict) => conflict.error.clone(),
         }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::slang::{self, Declarations};
+use serde::{Deserialize, Serialize};
+
+use super::{opengl, slang};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Input;
 
@@ -13,23 +15,34 @@ pub struct Binary {
     pub spirv: Vec<u8>,
     /// The descriptor sets that the source asks to have as Metal argument buffers.
     pub argument_buffers: Vec<u32>,
-    /// What HLSL or Slang source says besides. A `prebuilt` folder of format 1 has none.
+    /// What the source says besides. Vulkan's GLSL has none, nor has a `prebuilt` folder of format 1.
     pub declarations: Option<Declarations>,
 }
 
+/// What a shader's source says and its SPIR-V does not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Declarations {
+    /// Of HLSL or Slang.
+    Slang(slang::Declarations),
+    /// Of OpenGL's GLSL.
+    Opengl(opengl::Declarations),
+}
+
 impl Binary {
-    pub(crate) fn new(spirv: Vec<u8>) -> Self {
-        Self { spirv, argument_buffers: Vec::new(), declarations: None }
+    pub(crate) fn from_glsl(spirv: Vec<u8>, declarations: Option<opengl::Declarations>) -> Self {
+        Self { spirv, argument_buffers: Vec::new(), declarations: declarations.map(Declarations::Opengl) }
     }
 
     pub(crate) fn from_slang(compiled: slang::Compiled) -> Self {
         let slang::Compiled { spirv, argument_buffers, declarations } = compiled;
-        Self { spirv, argument_buffers, declarations: Some(declarations) }
+        Self { spirv, argument_buffers, declarations: Some(Declarations::Slang(declarations)) }
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Input, Diagnostic> {
         let mut input = match &self.declarations {
-            Some(declarations) => slang::read(&self.spirv, declarations, path)?,
+            Some(Declarations::Slang(declarations)) => slang::read(&self.spirv, declarations, path)?,
+            Some(Declarations::Opengl(declarations)) => opengl::read(&self.spirv, declarations, path)?,
             None => super::spirv::read(&self.spirv, path)?,
         };
         super::glsl::constants::take(&mut input)?;

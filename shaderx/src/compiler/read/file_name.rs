@@ -8,7 +8,7 @@ use crate::compiler::{Diagnostic, Location};
 /// A language that shaderx reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Language {
-    /// GLSL for Vulkan.
+    /// GLSL, for Vulkan or for OpenGL.
     Glsl,
     /// HLSL.
     Hlsl,
@@ -60,7 +60,7 @@ impl<'a> FileName<'a> {
             "wgsl" => (Language::Wgsl, front),
             _ => (Language::Glsl, name),
         };
-        match rest.rsplit_once('.').and_then(|(stem, extension)| Some((stem, stage_of(extension)?))) {
+        match rest.rsplit_once('.').and_then(|(stem, extension)| Some((stem, stage_of(extension, language)?))) {
             Some((stem, stage)) => Some(Self { stem, language, stage: Some(stage) }),
             None => (language != Language::Glsl).then_some(Self { stem: rest, language, stage: None }),
         }
@@ -72,7 +72,7 @@ impl<'a> FileName<'a> {
     /// If its name is not a shader's.
     pub fn of_shader(path: &'a Path) -> Result<Self, Diagnostic> {
         const HELP: &str = "end it in .vert, .frag or .comp (which .glsl, .hlsl or .spv may follow), \
-            or in .hlsl, .slang, .spv, .wesl or .wgsl";
+            in .vs, .fs, .vsh or .fsh, or in .hlsl, .slang, .spv, .wesl or .wgsl";
         Self::of(path)
             .ok_or_else(|| Diagnostic::new("the file's name is not a shader's").at(Location::in_file(path)).help(HELP))
     }
@@ -90,12 +90,18 @@ impl<'a> FileName<'a> {
     }
 }
 
-fn stage_of(extension: &str) -> Option<Result<Stage, &'static str>> {
+fn stage_of(extension: &str, language: Language) -> Option<Result<Stage, &'static str>> {
+    // OpenGL's extensions are GLSL's alone: `blur.vs.hlsl` has the stem `blur.vs`.
+    let is_glsl = language == Language::Glsl;
     Some(match extension.to_ascii_lowercase().as_str() {
         "vert" => Ok(Stage::Vertex),
         "frag" => Ok(Stage::Fragment),
         "comp" => Ok(Stage::Compute),
+        "vs" | "vsh" if is_glsl => Ok(Stage::Vertex),
+        "fs" | "fsh" if is_glsl => Ok(Stage::Fragment),
         "geom" => Err("geometry"),
+        "gs" | "gsh" if is_glsl => Err("geometry"),
+        "tcs" | "tes" if is_glsl => Err("tessellation"),
         "tesc" | "tese" => Err("tessellation"),
         "mesh" | "task" => Err("mesh and task"),
         "rgen" | "rint" | "rahit" | "rchit" | "rmiss" | "rcall" => Err("ray tracing"),

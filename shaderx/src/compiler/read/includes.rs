@@ -51,7 +51,7 @@ impl Tree {
         format!("#include \"{}\"", self.file_name(index))
     }
 
-    fn add(&mut self, path: &Path, text: String) -> usize {
+    pub fn add(&mut self, path: &Path, text: String) -> usize {
         self.copies.push(FileCopy { path: path.to_owned(), text });
         self.copies.len() - 1
     }

@@ -10,13 +10,13 @@ pub(crate) mod glsl;
 mod includes;
 pub(crate) mod job;
 pub(crate) mod lexer;
+mod opengl;
 mod preprocessor;
 pub(crate) mod slang;
 pub(crate) mod spirv;
 pub(crate) mod wgsl;
 
-pub use self::binary::Binary;
+pub use self::binary::{Binary, Declarations};
 pub use self::file_name::{FileName, Language};
 pub use self::generated::Generated;
 pub use self::job::{GlslDialect, Job, MatrixOrder, Outcome, Packing};
-pub use self::slang::Declarations;

@@ -215,7 +215,10 @@ impl Gpu {
                 targets: &targets,
             }),
             depth_stencil: Some(resources::always_written(Format::DEPTH.wgpu)),
-            primitive: Default::default(),
+            primitive: wgpu::PrimitiveState {
+                front_face: if workload.clockwise { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+                ..Default::default()
+            },
             multisample: wgpu::MultisampleState { count: workload.samples, ..Default::default() },
             multiview_mask: None,
             cache: None,

@@ -18,8 +18,13 @@ pub fn identify() -> Option<Compiler> {
 
 /// Compiles units with one start of `glslc` unless one of them brings it down.
 pub fn compile(units: &[&Unit]) -> Vec<Compiled> {
-    let results = Batch::new(units).and_then(|batch| batch.compile(units));
-    results.unwrap_or_else(|error| vec![Err(vec![error]); units.len()])
+    let mut all = Vec::new();
+    // The two dialects take different flags.
+    for units in units.chunk_by(|a, b| a.opengl.is_some() == b.opengl.is_some()) {
+        let results = Batch::new(units).and_then(|batch| batch.compile(units));
+        all.extend(results.unwrap_or_else(|error| vec![Err(vec![error]); units.len()]));
+    }
+    all
 }
 
 struct Batch {
@@ -64,6 +69,9 @@ impl Batch {
     fn run(&self, units: &[&Unit]) -> Result<Run, Diagnostic> {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder.0).args(["-c", "-g", "--target-env=vulkan1.2"]);
+        if units[0].opengl.is_some() {
+            command.args(["-fauto-map-locations", "-fauto-bind-uniforms"]);
+        }
         for unit in units {
             command.arg(match unit.stage {
                 Stage::Vertex => "-fshader-stage=vert",

@@ -26,6 +26,7 @@ fn compile_in_time(unit: &Unit) -> Compiled {
         root: unit.file_name(0),
         files: unit.files().map(|(name, text)| (name, text.to_owned())).collect(),
         stage: unit.stage,
+        is_opengl: unit.opengl.is_some(),
     };
     let failed =
         |message: &str| vec![Diagnostic::new(format!("shaderc failed: {message}")).at(Location::in_file(unit.path()))];
@@ -45,6 +46,7 @@ struct Request {
     root: String,
     files: BTreeMap<String, String>,
     stage: Stage,
+    is_opengl: bool,
 }
 
 impl Request {
@@ -59,6 +61,8 @@ impl Request {
         // These are the flags that `glslc` gets.
         options.set_generate_debug_info();
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_auto_map_locations(self.is_opengl);
+        options.set_auto_bind_uniforms(self.is_opengl);
         options.set_include_callback(|name, _, _, _| {
             let content = self.files.get(name).ok_or("no such file")?.clone();
             Ok(ResolvedInclude { resolved_name: name.to_owned(), content })

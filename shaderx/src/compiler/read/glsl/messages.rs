@@ -3,24 +3,21 @@
 use super::unit::Unit;
 use crate::compiler::read::includes::PROBLEM;
 use crate::compiler::read::lexer::{self, Syntax};
+use crate::compiler::read::opengl;
 use crate::compiler::{Diagnostic, Location};
 
 /// glslang goes on after an error, and what follows the first few is mostly their echo.
 const MOST_ERRORS: usize = 10;
 
-/// A part of one of glslang's messages, and the way out. Most are what OpenGL allows and Vulkan does not.
-const HELP: &[(&str, &str)] = &[
-    (
-        "non-opaque uniforms outside a block",
-        "loose uniforms are OpenGL-style GLSL; put them in a block: `layout(binding = 0) uniform Params { ... };`",
-    ),
-    ("requires layout(binding=X)", "unlike OpenGL, Vulkan GLSL gives each resource a `layout(binding = N)`"),
-    ("requires location for user input/output", "unlike OpenGL, Vulkan GLSL gives each one a `layout(location = N)`"),
-    ("SPIR-V require version", "this is OpenGL-style GLSL; write Vulkan GLSL, starting with `#version 450`"),
-    ("'gl_FragColor'", "that is OpenGL-style GLSL; declare `layout(location = 0) out vec4 color;`"),
-    ("'gl_VertexID'", "that is OpenGL's name; Vulkan GLSL has `gl_VertexIndex`"),
-    ("'gl_InstanceID'", "that is OpenGL's name; Vulkan GLSL has `gl_InstanceIndex`"),
-    ("Missing entry point", "define `void main()`; a file that is only for including should end in .glsl"),
+/// Parts of glslang's messages that show OpenGL's GLSL, each with how Vulkan's GLSL has it.
+const OPENGL: &[(&str, &str)] = &[
+    ("non-opaque uniforms outside a block", "put it in a block: `layout(binding = 0) uniform Params { ... };`"),
+    ("requires layout(binding=X)", "give it a `layout(binding = N)`"),
+    ("requires location for user input/output", "give it a `layout(location = N)`"),
+    ("SPIR-V require version", "write Vulkan's GLSL, starting with `#version 450`"),
+    ("'gl_FragColor'", "declare `layout(location = 0) out vec4 color;`"),
+    ("'gl_VertexID'", "use `gl_VertexIndex`"),
+    ("'gl_InstanceID'", "use `gl_InstanceIndex`"),
 ];
 
 /// The errors of `unit` among the lines that shaderc printed.
@@ -33,7 +30,7 @@ pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> V
             break;
         }
         if errors.last().is_none_or(|last| last.location.as_ref() != Some(&location)) {
-            let error = explain(message);
+            let error = explain(unit, &opengl::as_written(message));
             let help = error.help.clone().or_else(|| foreign_character(unit, &location));
             errors.push(Diagnostic { help, ..error.at(location) });
         }
@@ -65,7 +62,7 @@ fn problem<'a>(unit: &'a Unit, message: &str) -> Option<&'a Diagnostic> {
     unit.tree.problems.get(message.split_once(PROBLEM)?.1.parse::<usize>().ok()?)
 }
 
-fn explain(message: &str) -> Diagnostic {
+fn explain(unit: &Unit, message: &str) -> Diagnostic {
     let error = Diagnostic::new(match message.strip_prefix('\'').and_then(|rest| rest.split_once("' :")) {
         Some(("", what)) => what.trim().to_owned(),
         Some((token, what)) if what.trim() == "Expected" => format!("expected {token}"),
@@ -75,8 +72,11 @@ fn explain(message: &str) -> Diagnostic {
         }
         None => message.to_owned(),
     });
-    match HELP.iter().find(|(part, _)| message.contains(part)) {
-        Some((_, help)) => error.help(*help),
+    if message.contains("Missing entry point") {
+        return error.help("define `void main()`; a file that is only for including should end in .glsl");
+    }
+    match OPENGL.iter().find(|(part, _)| unit.opengl.is_none() && message.contains(part)) {
+        Some((_, way)) => error.help(format!("this is OpenGL-style GLSL; set `glsl = \"opengl\"`, or {way}")),
         None => error,
     }
 }

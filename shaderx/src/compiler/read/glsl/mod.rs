@@ -14,8 +14,10 @@ mod unit;
 pub(crate) use self::backend::identify;
 use self::unit::Unit;
 use super::includes::Files;
-use super::{Binary, FileName, Job, Outcome, job};
+use super::preprocessor::with_files;
+use super::{Binary, FileName, GlslDialect, Job, Outcome, job};
 use crate::compiler::Diagnostic;
+use crate::compiler::model::Stage;
 use crate::compiler::system::parallel::{cores, parallel_map};
 
 /// Below this many shaders, another start of the compiler costs more than it saves.
@@ -42,23 +44,54 @@ fn compile_batch(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     let mut results = if units.is_empty() { Vec::new() } else { backend::compile(&units) }.into_iter();
     let finish = |outcome: Outcome<Unit>| {
         outcome.and_then(|unit| {
-            let binary = Binary::new(results.next().unwrap_or(Ok(Vec::new()))?);
+            let binary = Binary::from_glsl(results.next().unwrap_or(Ok(Vec::new()))?, unit.opengl.clone());
             Ok(binary.with_file_names(&|name| Some(unit.path_of(name)?.to_string_lossy().into_owned())))
         })
     };
-    prepared.into_iter().map(finish).collect()
+    let mut outcomes: Vec<_> = prepared.into_iter().map(finish).collect();
+    suggest_opengl(jobs, &mut outcomes);
+    outcomes
+}
+
+/// Many of OpenGL's habits give a plain syntax error. Trying the other dialect tells them from mistakes.
+fn suggest_opengl(jobs: &[&Job], outcomes: &mut [Outcome<Binary>]) {
+    let (mut retries, mut errors) = (Vec::new(), Vec::new());
+    for (&job, outcome) in jobs.iter().zip(outcomes).filter(|(job, _)| job.glsl == GlslDialect::Vulkan) {
+        let first = outcome.module.as_mut().err().and_then(|errors| errors.first_mut());
+        if let Some(error) =
+            first.filter(|error| error.help.is_none() && error.location.as_ref().is_some_and(|at| at.line.is_some()))
+        {
+            retries.push(Job { glsl: GlslDialect::Opengl, ..job.clone() });
+            errors.push(error);
+        }
+    }
+    for (error, retry) in errors.into_iter().zip(compile(&retries.iter().collect::<Vec<_>>())) {
+        if retry.module.is_ok() {
+            error.help = Some("this is OpenGL-style GLSL; set `glsl = \"opengl\"`".to_owned());
+        }
+    }
 }
 
 fn prepare(job: &Job, index: usize, files: &mut Files) -> Outcome<Unit> {
+    let prefix = format!("sx{index}");
+    if job.glsl == GlslDialect::Opengl {
+        return with_files(job, |files| Unit::from_opengl(files, stage_of(job)?, prefix));
+    }
     let (mut included, mut asks_for_target) = (Vec::new(), false);
     let mut outcome = job::read_shader(&job.path).and_then(|text| {
-        job.check_defines().map_err(|error| vec![error])?;
-        let stage = FileName::checked(&job.path).map_err(|error| vec![error])?.stage.and_then(Result::ok);
-        let tree = files.resolve(job, &text, format!("sx{index}"));
+        let stage = stage_of(job)?;
+        let tree = files.resolve(job, &text, prefix);
         (included, asks_for_target) = (tree.dependencies.clone(), tree.asks_for_target);
-        Unit::new(job, stage.expect("only a name with a stage is GLSL"), tree).map_err(|error| vec![error])
+        Unit::new(job, stage, tree).map_err(|error| vec![error])
     });
     outcome.dependencies.append(&mut included);
     outcome.asks_for_target |= asks_for_target;
     outcome
+}
+
+/// Also checks the job's defines.
+fn stage_of(job: &Job) -> Result<Stage, Vec<Diagnostic>> {
+    job.check_defines().map_err(|error| vec![error])?;
+    let stage = FileName::checked(&job.path).map_err(|error| vec![error])?.stage.and_then(Result::ok);
+    Ok(stage.expect("only a name with a stage is GLSL"))
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::compiler::model::Stage;
-use crate::compiler::read::Job;
 use crate::compiler::read::includes::{self, Tree};
+use crate::compiler::read::preprocessor::Files;
+use crate::compiler::read::{Job, opengl};
 use crate::compiler::system::limits;
 use crate::compiler::{Diagnostic, Location};
 
@@ -15,6 +16,8 @@ pub(super) struct Unit {
     pub stage: Stage,
     pub time_limit: Duration,
     pub tree: Tree,
+    /// What its source declares, if that is OpenGL's GLSL. shaderc must then number what has no location or binding.
+    pub opengl: Option<opengl::Declarations>,
 }
 
 impl Unit {
@@ -27,14 +30,25 @@ impl Unit {
             None => {
                 return Err(Diagnostic::new("the shader has no `#version` line")
                     .at(Location::in_file(&job.path))
-                    .help("start GLSL with `#version 450`; if the file is HLSL, add `.hlsl` to its name"));
+                    .help("start it with `#version 450`; for OpenGL's or WebGL's GLSL set `glsl = \"opengl\"`, and for HLSL add `.hlsl` to its name"));
             }
         };
         for (name, value) in &job.defines {
             let _ = writeln!(start, "#define {name} {value}");
         }
         tree.copies[0].text = start + &tree.include_line(1) + "\n";
-        Ok(Self { stage, time_limit: job.time_limit(), tree })
+        Ok(Self { stage, time_limit: job.time_limit(), tree, opengl: None })
+    }
+
+    /// The first copy holds all the code. The others are the user's files, which its `#line`s name.
+    pub fn from_opengl(files: &mut Files<'_>, stage: Stage, prefix: String) -> Result<Self, Vec<Diagnostic>> {
+        let mut tree = Tree { prefix, ..Tree::default() };
+        let opengl::Rewritten { text, declarations } = opengl::rewrite(files, stage, &|file| tree.file_name(file + 1))?;
+        tree.add(files.path(0), text);
+        for (file, path) in files.paths().enumerate() {
+            tree.add(path, String::from_utf8_lossy(files.bytes(file)).into_owned());
+        }
+        Ok(Self { stage, time_limit: files.job.time_limit(), tree, opengl: Some(declarations) })
     }
 
     /// The user's file.
@@ -47,9 +61,10 @@ impl Unit {
         self.tree.file_name(index)
     }
 
-    /// The names and texts of the copies.
+    /// The names and texts of the copies that shaderc opens.
     pub fn files(&self) -> impl Iterator<Item = (String, &str)> {
-        self.tree.copies.iter().enumerate().map(|(index, copy)| (self.file_name(index), copy.text.as_str()))
+        let needed = if self.opengl.is_some() { 1 } else { self.tree.copies.len() };
+        self.tree.copies[..needed].iter().enumerate().map(|(index, copy)| (self.file_name(index), copy.text.as_str()))
     }
 
     /// The index of the copy that has this name.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::token::{self, Position, Token};
 use crate::compiler::read::includes;
-use crate::compiler::read::job::{self, Job};
+use crate::compiler::read::job::{self, Job, Outcome};
 use crate::compiler::system::files::{self, Dependency};
 use crate::compiler::{Diagnostic, Location};
 
@@ -114,4 +114,18 @@ impl<'j> Files<'j> {
         self.asks_for_target |= job::asks_for_target(&text);
         Ok(Rc::clone(file.lines.insert(token::lines(&text, index).into())))
     }
+}
+
+/// Reads a job's file and has `work` go on from it. The outcome depends on all that `work` has read.
+pub(crate) fn with_files<T>(job: &Job, work: impl FnOnce(&mut Files<'_>) -> Result<T, Vec<Diagnostic>>) -> Outcome<T> {
+    let (mut dependencies, mut asks_for_target) = (Vec::new(), false);
+    let mut outcome = job::read_shader(&job.path).and_then(|text| {
+        let mut files = Files::new(job, &text);
+        let result = work(&mut files);
+        (dependencies, asks_for_target) = (files.dependencies, files.asks_for_target);
+        result
+    });
+    outcome.dependencies.append(&mut dependencies);
+    outcome.asks_for_target |= asks_for_target;
+    outcome
 }

@@ -220,9 +220,7 @@ fn paste(left: &mut Vec<Token>, right: &mut Vec<Token>, right_is_variadic: bool)
         return;
     }
     let joined = [&*last.text, &*right.remove(0).text].concat();
-    for token in token::lines(&joined, last.at.file).into_iter().flatten() {
-        left.push(Token { at: last.at, ..token });
-    }
+    left.append(&mut token::tokens_at(&joined, last.at));
 }
 
 fn parameter_names(list: &[Token]) -> Option<Vec<Rc<str>>> {

@@ -1,18 +1,22 @@
 //! C's preprocessor, with the file and line of every token.
 //!
-//! Slang's own can print its result, but without lines, without the files that it looked for in vain,
-//! and only where the compiler is installed.
+//! The compilers' own can print their result, but without lines, without the files that they looked for in
+//! vain, and only where they are installed.
 
+mod code;
 mod condition;
+mod edits;
 mod files;
 mod macros;
 #[cfg(test)]
 mod tests;
 mod token;
 
-pub(crate) use self::files::Files;
+pub(crate) use self::code::{Code, Unbalanced};
+pub(crate) use self::edits::Edits;
+pub(crate) use self::files::{Files, with_files};
 use self::macros::Macros;
-pub(crate) use self::token::{Position, Token, spell};
+pub(crate) use self::token::{Position, Token, spell, tokens_at};
 use super::includes;
 use crate::compiler::system::limits;
 use crate::compiler::{Diagnostic, Location};

@@ -75,6 +75,15 @@ pub(crate) fn lines(text: &str, file: usize) -> Vec<Vec<Token>> {
     lines
 }
 
+/// The tokens of a text that is in no file, all at one position.
+pub(crate) fn tokens_at(text: &str, at: Position) -> Vec<Token> {
+    let mut tokens = lines(text, at.file).concat();
+    for token in &mut tokens {
+        token.at = at;
+    }
+    tokens
+}
+
 fn is_number(text: &str) -> bool {
     matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..])
 }

@@ -5,9 +5,9 @@
 //! b.IncrementCounter()       ->  shaderx_increment(shaderx_counter_b)
 //! ```
 
-use super::edits::Edits;
 use super::notes::Note;
 use super::outline::{Kind, Outline};
+use crate::compiler::read::preprocessor::Edits;
 
 pub(super) fn declare(outline: &Outline, edits: &mut Edits) {
     let is_call = |&index: &usize| {

@@ -4,11 +4,10 @@
 //! linear noperspective half2 uv : UV;    ->    noperspective float2 uv : UV;
 //! ```
 
-use super::edits::Edits;
 use super::facts::RENAMED_SEMANTIC;
 use super::outline::{Kind, Outline};
 use crate::compiler::Diagnostic;
-use crate::compiler::read::preprocessor::{Files, Token};
+use crate::compiler::read::preprocessor::{Edits, Files, Token};
 
 /// Without `-enable-16bit-types`, DXC gives each of these 32 bits. `float16_t` and its kin always have 16.
 const WIDENED: [(&str, &str); 7] = [

@@ -11,7 +11,6 @@ mod assignments;
 mod constants;
 mod counters;
 mod dxc;
-mod edits;
 mod entry_points;
 mod facts;
 mod invocation;
@@ -33,8 +32,8 @@ pub use self::facts::Declarations;
 use self::invocation::Shared;
 use self::outline::Outline;
 use self::unit::Unit;
-use super::preprocessor::Files;
-use super::{Job, Outcome, job};
+use super::preprocessor::{Files, with_files};
+use super::{Job, Outcome};
 use crate::compiler::Diagnostic;
 use crate::compiler::system::parallel::parallel_map;
 use crate::compiler::system::session::Warm;
@@ -54,19 +53,6 @@ pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Compiled>> {
     let _warm = Warm::up_to(jobs.len() / SMALLEST_BATCH);
     let shared = Shared::default();
     parallel_map(jobs.to_vec(), |job| with_files(job, |files| compile_one(files, &shared)))
-}
-
-fn with_files<T>(job: &Job, work: impl FnOnce(&mut Files<'_>) -> Result<T, Vec<Diagnostic>>) -> Outcome<T> {
-    let (mut dependencies, mut asks_for_target) = (Vec::new(), false);
-    let mut outcome = job::read_shader(&job.path).and_then(|text| {
-        let mut files = Files::new(job, &text);
-        let result = work(&mut files);
-        (dependencies, asks_for_target) = (files.dependencies, files.asks_for_target);
-        result
-    });
-    outcome.dependencies.append(&mut dependencies);
-    outcome.asks_for_target |= asks_for_target;
-    outcome
 }
 
 fn compile_one(files: &mut Files<'_>, shared: &Shared) -> Result<Compiled, Vec<Diagnostic>> {

@@ -8,9 +8,8 @@
 
 use std::ops::Range;
 
-use super::edits::Edits;
 use super::outline::{Item, Kind, Outline};
-use crate::compiler::read::preprocessor::Files;
+use crate::compiler::read::preprocessor::{Edits, Files};
 use crate::compiler::{Diagnostic, Location};
 
 pub(super) const ATTRIBUTE: &str = "shaderx_note";

@@ -9,8 +9,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::edits::Edits;
 use super::outline::{Declarator, Kind, Outline};
+use crate::compiler::read::preprocessor::Edits;
 
 /// A function that has a body and an `out` or `inout` parameter.
 struct Function<'o> {

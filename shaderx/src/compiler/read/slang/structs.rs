@@ -7,9 +7,9 @@
 
 use std::collections::BTreeSet;
 
-use super::edits::Edits;
 use super::outline::{Item, Kind, Outline};
 use super::parameters::is_out_argument;
+use crate::compiler::read::preprocessor::Edits;
 
 const ASSIGNMENTS: [&str; 13] = ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"];
 

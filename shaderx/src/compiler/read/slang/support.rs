@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::edits::Edits;
 use super::outline::{Kind, Outline};
+use crate::compiler::read::preprocessor::Edits;
 
 pub(super) const MODULE: &str = "shaderx_support";
 

@@ -6,13 +6,15 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::edits::{Edits, FILE_PREFIX};
 use super::outline::{Kind, Outline};
 use super::{assignments, constants, counters, dxc, entry_points, notes, parameters, probe, structs, support};
 use crate::compiler::model::Stage;
-use crate::compiler::read::preprocessor::{self, Files, Preprocessed};
+use crate::compiler::read::preprocessor::{self, Edits, Files, Preprocessed};
 use crate::compiler::read::{FileName, Language};
 use crate::compiler::{Diagnostic, Location};
+
+/// What the compiler calls the user's files, each followed by its index.
+const FILE_PREFIX: &str = "shaderx_file_";
 
 const SLANG_MACROS: &[(&str, &str)] =
     &[("__SLANG_COMPILER__", "1"), ("__SLANG__", "1"), ("__HLSL__", "0"), ("__HLSL_VERSION", "2018")];
@@ -276,7 +278,7 @@ impl<'f, 'j> Unit<'f, 'j> {
             for (_, words) in part.directives.iter().filter(|(_, words)| !words[0].is("pragma")) {
                 text.extend(["#", &preprocessor::spell(words), "\n"]);
             }
-            part.edits.print(&part.outline.tokens, &mut text);
+            part.edits.print(&part.outline.tokens, &|file| format!("{FILE_PREFIX}{file}"), &mut text);
             text.push_str(&probe::functions(&self.parts, index));
             let is_hlsl = self.is_hlsl && index == 0;
             if is_hlsl && assignments::may_mix_types(&part.outline) {

@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use crate::compiler::read::preprocessor::{Position, Token};
-
-/// What the compiler calls the user's files, each followed by its index.
-pub(super) const FILE_PREFIX: &str = "shaderx_file_";
+use super::token::{self, Position, Token};
 
 /// A gap of more lines than this gets a `#line`.
 const LONGEST_GAP: u32 = 8;
 
 /// Each is kept under the index of its token, so that no edit disturbs another.
 #[derive(Clone, Default)]
-pub(super) struct Edits(BTreeMap<usize, Edit>);
+pub(crate) struct Edits(BTreeMap<usize, Edit>);
 
 #[derive(Clone, Default)]
 struct Edit {
@@ -52,14 +49,36 @@ impl Edits {
         text
     }
 
-    /// Appends all tokens, each on the line that it has in the user's file.
-    pub fn print(&self, tokens: &[Token], text: &mut String) {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The tokens with the changes made. What is new has the line of the token that it was put at.
+    pub fn apply(&self, tokens: &[Token]) -> Vec<Token> {
+        let (mut result, mut copied) = (Vec::with_capacity(tokens.len()), 0);
+        for index in self.0.keys().copied().chain([tokens.len()]) {
+            let first = result.len();
+            result.extend_from_slice(&tokens[copied..index]);
+            // It must not join what was put before it.
+            if let Some(token) = result.get_mut(first) {
+                token.follows_space = true;
+            }
+            if let Some(edited) = tokens.get(index) {
+                result.append(&mut token::tokens_at(&self.spell(tokens, index..index + 1), edited.at));
+            }
+            copied = index + 1;
+        }
+        result
+    }
+
+    /// Appends all tokens, each on the line that it has in the user's file, which is called what `file_name` says.
+    pub fn print(&self, tokens: &[Token], file_name: &dyn Fn(usize) -> String, text: &mut String) {
         let mut edits = self.0.iter().peekable();
         let mut at = Position { file: usize::MAX, line: 0 };
         for (index, token) in tokens.iter().enumerate() {
             let gap = token.at.line.wrapping_sub(at.line);
             if token.at.file != at.file || gap > LONGEST_GAP {
-                let _ = writeln!(text, "\n#line {} \"{FILE_PREFIX}{}\"", token.at.line, token.at.file);
+                let _ = writeln!(text, "\n#line {} \"{}\"", token.at.line, file_name(token.at.file));
             } else if gap > 0 {
                 text.push_str(&"\n".repeat(gap as usize));
             }

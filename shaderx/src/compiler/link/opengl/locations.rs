@@ -1,0 +1,92 @@
+//! Gives a location to each attribute, varying and output that has none.
+//!
+//! ```text
+//! x.vert  out vec3 normal; out vec2 uv;     =>    normal 0, uv 1
+//! x.frag  in vec2 uv; in vec3 normal;             uv 1, normal 0
+//! ```
+//!
+//! Each gets the lowest that are free, in the order of the source. Varyings of one name get the same.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::compiler::Diagnostic;
+use crate::compiler::ir::{StorageClass, ValueId};
+use crate::compiler::link::Unit;
+use crate::compiler::model::Stage;
+use crate::compiler::reflect;
+
+/// An input or output of an OpenGL shader.
+struct Variable {
+    unit: usize,
+    id: ValueId,
+    name: String,
+    /// Its locations. If the user wrote none, they count from 0.
+    locations: Vec<u32>,
+    is_implicit: bool,
+    is_used: bool,
+}
+
+pub(super) fn assign(units: &mut [Unit]) -> Result<(), Diagnostic> {
+    let (mut written, mut read) = (Vec::new(), Vec::new());
+    for index in 0..units.len() {
+        if units[index].facts.opengl.is_none() {
+            continue;
+        }
+        let mut inputs = variables(units, index, StorageClass::Input)?;
+        let mut outputs = variables(units, index, StorageClass::Output)?;
+        let entry = &mut units[index].module.entry_points[0];
+        match entry.stage {
+            Stage::Vertex => {
+                // OpenGL links a varying that is declared and never written.
+                entry.static_uses.extend(outputs.iter().map(|output| output.id));
+                written.append(&mut outputs);
+                place(units, &inputs);
+            }
+            Stage::Fragment => {
+                read.append(&mut inputs);
+                place(units, &outputs);
+            }
+            Stage::Compute => {}
+        }
+    }
+    // A device has few locations, so the varyings that are read get the lowest.
+    written.sort_by_key(|output| !read.iter().any(|input| input.is_used && input.name == output.name));
+    written.append(&mut read);
+    place(units, &written);
+    Ok(())
+}
+
+fn variables(units: &[Unit], unit: usize, class: StorageClass) -> Result<Vec<Variable>, Diagnostic> {
+    let module = &units[unit].module;
+    let is_used = module.used_from(module.entry_points[0].function);
+    let mut variables = Vec::new();
+    for (id, name) in units[unit].opengl_names().iter().filter(|(id, _)| module.global(*id).class == class) {
+        let locations = reflect::leaves(module, *id)?.iter().filter_map(|leaf| leaf.io.location).collect();
+        let is_implicit = module.global(*id).io.has_implicit_location;
+        variables.push(Variable { unit, id: *id, name: name.clone(), locations, is_implicit, is_used: is_used[*id] });
+    }
+    Ok(variables)
+}
+
+/// Places variables that share one range of locations.
+fn place(units: &mut [Unit], variables: &[Variable]) {
+    let (mut taken, mut by_name) = (BTreeSet::new(), BTreeMap::new());
+    for variable in variables.iter().filter(|variable| !variable.is_implicit) {
+        taken.extend(variable.locations.iter().copied());
+        by_name.extend(variable.locations.first().map(|&first| (&variable.name, first)));
+    }
+    for variable in variables.iter().filter(|variable| variable.is_implicit) {
+        let location = *by_name.entry(&variable.name).or_insert_with(|| {
+            // The stages may give `gl_TexCoord` different lengths.
+            let namesakes = variables.iter().filter(|other| other.name == variable.name);
+            let len = namesakes.map(|other| other.locations.len() as u32).max().unwrap_or(1);
+            let mut first = 0;
+            while let Some(&blocker) = taken.range(first..first + len).next_back() {
+                first = blocker + 1;
+            }
+            taken.extend(first..first + len);
+            first
+        });
+        units[variable.unit].module.edit_global(variable.id, |global| global.io.location = Some(location));
+    }
+}

@@ -1,0 +1,76 @@
+//! Gives variables the values that their version promises.
+//!
+//! ```text
+//! before: vec3 sum;                       const mat3 back = inverse(turn);
+//! after:  vec3 sum, shaderx_zero_7 = sum;       mat3 back = inverse(turn);
+//! ```
+//!
+//! WebGL starts every variable as zero. GLSL cannot write the zero of any type, so `apply` turns each
+//! such copy into a store of it.
+
+use super::is_listed;
+use super::outline::{Declaration, Kind, Outline, Place};
+use super::version::Version;
+use crate::compiler::read::preprocessor::Edits;
+
+pub(super) const ZERO_PREFIX: &str = "shaderx_zero_";
+
+/// The functions that make a constant of constants, and that some releases of the compiler do not evaluate.
+const NOT_EVALUATED: &str = "transpose inverse determinant matrixCompMult sinh cosh tanh asinh acosh atanh fma ldexp \
+    floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat packHalf2x16 unpackHalf2x16 packUnorm2x16 \
+    unpackUnorm2x16 packSnorm2x16 unpackSnorm2x16 packUnorm4x8 unpackUnorm4x8 packSnorm4x8 unpackSnorm4x8 bitCount \
+    findLSB findMSB bitfieldExtract bitfieldInsert bitfieldReverse";
+
+pub(super) fn respell(outline: &Outline, version: Version) -> Edits {
+    let mut edits = Edits::default();
+    compute_when_run(outline, &mut edits);
+    // A shader without `#version` may be WebGL's without showing it.
+    if version.is_es() || version.number == 110 {
+        for declaration in &outline.declarations {
+            start_as_zero(outline, declaration, &mut edits);
+        }
+    }
+    edits
+}
+
+fn start_as_zero(outline: &Outline, declaration: &Declaration, edits: &mut Edits) {
+    let is_plain = |token| matches!(outline.text(token), "lowp" | "mediump" | "highp" | "precise");
+    for declarator in declaration.declarators.iter().filter(|declarator| declarator.initializer.is_none()) {
+        let copy = |dimensions: String| {
+            format!("{ZERO_PREFIX}{}{dimensions} = {}", declarator.name, outline.text(declarator.name))
+        };
+        match (declaration.kind, declaration.place) {
+            (Kind::Variables | Kind::Struct, Place::Global | Place::Local)
+                if declaration.qualifiers.clone().all(is_plain) =>
+            {
+                edits.insert_after(
+                    declarator.end - 1,
+                    &format!(", {}", copy(outline.spell(declarator.dimensions.clone()))),
+                );
+            }
+            (Kind::Variables, Place::Parameter(function)) if outline.qualifier(declaration, &["out"]).is_some() => {
+                if let Kind::Function { body: Some(brace) } = outline.declarations[function].kind {
+                    let copy = copy(outline.dimensions(declaration, declarator));
+                    edits.insert_after(brace, &format!("{} {copy};", outline.text(declaration.type_name)));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Makes variables of the global constants that the compiler would refuse.
+fn compute_when_run(outline: &Outline, edits: &mut Edits) {
+    let mut variables: Vec<&str> = Vec::new();
+    for (_, declaration) in outline.globals().filter(|(_, declaration)| !declaration.is_function()) {
+        let Some(qualifier) = outline.qualifier(declaration, &["const"]) else { continue };
+        let is_unknown = |token: usize| match outline.text(token) {
+            name if outline.is_call(token) => is_listed(NOT_EVALUATED, name),
+            name => variables.contains(&name) && outline.text_before(token) != ".",
+        };
+        if declaration.declarators.iter().filter_map(|own| own.initializer.clone()).flatten().any(is_unknown) {
+            edits.replace_one(qualifier, "");
+            variables.extend(declaration.declarators.iter().map(|declarator| outline.text(declarator.name)));
+        }
+    }
+}
