@@ -13,7 +13,7 @@ const COUNT: u32 = 100;
 pub fn run(gpu: &Gpu) -> Result<()> {
     let constants = squares::Overrides { factor: 3 }.constants();
     let stage = squares::COMPUTE.specialized(&constants);
-    let pipeline = gpu.device.newComputePipelineStateWithFunction_error(&*gpu.function(&stage, &constants)?)?;
+    let pipeline = gpu.compute_pipeline(&stage, &constants)?;
 
     let values = gpu.buffer(&vec![0; squares::Squares::size_for(COUNT as usize)])?;
     let sizes = gpu.buffer(bytemuck::bytes_of(&squares::BufferSizes { squares: values.length() as u32 }))?;

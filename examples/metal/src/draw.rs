@@ -81,8 +81,12 @@ fn draw(
 
 fn pipeline(gpu: &Gpu) -> Result<Object<dyn MTLRenderPipelineState>> {
     let descriptor = MTLRenderPipelineDescriptor::new();
-    descriptor.setVertexFunction(Some(&*gpu.function(&quad::VERTEX, &[])?));
-    descriptor.setFragmentFunction(Some(&*gpu.function(&quad::FRAGMENT, &[])?));
+    descriptor.setVertexFunction(Some(&*gpu.function(
+        &quad::VERTEX,
+        quad::VERTEX.msl_entry_point_for_triangles,
+        &[],
+    )?));
+    descriptor.setFragmentFunction(Some(&*gpu.function(&quad::FRAGMENT, quad::FRAGMENT.msl_entry_point, &[])?));
     descriptor.setVertexDescriptor(Some(&gpu::vertex_descriptor(quad::Vertex::LAYOUT, quad::metal::VERTEX_BUFFER)));
     // SAFETY: attachment 0 always exists.
     unsafe { descriptor.colorAttachments().objectAtIndexedSubscript(0) }.setPixelFormat(FORMAT);

@@ -27,8 +27,24 @@ impl Gpu {
         Ok(Self { queue: device.newCommandQueue().ok_or("no command queue")?, device })
     }
 
-    /// Compiles a stage with these constants.
-    pub fn function<W>(&self, stage: &Stage<W>, constants: &[Constant]) -> Result<Object<dyn MTLFunction>> {
+    /// `stage` must be specialized with the same constants.
+    pub fn compute_pipeline<W>(
+        &self,
+        stage: &Stage<W>,
+        constants: &[Constant],
+    ) -> Result<Object<dyn MTLComputePipelineState>> {
+        let descriptor = MTLComputePipelineDescriptor::new();
+        descriptor.setComputeFunction(Some(&*self.function(stage, stage.msl_entry_point, constants)?));
+        descriptor.setMaxTotalThreadsPerThreadgroup(stage.max_total_threads_per_threadgroup());
+        Ok(self.device.newComputePipelineStateWithDescriptor_options_reflection_error(
+            &descriptor,
+            MTLPipelineOption::None,
+            None,
+        )?)
+    }
+
+    /// Compiles a stage with these constants, and takes its function of this name.
+    pub fn function<W>(&self, stage: &Stage<W>, name: &str, constants: &[Constant]) -> Result<Object<dyn MTLFunction>> {
         let (values, macros) = (MTLFunctionConstantValues::new(), NSMutableDictionary::<NSString, NSObject>::new());
         for constant in constants {
             match (constant.value, constant.msl_macro) {
@@ -46,10 +62,13 @@ impl Gpu {
         let options = MTLCompileOptions::new();
         let (major, minor) = stage.msl_version;
         options.setLanguageVersion(MTLLanguageVersion(usize::from(major) << 16 | usize::from(minor)));
+        #[expect(deprecated, reason = "`mathMode` needs macOS 15")]
+        options.setFastMathEnabled(stage.msl_options.fast_math);
+        options.setPreserveInvariance(stage.msl_options.preserve_invariance);
         // SAFETY: the values are strings.
         unsafe { options.setPreprocessorMacros(Some(&macros)) };
         let library = self.device.newLibraryWithSource_options_error(&NSString::from_str(stage.msl), Some(&options))?;
-        Ok(library.newFunctionWithName_constantValues_error(&NSString::from_str(stage.msl_entry_point), &values)?)
+        Ok(library.newFunctionWithName_constantValues_error(&NSString::from_str(name), &values)?)
     }
 
     pub fn buffer(&self, bytes: &[u8]) -> Result<Object<dyn MTLBuffer>> {

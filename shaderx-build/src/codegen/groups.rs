@@ -128,7 +128,7 @@ pub fn describe(resource: &Resource) -> String {
     let kind = match (&resource.role, &resource.kind) {
         (Role::SplitSampler, _) => "The sampler of a combined image sampler",
         (Role::PushConstants, _) => "The buffer of push constants",
-        (Role::DrawParameters, _) => "The uniform buffer with the draw's base vertex and base instance",
+        (Role::DrawParameters, _) => "The uniform buffer with the draw's parameters",
         (Role::BufferSizes { .. }, _) => "The table of buffer sizes",
         (_, ResourceKind::Buffer { storage: None, .. }) => "The uniform buffer",
         (_, ResourceKind::Buffer { .. }) => "The storage buffer",

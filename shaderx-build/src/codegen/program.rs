@@ -116,6 +116,10 @@ impl<'a> ModuleWriter<'a> {
         self.add_workgroup_size();
         let programs = self.add_pipelines(&entry_points, &contents);
         if self.texts.has_msl() {
+            let mut types = Types { scope: &mut self.scope, draft: self.draft };
+            for block in &self.interface.addressed_types {
+                types.addressed(block)?;
+            }
             metal::add(self.interface, &vertex_buffers, self.draft)?;
         }
         Ok(Exports { stages: entry_points.constants, programs })
@@ -126,7 +130,7 @@ impl<'a> ModuleWriter<'a> {
         let mut types = Types { scope: &mut self.scope, draft: self.draft };
         let contents = self.interface.resources.iter().map(|resource| match resource.role {
             Role::BufferSizes { .. } if !self.texts.has_msl() => Ok(None),
-            Role::DrawParameters if !self.texts.has_wgsl() => Ok(None),
+            Role::DrawParameters if !self.texts.has_wgsl() && resource.msl.is_none() => Ok(None),
             _ => types.contents(resource),
         });
         contents.collect()

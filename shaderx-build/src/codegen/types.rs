@@ -49,6 +49,12 @@ impl Types<'_> {
         Ok(Some(Contents { in_child, key }))
     }
 
+    /// Defines a struct that a device address leads to.
+    pub fn addressed(&mut self, block: &model::Struct) -> Result<RustType> {
+        let first_element = runtime_array(block).map_or(0, |(_, _, stride)| stride);
+        self.structure(block, u32::MAX, Some(block.size + first_element))
+    }
+
     /// The type for `ty`. It is larger than `room` only if values, not padding, are beyond it.
     pub fn lower(&mut self, ty: &Type, room: u32) -> Result<RustType> {
         match *ty {

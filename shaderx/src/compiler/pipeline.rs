@@ -48,7 +48,12 @@ fn link_program(
     runner: &mut Runner<'_>,
 ) -> Result<(Vec<Unit>, Linked), Vec<Diagnostic>> {
     let mut inputs: Vec<Input> = inputs.iter().map(|&input| input.clone()).collect();
-    let interface = link::settle_constants(&mut inputs, options).map_err(|error| vec![error])?;
+    let mut interface = link::settle_constants(&mut inputs, options).map_err(|error| vec![error])?;
+    for structure in inputs.iter().flat_map(|input| reflect::addressed_structs(&input.module, &input.facts)) {
+        if !interface.addressed_types.contains(&structure) {
+            interface.addressed_types.push(structure);
+        }
+    }
     let (mut units, mut errors) = (Vec::new(), Vec::new());
     for input in inputs {
         match prepare(input, runner) {

@@ -6,5 +6,3 @@ void main() {
     color[0] = mine * fract(gl_FragCoord.x);
     color[1] = mine * fract(gl_FragCoord.y);
 }
-// differs from SPIRV-Cross: the position stays at the pixel's centre.
-//   - gl_FragCoord.xy += get_sample_position(gl_SampleID) - 0.5;

@@ -1,4 +1,4 @@
-// Neither target gets the test of a residency code.
+// Only Metal gets the test of a residency code.
 #version 450
 #extension GL_ARB_sparse_texture2 : require
 layout(set=0, binding=0) uniform sampler2D tex;
@@ -8,3 +8,4 @@ void main() {
     int code = sparseTextureARB(tex, uv, color);
     color.a = float(sparseTexelsResidentARB(code)); // refused: sparse
 }
+// differs from SPIRV-Cross: it has no sparse reads.

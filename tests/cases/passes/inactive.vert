@@ -9,7 +9,7 @@
 // stays: OpName %Light
 // omits: @group
 // pass: inactive msl
-// emits: unwritten [[user(locn0)]]
+// emits: unwritten_ [[user(locn0)]]
 // omits: [[texture
 struct Light { vec4 color; };
 layout(binding = 0) uniform Idle { Light light; } idle;

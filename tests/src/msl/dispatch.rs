@@ -157,13 +157,18 @@ impl<'a> Dispatch<'a> {
                 continue;
             }
             let elements = if let Role::BufferSizes { buffers: sized } = &resource.role {
-                let sizes = sized.iter().flat_map(|&index| {
-                    let resource = &interface.resources[index];
+                let mut table = Vec::new();
+                for resource in sized.iter().map(|&index| &interface.resources[index]) {
                     let sizes = elements_of(resource).into_iter().map(|element| buffers[element].1.len() as u32);
-                    let count = if let Count::Array(count) = resource.count { count as usize } else { 1 };
-                    sizes.chain(std::iter::repeat(0)).take(count)
-                });
-                self.add_buffer(None, &sizes.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+                    let sizes = sizes.chain(std::iter::repeat(0)).take(element_count(resource) as usize);
+                    let mut bytes: Vec<u8> = sizes.flat_map(u32::to_le_bytes).collect();
+                    if resource.count == Count::Unsized {
+                        table.resize(table.len().next_multiple_of(8), 0);
+                        bytes = self.add_buffer(None, &bytes).to_le_bytes().to_vec();
+                    }
+                    table.append(&mut bytes);
+                }
+                self.add_buffer(None, &table);
                 vec![self.buffers.len() - 1]
             } else {
                 elements_of(resource)

@@ -89,6 +89,6 @@ fn slang_pointers_are_indexed_and_taken_of_members() {
             add(&last[-1].sum, &last->parts);
         }";
     let program = translate("pointers.slang", source, &shader::options(|it| it.targets = [Target::Msl].into()));
-    let heap = run(checked_msl(&program), "total", &|_| vec![0, 0, 0, 2, 0, 0, 0, 1000, 5, 6, 70, 0]);
+    let heap = run(checked_msl(&program), "total_", &|_| vec![0, 0, 0, 2, 0, 0, 0, 1000, 5, 6, 70, 0]);
     assert_eq!(heap, [0, 0, 0, 2, 0, 0, 0, 1075, 5, 6, 70, 0]);
 }

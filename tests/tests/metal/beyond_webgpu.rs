@@ -5,7 +5,7 @@ use shaderx::compiler::{Options, Target};
 use shaderx_tests::shader;
 use shaderx_tests::spirv::Flavor;
 
-use crate::{assert_refuses, checked_msl, translate, translate_validated};
+use crate::{assert_in_order, assert_refuses, checked_msl, translate, translate_validated};
 
 const RAYS: &str = "#version 460
     #extension GL_EXT_ray_query : require
@@ -27,14 +27,6 @@ fn in_argument_buffer() -> Options {
     shader::options(|it| it.argument_buffers = [0].into())
 }
 
-#[track_caller]
-fn assert_in_order(program: &Program, parts: &[&str]) {
-    let source = &checked_msl(program).source;
-    parts.iter().fold(source.as_str(), |rest, part| {
-        rest.split_once(part).unwrap_or_else(|| panic!("`{part}` is missing or out of order in\n{source}")).1
-    });
-}
-
 #[test]
 fn a_ray_gets_its_flags_and_eight_bits_of_its_mask() {
     let program = trace(
@@ -45,9 +37,9 @@ fn a_ray_gets_its_flags_and_eight_bits_of_its_mask() {
         }",
     );
     let expected = [
-        "scenes_1 [[buffer(2)]]",
-        "params;\n    params.accept_any_intersection(true);\n    params.set_triangle_cull_mode(raytracing::triangle_cull_mode::front);\n    query",
-        "ray(float3(1.0f), float3(3.0f), 2.0f, 4.0f), scenes_1, 240u, params)",
+        "scenes_1_ [[buffer(2)]]",
+        "params_;\n    params_.accept_any_intersection(true);\n    params_.set_triangle_cull_mode(raytracing::triangle_cull_mode::front);\n    query",
+        "ray(float3(1.0f), float3(3.0f), 2.0f, 4.0f), scenes_1_, 240u, params_)",
         "& 512u) != 0u) {",
         "geometry_cull_mode::bounding_box",
         "& 255u",
@@ -104,12 +96,12 @@ fn each_property_has_its_getter() {
         ("WorldRayOriginEXT(query).x", "get_world_space_ray_origin()"),
         ("WorldRayDirectionEXT(query).x", "get_world_space_ray_direction()"),
         ("IntersectionTEXT(query, true)", "get_committed_distance()"),
-        ("IntersectionTypeEXT(query, true)", "uint(query.get_committed_intersection_type())"),
+        ("IntersectionTypeEXT(query, true)", "uint(query_.get_committed_intersection_type())"),
         (
             "IntersectionTypeEXT(query, false)",
             "candidate_intersection_type() == raytracing::intersection_type::bounding_box",
         ),
-        ("IntersectionCandidateAABBOpaqueEXT(query)", "!query.is_candidate_non_opaque_bounding_box()"),
+        ("IntersectionCandidateAABBOpaqueEXT(query)", "!query_.is_candidate_non_opaque_bounding_box()"),
     ]
     .map(|(call, getter)| (call.to_owned(), getter.to_owned()))
     .to_vec();
@@ -173,7 +165,7 @@ fn interlock_orders_what_can_be_written() {
         let ordered = checked_msl(&program).source.lines().filter(|line| line.contains("raster_order_group(0)"));
         let mut names: Vec<_> = ordered.filter_map(|line| line.split(" [[").next()?.rsplit(' ').next()).collect();
         names.sort_unstable();
-        assert_eq!(names, ["canvas", "shared_"]);
+        assert_eq!(names, ["canvas_", "shared_"]);
     }
     assert_refuses(&interlocked("pixel", &Options::default()), Target::Msl, "runs for each sample");
 }
@@ -186,5 +178,5 @@ fn an_atomic_store_to_a_texture_takes_its_value_first() {
         layout(binding = 0, r32ui) uniform uimage2D counts;
         void main() { imageAtomicStore(counts, ivec2(1, 2), 7u, gl_ScopeDevice, 0, 0); }";
     let program = translate("store.comp", source, &Options::default());
-    assert!(checked_msl(&program).source.contains("counts.atomic_store(uint4(7u), uint2("));
+    assert!(checked_msl(&program).source.contains("counts_.atomic_store(uint4(7u), uint2("));
 }

@@ -38,7 +38,7 @@ fn invalid_programs_are_refused_for_their_own_fault() {
 
 #[test]
 fn features_need_their_version() {
-    const VERSIONS: [(u8, u8); 9] = [(1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4), (3, 0), (3, 1), (3, 2)];
+    const VERSIONS: [(u8, u8); 10] = [(1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4), (3, 0), (3, 1), (3, 2), (4, 0)];
     let mut accepted = Vec::new();
     for (version, code) in table(include_str!("versions.txt")) {
         let index = VERSIONS.iter().position(|(major, minor)| format!("{major}.{minor}") == version).unwrap();
@@ -91,7 +91,7 @@ fn constants_macros_and_argument_buffers_reach_the_kernel() {
 #[test]
 fn threads_meet_at_barriers_and_simd_group_functions() {
     let msl = file(
-        (2, 1),
+        (2, 3),
         "static inline uint count() { return simd_sum(1u); }
          kernel void k(device uint4* out [[buffer(0)]], uint i [[thread_index_in_threadgroup]]) {
              threadgroup array<uint, 40> shared;

@@ -3,7 +3,14 @@
 mod addresses;
 mod apple;
 mod beyond_webgpu;
+mod coherence;
+mod floats;
+mod integer_functions;
 mod judge;
+mod kernels;
+mod names;
+mod padding;
+mod stages;
 mod target;
 mod wesl;
 mod wgsl_composition;
@@ -15,13 +22,14 @@ mod wgsl_rules;
 mod wgsl_runs;
 mod wgsl_uniformity;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::model::{Msl, Program};
 use shaderx::compiler::{self, Diagnostic, Options, Target};
-use shaderx_tests::msl;
+use shaderx_tests::msl::{self, Dispatch};
 use shaderx_tests::shader::{self, Shader};
 use shaderx_tests::spirv::{self, Flavor};
 
@@ -73,4 +81,28 @@ fn checked_msl(program: &Program) -> &Msl {
     let code = shader::msl(&program.code[0]).unwrap_or_else(|failure| panic!("{failure}"));
     msl::check(code).unwrap_or_else(|error| panic!("{error}\n{}", code.source));
     code
+}
+
+fn glsl(name: &str, code: &str, options: &Options) -> Program {
+    translate(name, &format!("#version 460\n{code}"), options)
+}
+
+/// Runs the first entry point with each `(set, binding, words)`, and returns the first buffer.
+fn run(program: &Program, buffers: &[(u32, u32, &[u32])], overrides: &[(u32, f64)]) -> Vec<u32> {
+    let buffers: Vec<_> = buffers.iter().map(|&(set, binding, words)| ((set, binding), bytes_of(words))).collect();
+    let dispatch = Dispatch::of_program(program, 0, &buffers, &BTreeMap::from_iter(overrides.iter().copied())).unwrap();
+    words_of(&msl::run(&dispatch).unwrap_or_else(|error| panic!("{error}\n{}", dispatch.msl.source))[0])
+}
+
+/// Metal as the only target.
+fn only_metal() -> Options {
+    shader::options(|it| it.targets = [Target::Msl].into())
+}
+
+#[track_caller]
+fn assert_in_order(program: &Program, parts: &[&str]) {
+    let source = &checked_msl(program).source;
+    parts.iter().fold(source.as_str(), |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("`{part}` is missing or out of order in\n{source}")).1
+    });
 }

@@ -1,27 +1,14 @@
 //! What only the Metal target has.
 
-use std::collections::BTreeMap;
-
 use shaderx::compiler::Options;
 use shaderx::compiler::model::{MslSlot, Program, Role};
-use shaderx_tests::msl::{self, Dispatch};
+use shaderx_tests::msl;
 use shaderx_tests::{shader, verdict};
 
-use crate::{bytes_of, checked_msl, translate, try_translate, words_of};
+use crate::{checked_msl, glsl, run, translate, try_translate};
 
 fn with_argument_buffers<const N: usize>(sets: [u32; N]) -> Options {
     shader::options(|it| it.argument_buffers = sets.into())
-}
-
-fn glsl(name: &str, code: &str, options: &Options) -> Program {
-    translate(name, &format!("#version 460\n{code}"), options)
-}
-
-/// Runs the first entry point with each `(set, binding, words)`, and returns the first buffer.
-fn run(program: &Program, buffers: &[(u32, u32, &[u32])], overrides: &[(u32, f64)]) -> Vec<u32> {
-    let buffers: Vec<_> = buffers.iter().map(|&(set, binding, words)| ((set, binding), bytes_of(words))).collect();
-    let dispatch = Dispatch::of_program(program, 0, &buffers, &BTreeMap::from_iter(overrides.iter().copied())).unwrap();
-    words_of(&msl::run(&dispatch).unwrap_or_else(|error| panic!("{error}\n{}", dispatch.msl.source))[0])
 }
 
 /// Clang must put each member of an argument buffer where the reflection says.
@@ -201,7 +188,7 @@ fn built_ins_that_webgpu_lacks_become_attributes() {
         void main() { color = ivec4(gl_SampleMaskIn[0], gl_ViewIndex, gl_Layer, gl_ViewportIndex); }";
     let both = "render_target_array_index viewport_array_index";
     let cases = [
-        ("points.vert", vertex, "base_vertex base_instance point_size", (2, 0)),
+        ("points.vert", vertex, "base_vertex base_instance point_size", (2, 1)),
         ("points.frag", fragment, "early_fragment_tests color(2) point_coord", (2, 3)),
         ("covered.frag", covered, "early_fragment_tests sample_mask, amplification_id", (2, 3)),
     ];

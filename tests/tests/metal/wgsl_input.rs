@@ -201,7 +201,7 @@ fn structs_keep_their_names_and_sizes() {
     assert!(program.interface.resources[2].active_in.is_empty());
 
     let code = checked_msl(&program);
-    assert_eq!(msl::layouts(code).unwrap()["Scene"].offsets["light"], scene.members[1].offset);
+    assert_eq!(msl::layouts(code).unwrap()["Scene_"].offsets["light_"], scene.members[1].offset);
     assert!(code.source.contains("chosen") && !code.source.contains("std140"), "{}", code.source);
 }
 
@@ -273,7 +273,7 @@ fn an_external_texture_is_an_ordinary_one_on_metal() {
          }",
     );
     wgsl::check(shader::wgsl(&program.code[0]).unwrap()).unwrap();
-    assert!(checked_msl(&program).source.contains("texture2d<float> video [[texture(0)]]"));
+    assert!(checked_msl(&program).source.contains("texture2d<float> video_ [[texture(0)]]"));
 }
 
 #[test]

@@ -71,6 +71,8 @@ fn each_pass_is_needed_by_some_case() {
     passes.retain(|(pass, _)| !["support", "discard", "bounds", "defined-arithmetic"].contains(pass));
     // `limits.rs` switches these off.
     passes.retain(|(pass, _)| !["precise", "large-copies", "long-arrays", "long-parameter-lists"].contains(pass));
+    // WGSL refuses what this one takes apart.
+    passes.retain(|(pass, _)| *pass != "per-vertex");
     // Without this, its case in `cases/hlsl` does not link.
     passes.retain(|(pass, _)| *pass != "views");
     let needed = parallel_map(&passes, |(pass, programs)| programs.iter().any(|shaders| is_missed(pass, shaders)));

@@ -234,12 +234,12 @@ fn built_ins_and_qualifiers_reach_both_targets() {
 #[test]
 fn what_is_unused_leaves_the_code_but_not_the_reflection() {
     for target in [Target::Wgsl, Target::Msl] {
-        build(&["pervertex_unused.vert"]).assert_lacks(target, &["point_size", "PointSize", "istance"]);
+        build(&["pervertex_unused.vert"]).assert_lacks(target, &["out.point_size", "PointSize", "istance"]);
         build(&["empty_struct.frag.hlsl"]).assert_lacks(target, &["Policy"]);
         let emptied = build(&["empty_struct_value.spvasm"]);
         emptied.assert_lacks(target, &["{\n}"]);
-        // Metal's result starts as zero.
-        assert!(!emptied.text(target).replace("out = {};", "").contains("{}"), "{}", emptied.text(target));
+        // Metal's variables start as zero.
+        assert!(!emptied.text(target).replace(" = {};", "").contains("{}"), "{}", emptied.text(target));
         build(&["unused_io.frag"]).assert_lacks(target, &["idle", "orphan"]);
         let built = build(&["unused_io.vert"]);
         built.assert_lacks(target, &["spare", "Idle"]);

@@ -20,6 +20,9 @@ impl Fingerprint {
             let part = format!("the layout or binding of `{}`", resource.name);
             fingerprint.add(part, resource_digest(interface, resource));
         }
+        for structure in &interface.addressed_types {
+            fingerprint.add(format!("the layout of `{}`", structure.name), Digest::of(structure));
+        }
         for entry_point in &interface.entry_points {
             let part = format!("the interface of the {} stage `{}`", entry_point.stage.name(), entry_point.name);
             fingerprint.add(part, entry_point_digest(entry_point));

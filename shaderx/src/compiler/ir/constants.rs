@@ -93,6 +93,17 @@ impl Module {
         }
     }
 
+    /// False for a constant that holds an infinity or a NaN.
+    pub fn is_finite(&self, id: ValueId) -> bool {
+        match (self.as_constant(id), self.kind(id)) {
+            (Some(Constant::Composite(parts)), _) => parts.chunk_by(ValueId::eq).all(|run| self.is_finite(run[0])),
+            (Some(&Constant::Scalar(bits)), Type::Numeric(scalar, _)) => {
+                !scalar.is_float() || float_value(scalar, bits).is_finite()
+            }
+            _ => true,
+        }
+    }
+
     /// A scalar or vector constant with these bits in every component.
     pub fn splat(&mut self, ty: TypeId, bits: u64) -> ValueId {
         let (scalar, len) = self.numeric(ty);

@@ -1,6 +1,6 @@
 //! The operands of image instructions, by name.
 
-use super::{Inst, Op, ValueId};
+use super::{Builder, Inst, Op, TypeId, ValueId};
 
 const BIAS: u32 = 0x1;
 const LOD: u32 = 0x2;
@@ -15,10 +15,29 @@ const SCOPES: [u32; 2] = [0x100, 0x200];
 /// Hints and extensions that follow from the types, which take none.
 const FLAGS: u32 = 0x7c00;
 
+/// Each instruction that also tells whether its texels are resident, and its twin that gives them alone.
+const SPARSE: [(Op, Op); 12] = [
+    (Op::ImageSparseSampleImplicitLod, Op::ImageSampleImplicitLod),
+    (Op::ImageSparseSampleExplicitLod, Op::ImageSampleExplicitLod),
+    (Op::ImageSparseSampleDrefImplicitLod, Op::ImageSampleDrefImplicitLod),
+    (Op::ImageSparseSampleDrefExplicitLod, Op::ImageSampleDrefExplicitLod),
+    (Op::ImageSparseSampleProjImplicitLod, Op::ImageSampleProjImplicitLod),
+    (Op::ImageSparseSampleProjExplicitLod, Op::ImageSampleProjExplicitLod),
+    (Op::ImageSparseSampleProjDrefImplicitLod, Op::ImageSampleProjDrefImplicitLod),
+    (Op::ImageSparseSampleProjDrefExplicitLod, Op::ImageSampleProjDrefExplicitLod),
+    (Op::ImageSparseFetch, Op::ImageFetch),
+    (Op::ImageSparseGather, Op::ImageGather),
+    (Op::ImageSparseDrefGather, Op::ImageDrefGather),
+    (Op::ImageSparseRead, Op::ImageRead),
+];
+
 /// A sample, gather, fetch, read or write.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ImageOp {
+    /// Never a sparse opcode.
     pub op: Op,
+    /// Its result is a struct of a residency code and the texel.
+    pub is_sparse: bool,
     /// An image or a sampled image.
     pub image: ValueId,
     pub coordinate: ValueId,
@@ -40,6 +59,7 @@ impl ImageOp {
     pub fn new(op: Op, image: ValueId, coordinate: ValueId) -> Self {
         Self {
             op,
+            is_sparse: false,
             image,
             coordinate,
             reference: None,
@@ -60,7 +80,7 @@ impl ImageOp {
     pub fn applies_to(op: Op) -> bool {
         use Op::*;
         matches!(
-            op,
+            without_residency(op),
             ImageSampleImplicitLod | ImageSampleExplicitLod | ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod
                 | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod | ImageSampleProjDrefImplicitLod
                 | ImageSampleProjDrefExplicitLod | ImageFetch | ImageGather | ImageDrefGather | ImageRead | ImageWrite
@@ -74,8 +94,9 @@ impl ImageOp {
             return None;
         }
         let mask = inst.literals.first().copied().unwrap_or(0);
+        let op = without_residency(inst.op);
         let compares = matches!(
-            inst.op,
+            op,
             ImageSampleDrefImplicitLod
                 | ImageSampleDrefExplicitLod
                 | ImageSampleProjDrefImplicitLod
@@ -85,12 +106,13 @@ impl ImageOp {
         let mut args = inst.args.iter().copied();
         let mut take = |present: bool| if present { args.next().map(Some) } else { Some(None) };
         let decoded = Self {
-            op: inst.op,
+            op,
+            is_sparse: op != inst.op,
             image: take(true)??,
             coordinate: take(true)??,
             reference: take(compares)?,
-            component: take(inst.op == ImageGather)?,
-            texel: take(inst.op == ImageWrite)?,
+            component: take(op == ImageGather)?,
+            texel: take(op == ImageWrite)?,
             bias: take(mask & BIAS != 0)?,
             lod: take(mask & LOD != 0)?,
             gradients: take(mask & GRAD != 0)?.zip(take(mask & GRAD != 0)?),
@@ -105,6 +127,11 @@ impl ImageOp {
         }
         let is_whole = args.next().is_none() && mask & !(0x3ff | FLAGS) == 0;
         is_whole.then_some(decoded)
+    }
+
+    pub fn opcode(&self) -> Op {
+        let sparse = SPARSE.iter().find(|&&(_, plain)| self.is_sparse && plain == self.op);
+        sparse.map_or(self.op, |&(sparse, _)| sparse)
     }
 
     /// The id operands and the literal operands.
@@ -153,4 +180,21 @@ impl ImageOp {
     pub fn is_projective(&self) -> bool {
         self.without_projection().is_some()
     }
+}
+
+impl Builder<'_> {
+    /// Emits an operation that has a result.
+    pub fn image_op(&mut self, op: ImageOp, ty: TypeId) -> ValueId {
+        let (args, literals) = op.encode();
+        self.emit(op.opcode(), ty, args, literals)
+    }
+}
+
+/// Any other opcode is its own twin.
+pub(super) fn without_residency(op: Op) -> Op {
+    // This is asked of every instruction, and the table's opcodes are in order.
+    if (op as u32) < SPARSE[0].0 as u32 {
+        return op;
+    }
+    SPARSE.iter().find(|&&(sparse, _)| sparse == op).map_or(op, |&(_, plain)| plain)
 }

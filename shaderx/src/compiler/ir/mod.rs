@@ -57,6 +57,8 @@ pub(crate) struct Module {
     pub spec_constants: Vec<ValueId>,
     /// Those that the host must set, as it must a WGSL override without a default.
     pub required_constants: Vec<ValueId>,
+    /// The structs that the source declares addresses of, with the distance between two in a row if it states one.
+    pub addressed_types: Vec<(TypeId, Option<u32>)>,
     pub globals: Vec<ValueId>,
     pub functions: Vec<Function>,
     pub entry_points: Vec<EntryPoint>,
@@ -127,6 +129,10 @@ pub(crate) struct Io {
     pub blend_source: Option<u32>,
     pub interpolation: Interpolation,
     pub invariant: bool,
+    /// It is an array, with the value of each of the primitive's vertices. The pass `per-vertex` takes it apart.
+    pub is_per_vertex: bool,
+    /// For a part of such an array, whose value it is.
+    pub vertex: Option<u32>,
     /// HLSL's name for it, such as `TEXCOORD0`.
     pub semantic: Option<Name>,
     /// The user gave it no location, so it meets the other stage by its semantic.
@@ -163,6 +169,16 @@ pub(crate) struct EntryPoint {
     pub post_depth_coverage: bool,
     pub depth: DepthPromise,
     pub interlock: Option<Interlock>,
+    pub derivative_groups: Option<DerivativeGroups>,
+}
+
+/// Which four invocations of a kernel take derivatives together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DerivativeGroups {
+    /// Those with consecutive indices.
+    Linear,
+    /// Those in a square of two by two.
+    Quads,
 }
 
 /// What two fragments must have in common to take turns in their critical sections.
@@ -236,6 +252,7 @@ impl Module {
             constants: FxHashMap::default(),
             spec_constants: Vec::new(),
             required_constants: Vec::new(),
+            addressed_types: Vec::new(),
             globals: Vec::new(),
             functions: Vec::new(),
             entry_points: Vec::new(),
@@ -346,6 +363,17 @@ impl Module {
             }
         }
         None
+    }
+
+    /// The first line of an entry point's function that is known.
+    pub fn line_of_entry_point(&self, entry: &EntryPoint) -> Line {
+        self.functions.iter().find(|function| function.id == entry.function).map(Function::line).unwrap_or_default()
+    }
+
+    /// How many invocations a kernel's workgroup has, unless the host can change that.
+    pub fn fixed_workgroup_len(&self, entry: &EntryPoint) -> Option<u32> {
+        let [x, y, z] = entry.workgroup_size?.map(|len| self.index(len));
+        Some(x?.saturating_mul(y?).saturating_mul(z?))
     }
 
     /// The entry point that starts in `function`, if one does.

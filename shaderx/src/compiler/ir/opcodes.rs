@@ -3,6 +3,7 @@
 use rspirv::spirv::Op::*;
 
 use super::Inst;
+use super::image::without_residency;
 
 impl Inst {
     pub fn is_terminator(&self) -> bool {
@@ -62,6 +63,17 @@ impl Inst {
         )
     }
 
+    /// Whether it is one of Intel's functions of integers.
+    #[rustfmt::skip]
+    pub fn is_integer_function(&self) -> bool {
+        matches!(
+            self.op,
+            UCountLeadingZerosINTEL | UCountTrailingZerosINTEL | AbsISubINTEL | AbsUSubINTEL | IAddSatINTEL
+                | UAddSatINTEL | IAverageINTEL | UAverageINTEL | IAverageRoundedINTEL | UAverageRoundedINTEL
+                | ISubSatINTEL | USubSatINTEL | IMul32x16INTEL | UMul32x16INTEL
+        )
+    }
+
     /// Whether it asks about an image, and reads no texel.
     pub fn is_image_query(&self) -> bool {
         matches!(self.op, ImageQuerySizeLod | ImageQuerySize | ImageQueryLod | ImageQueryLevels | ImageQuerySamples)
@@ -71,7 +83,7 @@ impl Inst {
     #[rustfmt::skip]
     pub fn takes_derivatives(&self) -> bool {
         matches!(
-            self.op,
+            without_residency(self.op),
             DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse
                 | ImageSampleImplicitLod | ImageSampleDrefImplicitLod | ImageSampleProjImplicitLod
                 | ImageSampleProjDrefImplicitLod | ImageQueryLod

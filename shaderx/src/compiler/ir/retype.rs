@@ -65,6 +65,9 @@ impl Module {
         for id in self.globals.clone() {
             self.edit_global(id, |global| global.ty = types[global.ty]);
         }
+        for (ty, _) in &mut self.addressed_types {
+            *ty = types[*ty];
+        }
         for function in &mut self.functions {
             function.result = types[function.result];
             for block in &mut function.blocks {

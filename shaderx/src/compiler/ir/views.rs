@@ -1,6 +1,6 @@
 //! An instruction's operands by name.
 
-use super::{BlockId, FunctionId, GroupOperation, ImageOp, Inst, Op, ValueId};
+use super::{BlockId, FunctionId, GroupOperation, ImageOp, Inst, Math, Op, ValueId};
 
 /// The operands of an instruction whose operands have roles. Those of image instructions are in
 /// [`ImageOp`](super::ImageOp), and [`Inst::operands`] gives those of plain arithmetic.
@@ -115,10 +115,17 @@ impl Inst {
         }
     }
 
-    /// The pointer that a load, a store, an atomic or an `OpArrayLength` goes through.
+    /// The pointer to the input that it interpolates at a chosen point.
+    pub fn interpolant(&self) -> Option<ValueId> {
+        use Math::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+        let has_one = matches!(self.math(), Some(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset));
+        if has_one { self.first_operand() } else { None }
+    }
+
+    /// The pointer that a load, a store, an atomic, an interpolation or an `OpArrayLength` goes through.
     pub fn pointer(&self) -> Option<ValueId> {
         let has_one = matches!(self.op, Op::Load | Op::Store | Op::ArrayLength) || self.is_atomic();
-        if has_one { self.first_operand() } else { None }
+        if has_one { self.first_operand() } else { self.interpolant() }
     }
 
     pub fn set_pointer(&mut self, pointer: ValueId) {

@@ -41,6 +41,9 @@ pub struct Interface {
     /// Declared resources in (set, binding) order, each split sampler after its texture, and
     /// then the added buffers. Two share a binding only if no pipeline uses both.
     pub resources: Vec<Resource>,
+    /// The structs that device addresses lead to, but for those inside another of them. An address itself is a `u64`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub addressed_types: Vec<Struct>,
     /// The descriptor sets that are Metal argument buffers. An empty set has none.
     pub argument_buffers: Vec<ArgumentBuffer>,
     /// The first Metal buffer slot that no resource takes. Vertex buffers go from here up.

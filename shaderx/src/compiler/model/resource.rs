@@ -28,7 +28,7 @@ pub struct Resource {
     /// What WGSL input declares it as, if its binding there needs more than `kind` says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wgsl_type: Option<WgslType>,
-    /// Where Metal finds it. Draw parameters have no slot, since Metal has them built in, and
+    /// Where Metal finds it. Draw parameters have no slot unless they hold the index of the draw, and
     /// inactive buffer sizes have none if all slots are taken.
     pub msl: Option<MslSlot>,
     /// The entry points whose module declares it, as indices into
@@ -62,11 +62,12 @@ pub enum Role {
     SplitSampler,
     /// The push constants of all stages, as one uniform buffer or as WGSL immediates.
     PushConstants,
-    /// A uniform buffer that tells WGSL the draw's base vertex and base instance.
+    /// A uniform buffer that tells WGSL the draw's base vertex and base instance. If a shader reads the
+    /// draw's index, it has that too, for both targets.
     DrawParameters,
     /// A buffer that tells Metal the byte size of each buffer that ends in a runtime-sized array.
     /// It has one `u32` member for each, an array for an array of buffers. It is active only
-    /// where the code asks for a length.
+    /// where the code asks for a length. An unsized array has a member only then: the `u64` address of its sizes.
     BufferSizes {
         /// The buffer behind each member, as an index into the list of resources.
         buffers: Vec<usize>,

@@ -9,23 +9,39 @@ use super::{Context, Result};
 use crate::compiler::ir::{
     Builder, BuiltIn, Global, Length, Member, Module, Op, Rewrite, StorageClass, Struct, Type, ValueId, View,
 };
-use crate::compiler::model::{self, Count, ResourceKind, Role};
+use crate::compiler::model::{self, Count, Resource, ResourceKind, Role};
 use crate::layout::Scalar;
 
-/// Reads the base vertex and the base instance from the buffer of draw parameters.
+/// The members of the buffer of draw parameters. It ends before the last if no shader reads that.
+const DRAW_PARAMETERS: [BuiltIn; 3] = [BuiltIn::BaseVertex, BuiltIn::BaseInstance, BuiltIn::DrawIndex];
+
+/// Reads all that the buffer of draw parameters holds from it.
 pub(crate) fn read_draw_parameters(module: &mut Module, context: &Context<'_>) -> Result {
+    read_built_ins(module, context, &DRAW_PARAMETERS)
+}
+
+/// The same for a target that has the others built in.
+pub(crate) fn read_draw_index(module: &mut Module, context: &Context<'_>) -> Result {
+    read_built_ins(module, context, &[BuiltIn::DrawIndex])
+}
+
+pub(crate) fn has_draw_index(draw_parameters: &Resource) -> bool {
+    let ResourceKind::Buffer { ty: model::Type::Struct(block), .. } = &draw_parameters.kind else { return false };
+    block.members.len() == DRAW_PARAMETERS.len()
+}
+
+fn read_built_ins(module: &mut Module, context: &Context<'_>, lacking: &[BuiltIn]) -> Result {
     let Some((buffer, _)) = declare(module, context, |role| *role == Role::DrawParameters) else { return Ok(()) };
     module.rewrite(|b, inst| {
         let View::Load { pointer } = inst.view() else { return Ok(Rewrite::Keep) };
-        let member = match b.as_global(pointer).and_then(|global| global.io.built_in) {
-            Some(BuiltIn::BaseVertex) => 0,
-            Some(BuiltIn::BaseInstance) => 1,
-            _ => return Ok(Rewrite::Keep),
+        let built_in = b.as_global(pointer).and_then(|global| global.io.built_in).filter(|it| lacking.contains(it));
+        let Some(member) = DRAW_PARAMETERS.iter().position(|&it| Some(it) == built_in) else {
+            return Ok(Rewrite::Keep);
         };
         let Type::Numeric(scalar @ (Scalar::I32 | Scalar::U32), 1) = b.ty(inst.ty) else { return Ok(Rewrite::Keep) };
-        let pointer = b.chain_at(buffer, &[member]);
-        let base = b.load(pointer);
-        Ok(Rewrite::Replace(b.bitcast(base, scalar)))
+        let pointer = b.chain_at(buffer, &[member as u32]);
+        let value = b.load(pointer);
+        Ok(Rewrite::Replace(b.bitcast(value, scalar)))
     })
 }
 
@@ -56,6 +72,7 @@ fn declare<'a>(
             model::Type::Array { len: Some(len), stride, .. } => {
                 module.intern(Type::Array { element: word, len: Length::Fixed(len), stride: Some(stride) })
             }
+            model::Type::Scalar(scalar) => module.scalar(scalar),
             _ => word,
         };
         Member { offset: Some(member.offset), ..Member::new(member.name.as_str().into(), ty) }
@@ -83,7 +100,14 @@ fn array_length(
     }
     let Type::Array { stride: Some(stride), .. } = b.ty(ty) else { return None };
     let member = b.uint(buffers.iter().position(|&buffer| buffer == resource)? as u32);
-    let pointer = b.chain(sizes, &[&[member], element].concat());
+    let mut pointer = b.chain(sizes, &[member]);
+    if context.interface.resources[resource].count == Count::Unsized {
+        let (address, words) = (b.load(pointer), b.block_of_words("Sizes".into(), Length::Runtime));
+        let ty = b.pointer(StorageClass::PhysicalStorageBuffer, words);
+        let block = b.op(Op::ConvertUToPtr, ty, &[address]);
+        pointer = b.chain_at(block, &[0]);
+    }
+    let pointer = b.chain(pointer, element);
     let bytes = b.load(pointer);
     let bytes = if start == 0 { bytes } else { b.binary_with(Op::ISub, bytes, start.into()) };
     Some(b.binary_with(Op::UDiv, bytes, stride.into()))

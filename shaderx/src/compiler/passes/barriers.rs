@@ -9,7 +9,7 @@ use rspirv::spirv::{MemorySemantics, Scope};
 
 use super::capabilities::Feature;
 use super::{Context, Result, spec_operations};
-use crate::compiler::ir::{Builder, Inst, Module, Op, Rewrite, ValueId, View};
+use crate::compiler::ir::{Builder, Coherence, Inst, Module, Op, Rewrite, ValueId, View};
 use crate::layout::Scalar;
 
 const WORKGROUP_BARRIER: MemorySemantics = MemorySemantics::WORKGROUP_MEMORY.union(MemorySemantics::ACQUIRE_RELEASE);
@@ -31,7 +31,10 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     }
     module.rewrite(|b, inst| {
         match inst.view() {
-            View::MemoryBarrier { .. } if !fences.contains(inst) => return Ok(Rewrite::Remove),
+            // The pass `coherence` marks those that order more than a workgroup's own accesses.
+            View::MemoryBarrier { .. } if inst.coherence == Coherence::None && !fences.contains(inst) => {
+                return Ok(Rewrite::Remove);
+            }
             View::ControlBarrier { scope, semantics } => {
                 if b.index(scope) == Some(Scope::Subgroup as u32) {
                     context.require(b, inst.line, Feature::SubgroupBarrier)?;

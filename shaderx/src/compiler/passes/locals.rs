@@ -11,8 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Result;
 use crate::compiler::ir::{
-    BlockId, Builder, Constant, Global, Inst, Module, Op, Rewrite, StorageClass, Table, Type, ValueId, View,
-    float_value,
+    BlockId, Builder, Global, Inst, Module, Op, Rewrite, StorageClass, Table, Type, ValueId, View,
 };
 
 /// A constant array of more structs or matrices than this is not copied at each use.
@@ -166,17 +165,6 @@ fn is_aggregate(module: &Module, value: ValueId) -> bool {
     matches!(module.kind(value), Type::Array { .. } | Type::Struct(_))
 }
 
-/// Not every target can spell an infinity at module scope.
-fn is_finite(module: &Module, constant: ValueId) -> bool {
-    match (module.as_constant(constant), module.kind(constant)) {
-        (Some(Constant::Composite(parts)), _) => parts.chunk_by(ValueId::eq).all(|run| is_finite(module, run[0])),
-        (Some(&Constant::Scalar(bits)), Type::Numeric(scalar, _)) => {
-            !scalar.is_float() || float_value(scalar, bits).is_finite()
-        }
-        _ => true,
-    }
-}
-
 fn is_table(module: &Module, constant: ValueId) -> bool {
     let ty = module.type_of(constant);
     let is_worth_it = match (module.ty(ty), module.ty(module.innermost(ty))) {
@@ -184,7 +172,8 @@ fn is_table(module: &Module, constant: ValueId) -> bool {
         (Type::Array { .. }, _) => module.part_count(ty) > Some(MAX_COPIED_ELEMENTS),
         _ => false,
     };
-    is_worth_it && is_finite(module, constant)
+    // Not every target can spell an infinity at module scope.
+    is_worth_it && module.is_finite(constant)
 }
 
 /// A constant array that is indexed where it lies, instead of being copied first.

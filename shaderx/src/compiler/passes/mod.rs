@@ -8,7 +8,9 @@ pub(crate) mod barriers;
 mod bounds;
 mod calls;
 pub(crate) mod capabilities;
+pub(crate) mod coherence;
 mod control_flow;
+pub(crate) mod cube_gradients;
 pub(crate) mod dead_code;
 mod defined_arithmetic;
 pub(crate) mod discard;
@@ -17,6 +19,8 @@ mod empty_structs;
 pub(crate) mod flat_workgroups;
 mod handles;
 pub(crate) mod interface;
+mod invocation_ids;
+pub(crate) mod kernel_derivatives;
 pub(crate) mod large_copies;
 mod locals;
 pub(crate) mod long_arrays;
@@ -26,10 +30,12 @@ pub(crate) mod memory;
 pub(crate) mod memory_order;
 pub(crate) mod operators;
 mod parameters;
+mod per_vertex;
 mod pointers;
 pub(crate) mod precise;
 pub(crate) mod resource_arrays;
 mod sample_shading;
+pub(crate) mod simd_groups;
 mod spec_operations;
 pub(crate) mod subgroups;
 pub(crate) mod support;
@@ -119,6 +125,7 @@ pub(crate) const BEFORE_LINKING: &[Pass<Facts>] = &[
     ("calls", |module, _| calls::run(module)),
     // After `calls`, which leaves no texture or sampler in a parameter.
     ("handles", |module, _| handles::run(module)),
+    ("per-vertex", |module, _| per_vertex::run(module)),
     // After `calls`, so that each pointer leads to its buffer.
     ("bounds", bounds::run),
     ("defined-arithmetic", defined_arithmetic::run),

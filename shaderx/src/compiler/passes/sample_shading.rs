@@ -25,7 +25,7 @@ pub(super) fn run(module: &mut Module) -> Result {
 }
 
 /// Whether an input differs between the samples of a pixel.
-pub(super) fn is_per_sample(io: &Io) -> bool {
+pub(crate) fn is_per_sample(io: &Io) -> bool {
     io.interpolation.sample || matches!(io.built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
 }
 

@@ -27,7 +27,10 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
             if !is_common(inst.op, operation) {
                 context.require(b, inst.line, Feature::SubgroupClusterOrScan)?;
             }
-            if value.is_some_and(|value| b.shape(value).0.size() == 8) {
+            if let Some(wide) = value.filter(|&value| b.shape(value).0.size() == 8) {
+                if let Some(result) = by_halves(b, inst, wide) {
+                    return Ok(Rewrite::Replace(result));
+                }
                 context.require(b, inst.line, Feature::Subgroup64)?;
             }
             Ok(lower(b, inst).map_or(Rewrite::Keep, Rewrite::Replace))
@@ -67,7 +70,7 @@ fn word_starts(b: &mut Builder<'_>) -> ValueId {
 }
 
 /// A ballot with the bits below `count` set.
-fn bits_below(b: &mut Builder<'_>, count: ValueId) -> ValueId {
+pub(super) fn bits_below(b: &mut Builder<'_>, count: ValueId) -> ValueId {
     let (count, starts) = (b.broadcast(count, 4), word_starts(b));
     let reached = b.math(Math::UMax, &[count, starts]);
     let in_word = b.binary(Op::ISub, reached, starts);
@@ -150,6 +153,33 @@ fn lower(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
         }
         _ => return None,
     })
+}
+
+/// An operation on 64-bit integers as one on the two halves of each, if it treats every bit alike.
+fn by_halves(b: &mut Builder<'_>, inst: &Inst, value: ValueId) -> Option<ValueId> {
+    use Op::*;
+    let moves = matches!(
+        inst.op,
+        GroupNonUniformBroadcast
+            | GroupNonUniformBroadcastFirst
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleXor
+            | GroupNonUniformShuffleUp
+            | GroupNonUniformShuffleDown
+            | GroupNonUniformQuadBroadcast
+            | GroupNonUniformQuadSwap
+    );
+    if !moves && !matches!(inst.op, GroupNonUniformBitwiseAnd | GroupNonUniformBitwiseOr | GroupNonUniformBitwiseXor) {
+        return None;
+    }
+    let (pair, mut components) = (b.vector(Scalar::U32, 2), Vec::new());
+    for index in 0..b.shape(value).1 {
+        let (component, mut operands) = (b.extract(value, index), inst.args.clone());
+        operands[1] = b.op(Bitcast, pair, &[component]);
+        let halves = b.emit(inst.op, pair, operands, inst.literals.clone());
+        components.push(b.op(Bitcast, b.type_of(component), &[halves]));
+    }
+    Some(b.concatenate(&components))
 }
 
 /// The targets move no booleans between invocations.

@@ -4,6 +4,7 @@
 //! lowered what they can.
 
 use super::capabilities::Feature;
+use super::sample_shading::is_per_sample;
 use super::{Context, Result};
 use crate::compiler::ir::{
     BuiltIn, EntryPoint, Global, Inst, Interlock, Line, Module, Op, StorageClass, Type, ValueId,
@@ -90,6 +91,12 @@ fn check_instruction(module: &Module, context: &Context<'_>, entry: &EntryPoint,
         Op::ImageSparseTexelsResident => require(Feature::SparseResidency),
         Op::ImageTexelPointer => require(Feature::TextureAtomic),
         Op::ImageQueryLod if !context.supports(Feature::LodQuery) => require(Feature::LodQuery),
+        Op::ImageQueryLod if entry.derivative_groups.is_some() => require(Feature::LodQueryInKernel),
+        Op::ExtInst if inst.interpolant().is_some() && entry.stage != Stage::Fragment => {
+            refuse("interpolation outside the fragment stage", "read the input itself")
+        }
+        Op::ExtInst if inst.interpolant().is_some() => require(Feature::InterpolationAtPoint),
+        _ if inst.takes_derivatives() && entry.derivative_groups.is_some() => require(Feature::DerivativeInKernel),
         _ if inst.takes_derivatives() && entry.stage != Stage::Fragment => {
             require(Feature::DerivativeOutsideFragmentStage)
         }
@@ -117,19 +124,18 @@ fn check_variable(module: &Module, context: &Context<'_>, entry: &EntryPoint, va
     if entry.post_depth_coverage && io.built_in == Some(BuiltIn::SampleMask) {
         require(Feature::PostDepthCoverage)?;
     }
-    let runs_per_sample = io.interpolation.sample || io.built_in == Some(BuiltIn::SampleId);
-    if runs_per_sample && entry.interlock == Some(Interlock::Pixel) {
+    if io.vertex.is_some() {
+        require(Feature::PerVertexInput)?;
+    }
+    if is_per_sample(io) && entry.interlock == Some(Interlock::Pixel) {
         require(Feature::PixelInterlockPerSample)?;
     }
     let Some(resource) = context.resource(module, variable) else { return Ok(()) };
-    if module.image(module.type_of(variable)).is_some_and(|image| image.storage && image.multisampled) {
+    if used.written && module.image(module.type_of(variable)).is_some_and(|image| image.multisampled) {
         require(Feature::MultisampledStorage)?;
     }
     if resource.count == Count::Unsized {
         require(Feature::UnsizedResourceArray)?;
-        if used.measured {
-            require(Feature::LengthInUnsizedArray)?;
-        }
     }
     match resource.kind {
         ResourceKind::Texture { dimension: Dimension::Buffer, .. }

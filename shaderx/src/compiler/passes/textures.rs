@@ -8,13 +8,14 @@
 //! ```
 //!
 //! Afterwards coordinates have no spare components, integers are signed, texels have four components,
-//! and only a sample or gather has an offset, which is constant and small.
+//! and only a sample or gather has an offset, which is constant and small. A residency code is zero if
+//! all texels are resident.
 
 use super::capabilities::Feature;
 use super::{Context, Result};
 use crate::compiler::ir::{
-    Builder, BuiltIn, Dim, Global, Image, ImageOp, Inst, Module, Op, Rewrite, StorageClass, Type, TypeId, ValueId,
-    View, sign_extend,
+    Builder, BuiltIn, Dim, Global, Image, ImageOp, Inst, Member, Module, Op, Rewrite, StorageClass, Struct, Type,
+    TypeId, ValueId, View, sign_extend,
 };
 use crate::compiler::model::{Resource, ResourceKind, SampleType};
 use crate::layout::Scalar;
@@ -28,10 +29,15 @@ pub(crate) struct Config {
 }
 
 pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -> Result {
-    if !module.globals.iter().any(|&id| module.image(module.type_of(id)).is_some()) {
+    let tests_residency = module.find(|inst| inst.op == Op::ImageSparseTexelsResident).is_some();
+    if !tests_residency && !module.globals.iter().any(|&id| module.image(module.type_of(id)).is_some()) {
         return Ok(());
     }
     module.rewrite(|b, inst| match inst.view() {
+        _ if inst.op == Op::ImageSparseTexelsResident => {
+            let [code] = inst.operands();
+            Ok(Rewrite::Replace(b.compare_with(Op::IEqual, code, 0)))
+        }
         View::ImageQuery { image, level } => Ok(query(b, inst, image, level)),
         View::TexelPointer { image, .. } | View::LodQuery { image, .. } => {
             // The level of detail is the same in every layer.
@@ -42,7 +48,10 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -
             Ok(Rewrite::Keep)
         }
         _ => match ImageOp::decode(inst) {
-            Some(op) => access(b, context, config, op, inst.ty),
+            // A residency code means nothing until it is tested.
+            Some(op) => {
+                access(b, context, config, ImageOp { is_sparse: op.is_sparse && tests_residency, ..op }, inst.ty)
+            }
             None => Ok(Rewrite::Keep),
         },
     })?;
@@ -60,6 +69,7 @@ fn image_of(b: &Builder<'_>, value: ValueId) -> Image {
 /// The image that the host binds. The targets lack some of SPIR-V's one-dimensional textures.
 fn bound_as(image: Image) -> Image {
     match image.dim {
+        Dim::Dim2D if image.multisampled => Image { storage: false, format: None, ..image },
         Dim::Dim1D if image.is_exact || image.storage && !image.arrayed => image,
         Dim::Dim1D | Dim::DimSubpassData => Image { dim: Dim::Dim2D, ..image },
         Dim::DimCube if image.storage => Image { dim: Dim::Dim2D, arrayed: true, ..image },
@@ -126,6 +136,8 @@ fn access(
         if op.reference.is_some() && !op.is_gather() { b.scalar(Scalar::F32) } else { b.vector(image.scalar, 4) };
     if image.dim == Dim::DimSubpassData {
         read_at_fragment(b, &mut op);
+    } else if image.multisampled && op.op == Op::ImageRead {
+        op.op = Op::ImageFetch;
     }
     normalize(b, image, &mut op);
     check_support(b, context, image, is_depth, &op)?;
@@ -135,21 +147,39 @@ fn access(
         b.push(Inst::operation(op.op, TypeId::VOID, args, literals, b.line));
         return Ok(Rewrite::Remove);
     }
-    let texel = if resource.is_some_and(config.fetched_from_framebuffer) {
-        fetch_framebuffer(b, op.image, texel_type)
+    let Read { texel, code } = if resource.is_some_and(config.fetched_from_framebuffer) {
+        Read { texel: fetch_framebuffer(b, op.image, texel_type), code: None }
     } else if op.is_gather() {
         gather(b, image, is_depth, op, texel_type)
     } else {
         emit(b, op, texel_type)
     };
-    let (scalar, len) = b.numeric(result);
+    let is_pair = matches!(b.ty(result), Type::Struct(_));
+    let (scalar, len) = b.numeric(if is_pair { b.element(result, 1) } else { result });
     let texel = b.slice(texel, 0, len);
-    Ok(Rewrite::Replace(b.bitcast(texel, scalar)))
+    let texel = b.bitcast(texel, scalar);
+    if !is_pair {
+        return Ok(Rewrite::Replace(texel));
+    }
+    let code = code.unwrap_or_else(|| b.uint(0));
+    let code = b.bitcast(code, b.numeric(b.element(result, 0)).0);
+    Ok(Rewrite::Replace(b.construct(result, &[code, texel])))
 }
 
-fn emit(b: &mut Builder<'_>, op: ImageOp, ty: TypeId) -> ValueId {
-    let (args, literals) = op.encode();
-    b.emit(op.op, ty, args, literals)
+/// What an operation gives. Only a sparse one has a residency code.
+struct Read {
+    texel: ValueId,
+    code: Option<ValueId>,
+}
+
+fn emit(b: &mut Builder<'_>, op: ImageOp, ty: TypeId) -> Read {
+    if !op.is_sparse {
+        return Read { texel: b.image_op(op, ty), code: None };
+    }
+    let members = vec![Member::new("code".into(), b.scalar(Scalar::I32)), Member::new("texel".into(), ty)];
+    let pair = b.intern_struct(Struct::new("SparseTexel".into(), members));
+    let both = b.image_op(op, pair);
+    Read { texel: b.extract(both, 1), code: Some(b.extract(both, 0)) }
 }
 
 fn read_at_fragment(b: &mut Builder<'_>, op: &mut ImageOp) {
@@ -220,20 +250,23 @@ fn shift(b: &mut Builder<'_>, coordinate: ValueId, amount: ValueId, add: Op) -> 
     b.binary(add, coordinate, amount)
 }
 
-fn gather(b: &mut Builder<'_>, image: Image, is_depth: bool, mut op: ImageOp, ty: TypeId) -> ValueId {
+fn gather(b: &mut Builder<'_>, image: Image, is_depth: bool, mut op: ImageOp, ty: TypeId) -> Read {
     if let Some(component @ 1..) = op.component.and_then(|component| b.index(component)).filter(|_| is_depth) {
-        return b.float(ty, f64::from(component == 3));
+        let code = if op.is_sparse { emit(b, op, ty).code } else { None };
+        return Read { texel: b.float(ty, f64::from(component == 3)), code };
     }
     if let Some(offsets) = op.four_offsets.take() {
-        let corner = |index: u32| {
+        let (mut corners, mut codes) = (Vec::new(), Vec::new());
+        for index in 0..4 {
             let (mut single, offset) = (op, b.extract(offsets, index));
             let offset = b.resize(offset, Scalar::I32);
             place_offset(b, &mut single, offset);
             let footprint = gather(b, image, is_depth, single, ty);
-            b.extract(footprint, 3)
-        };
-        let corners: Vec<ValueId> = (0..4).map(corner).collect();
-        return b.construct(ty, &corners);
+            corners.push(b.extract(footprint.texel, 3));
+            codes.extend(footprint.code);
+        }
+        let code = codes.into_iter().reduce(|all, code| b.binary(Op::BitwiseOr, all, code));
+        return Read { texel: b.construct(ty, &corners), code };
     }
     // A gather reads level zero, so an offset in texels is a known step in coordinates.
     if let (Some(offset), Some(texture)) = (op.offset.take(), b.producer(op.image).and_then(Inst::source)) {
@@ -257,6 +290,7 @@ fn check_support(b: &Builder<'_>, context: &Context<'_>, image: Image, is_depth:
         (Feature::StorageTextureLevel, image.storage && has_level),
         (Feature::DepthTexture3d, is_depth && image.dim == Dim::Dim3D),
         (Feature::DynamicSampleOffset, op.offset.is_some() && !op.is_gather()),
+        (Feature::SparseTexelBuffer, op.is_sparse && image.dim == Dim::DimBuffer),
         (Feature::MinLod, op.min_lod.is_some()),
         (Feature::ComparisonLevel, op.reference.is_some() && has_level),
         (Feature::DepthBiasOrGradients, is_depth && has_bias_or_gradients),

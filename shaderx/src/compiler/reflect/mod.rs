@@ -8,6 +8,6 @@ mod varyings;
 
 pub(crate) use self::leaves::{Leaf, MAX_LOCATIONS, Semantic, leaves};
 pub(crate) use self::resources::{Declaration, declarations};
-pub(crate) use self::types::{addressed_type, block_type};
+pub(crate) use self::types::{addressed_structs, addressed_type, block_type};
 pub(crate) use self::usage::{Usage, Use};
 pub(crate) use self::varyings::{Port, Ports, StageInterface};

@@ -110,7 +110,8 @@ fn texture(image: Image, global: &Global) -> ResourceKind {
         (_, false) => Dimension::D2,
         (_, true) => Dimension::D2Array,
     };
-    if image.storage {
+    // No target can write one that has several samples, and reading it is fetching from it.
+    if image.storage && !image.multisampled {
         let access = match (global.read_only, global.is_read_write) {
             (true, _) => Access::Read,
             (false, true) => Access::ReadWrite,

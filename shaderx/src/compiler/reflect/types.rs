@@ -42,6 +42,24 @@ pub(crate) fn addressed_type(module: &Module, ty: TypeId, line: Line) -> Result<
     Ok((ty, align))
 }
 
+/// The structs that a module's addresses lead to, as the host sees them. One without a sound layout is an
+/// error only where it is followed.
+pub(crate) fn addressed_structs(module: &Module, facts: &Facts) -> Vec<Struct> {
+    let reader = Reader { module, least_align: 1, is_transposed: facts.has_transposed_matrices };
+    let mut structs = Vec::new();
+    for &(ty, stride) in &module.addressed_types {
+        let holds_it = |&(outer, _): &(TypeId, _)| outer != ty && module.contains_type(outer, |it| it == module.ty(ty));
+        if !module.addressed_types.iter().any(holds_it)
+            && let Some(Type::Struct(mut structure)) = reader.read(ty, None, stride.unwrap_or(MAX_BLOCK_BYTES))
+        {
+            let is_sized = structure.members.iter().all(|member| member.ty.runtime_stride().is_none());
+            structure.size = stride.filter(|_| is_sized).unwrap_or(structure.size);
+            structs.push(structure);
+        }
+    }
+    structs
+}
+
 /// The largest alignment, up to std430's, that every offset and stride in a type keeps.
 fn alignment(ty: &Type) -> u32 {
     let kept = |align: u32, offset: u32| if offset == 0 { align } else { align.min(1 << offset.trailing_zeros()) };

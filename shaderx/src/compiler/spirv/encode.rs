@@ -25,6 +25,8 @@ const EXTENSIONS: &[&str] = &[
     "SPV_KHR_fragment_shader_barycentric",
     "SPV_EXT_fragment_shader_interlock",
     "SPV_KHR_ray_query",
+    "SPV_INTEL_shader_integer_functions2",
+    "SPV_NV_compute_shader_derivatives",
 ];
 
 /// All that a module which shaderx translates can need.
@@ -43,6 +45,10 @@ const CAPABILITIES: &[Capability] = {
         ClipDistance,
         CullDistance,
         SampleRateShading,
+        InterpolationFunction,
+        DeviceGroup,
+        IntegerFunctions2INTEL,
+        ComputeDerivativeGroupLinearKHR,
         DrawParameters,
         MultiView,
         MultiViewport,
@@ -198,6 +204,9 @@ impl Encoder {
         }
         if entry.interlock.is_some() {
             modes.put(Op::ExecutionMode, &[&[start_function, ExecutionMode::SampleInterlockOrderedEXT as u32]]);
+        }
+        if entry.derivative_groups.is_some() {
+            modes.put(Op::ExecutionMode, &[&[start_function, ExecutionMode::DerivativeGroupLinearKHR as u32]]);
         }
         if let Some(size) = entry.workgroup_size {
             let size = self.declare_values(&size);

@@ -58,6 +58,8 @@ pub(crate) struct Syntax {
     pub has_fall_through: bool,
     /// It has C's `#line`.
     pub has_line_directives: bool,
+    /// Within its struct, a member hides a type or a constant of the same name.
+    pub members_hide_names: bool,
     /// How deep braces may nest, a function's own included.
     pub max_depth: usize,
     /// How many labels one switch may have, `default` included.

@@ -97,21 +97,26 @@ impl Namer {
     }
 
     fn unused(&mut self, wanted: &str) -> String {
-        let mut name = sanitize(wanted);
-        let Vocabulary { keywords, library, is_keyword } = self.vocabulary;
-        if keywords.contains(name.as_str()) || is_keyword(&name) || !self.for_members && library.contains(name.as_str())
-        {
-            name.push('_');
-        }
+        let name = self.escaped(sanitize(wanted));
         let Some(mut suffix) = self.locals.get(&name).or(self.globals.get(&name)).copied() else { return name };
         loop {
             suffix += 1;
-            let numbered = format!("{}_{suffix}", name.trim_end_matches('_'));
+            let numbered = self.escaped(format!("{}_{suffix}", name.trim_end_matches('_')));
             if !self.locals.contains_key(&numbered) && !self.globals.contains_key(&numbered) {
                 self.locals.insert(name, suffix);
                 return numbered;
             }
         }
+    }
+
+    /// A word that the target has taken gets an underscore.
+    fn escaped(&self, mut name: String) -> String {
+        let Vocabulary { keywords, library, is_keyword } = self.vocabulary;
+        if keywords.contains(name.as_str()) || is_keyword(&name) || !self.for_members && library.contains(name.as_str())
+        {
+            name.push('_');
+        }
+        name
     }
 }
 

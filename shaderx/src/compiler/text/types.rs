@@ -31,11 +31,17 @@ impl<D: Dialect> Printer<'_, D> {
     /// Declares a struct, and checks that the target's rule gives it the offsets that it must have.
     pub fn declare_struct(&mut self, ty: TypeId) -> String {
         let (module, rule) = (self.module, self.context.capabilities.layout_rule);
+        let types: Vec<String> = module.members(ty).iter().map(|it| self.qualified_name(it.ty, it.qualifier)).collect();
         let mut names = self.names.for_members();
+        if D::SYNTAX.members_hide_names {
+            for word in types.iter().flat_map(|ty| ty.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')) {
+                names.reserve(word);
+            }
+        }
         let mut placed = rule.structure();
         let mut fields = Vec::new();
         let mut end = 0;
-        for member in module.members(ty) {
+        for (member, ty) in module.members(ty).iter().zip(types) {
             let (offset, layout) = (member.offset.unwrap_or(0), module.layout(rule, member.ty, member.qualifier));
             let gap = if round_up(end, layout.align) == offset { 0 } else { offset.saturating_sub(end) };
             placed.push(Layout { size: gap, align: 1 });
@@ -46,13 +52,7 @@ impl<D: Dialect> Printer<'_, D> {
                 );
             }
             end = offset.saturating_add(layout.size);
-            fields.push(Field {
-                name: names.global(&member.name),
-                ty: self.qualified_name(member.ty, member.qualifier),
-                gap,
-                offset,
-                layout,
-            });
+            fields.push(Field { name: names.global(&member.name), ty, gap, offset, layout });
         }
         let name = self.names.global(&module.structure(ty).name);
         let declaration = D::declare_struct(self, &name, &fields, module.layout(rule, ty, Qualifier::Plain));

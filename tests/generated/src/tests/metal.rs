@@ -45,10 +45,10 @@ fn a_kernel_is_fed_through_an_argument_buffer_and_function_constants() {
 #[test]
 fn clang_lays_the_argument_buffer_out_alike() {
     let layouts = msl::layouts(&code()).unwrap();
-    let table = layouts.values().find(|layout| layout.offsets.contains_key("terms")).unwrap();
+    let table = layouts.values().find(|layout| layout.offsets.contains_key("terms_")).unwrap();
     assert_eq!(table.size as usize, size_of::<metal::Set1>());
     for member in metal::SET1_RESIDENT.iter().filter(|member| member.field != "unused") {
-        assert_eq!(table.offsets[member.field] as usize, member.offset);
+        assert_eq!(table.offsets[&format!("{}_", member.field)] as usize, member.offset);
     }
 }
 
@@ -76,4 +76,43 @@ fn vertex_buffers_have_slots_and_formats() {
     let attributes = packed::Vertex::LAYOUT.attributes.iter().map(|it| (it.location, it.offset, it.format.metal()));
     // `MTLVertexFormatFloat2` and `MTLVertexFormatUChar4Normalized`.
     assert_eq!(attributes.collect::<Vec<_>>(), [(0, 0, 29), (2, 8, 9)]);
+}
+
+#[test]
+fn what_an_address_leads_to_has_a_struct() {
+    use crate::shaders::metal::list::{self, COMPUTE, Item, Items, Node, metal};
+    let code = Msl::new(COMPUTE.msl, COMPUTE.msl_version);
+    let mut dispatch = Dispatch::new(&code, COMPUTE.msl_entry_point, COMPUTE.workgroup_size);
+    dispatch.add_buffer(slot(metal::TOTAL_BUFFER), &[0; 4]);
+    let items = [1.0, 20.0].map(|weight| Item { at: [9.0; 3], weight });
+    let own = dispatch.add_buffer(None, &[bytes_of(&Items { count: 2 }), bytes_of(&items)].concat());
+    let next = dispatch.add_buffer(None, bytes_of(&Node { shift: [1.0, 2.0, 3.0], own, ..Default::default() }));
+    let first = dispatch.add_buffer(None, bytes_of(&Node { next, ..Default::default() }));
+    dispatch.add_buffer(slot(metal::ROOTS_BUFFER), bytes_of(&list::Roots { first, other: 0 }));
+
+    assert_eq!(msl::run(&dispatch).unwrap()[0], 23_f32.to_le_bytes());
+    assert_eq!((Items::size_for(2), size_of::<list::NeverFollowed>()), (36, 48));
+}
+
+#[test]
+fn a_slang_pointer_steps_by_the_size_of_its_struct() {
+    use crate::shaders::metal::pointers::{Body, COMPUTE, Roots, metal};
+    let code = Msl::new(COMPUTE.msl, COMPUTE.msl_version);
+    let mut dispatch = Dispatch::new(&code, COMPUTE.msl_entry_point, COMPUTE.workgroup_size);
+    dispatch.add_buffer(slot(metal::RESULTS_BUFFER), &[0; 4]);
+    let parent = dispatch.add_buffer(None, bytes_of(&Body { at: [1.0, 2.0, 3.0], ..Default::default() }));
+    let turn = host::Matrix::from_columns([[10.0, 40.0], [20.0, 50.0], [30.0, 60.0]]);
+    let bodies = dispatch.add_buffer(None, bytes_of(&[Body::default(), Body { parent, turn, ..Default::default() }]));
+    dispatch.add_buffer(slot(metal::ROOTS_BUFFER), bytes_of(&Roots { bodies }));
+    assert_eq!(msl::run(&dispatch).unwrap()[0], 62_f32.to_le_bytes());
+}
+
+#[test]
+fn a_stage_has_what_metal_must_be_told() {
+    let constants = arguments::Overrides { factor: 1, constant1: 96 }.constants();
+    assert_eq!(COMPUTE.specialized(&constants).max_total_threads_per_threadgroup(), 96);
+    assert_eq!(COMPUTE.msl_options, host::metal::CompileOptions::DEFAULT);
+    let vertex = packed::VERTEX;
+    assert_eq!(vertex.msl_entry_point_for_triangles, vertex.msl_entry_point);
+    assert!(vertex.msl.contains(&format!("vertex PointOutput_ {}(", vertex.msl_entry_point_for_points)));
 }

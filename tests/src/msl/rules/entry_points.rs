@@ -30,7 +30,7 @@ const COLOR: &str = "float float2 float3 float4 half half2 half3 half4 int int2 
 const VARYING: &str = "vertex.out fragment.in fragment.arg";
 const RASTERIZED: &str = "fragment.in fragment.arg";
 
-/// From section 5.2 of the specification, with the versions for macOS.
+/// From section 5.2 of the specification, with the later of the versions for macOS and iOS.
 const RULES: &[Rule] = &[
     rule("buffer texture sampler stage_in", "vertex.arg fragment.arg kernel.arg", "", (1, 0)),
     rule("attribute", "vertex.in", "", (1, 0)),
@@ -40,13 +40,13 @@ const RULES: &[Rule] = &[
     rule("position", VARYING, "float4", (1, 0)),
     rule("invariant", "vertex.out", "float4", (2, 1)),
     rule("point_size clip_distance", "vertex.out", "float", (1, 0)),
-    rule("render_target_array_index", VARYING, "uint ushort uchar", (1, 1)),
-    rule("viewport_array_index", VARYING, "uint ushort uchar", (2, 0)),
+    rule("render_target_array_index", VARYING, "uint ushort uchar", (2, 1)),
+    rule("viewport_array_index", VARYING, "uint ushort uchar", (2, 1)),
     rule("amplification_id amplification_count", "vertex.arg fragment.arg", INDEX, (2, 3)),
     rule("point_coord", RASTERIZED, "float2", (1, 0)),
     rule("front_facing", RASTERIZED, "bool", (1, 0)),
-    rule("primitive_id", RASTERIZED, "uint", (2, 2)),
-    rule("barycentric_coord", RASTERIZED, "float float2 float3", (2, 2)),
+    rule("primitive_id", RASTERIZED, "uint", (2, 3)),
+    rule("barycentric_coord", RASTERIZED, "float float2 float3", (2, 3)),
     rule("sample_id", RASTERIZED, "uint", (1, 0)),
     rule("sample_mask", "fragment.in fragment.arg fragment.out", "uint", (1, 0)),
     rule("post_depth_coverage", RASTERIZED, "uint", (2, 3)),
@@ -58,9 +58,8 @@ const RULES: &[Rule] = &[
     rule(GRID_ATTRIBUTES, "kernel.arg", GRID, (1, 0)),
     rule("threadgroup", "kernel.arg", "", (1, 0)),
     rule("thread_index_in_threadgroup thread_execution_width", "kernel.arg", INDEX, (1, 0)),
-    rule("simdgroups_per_threadgroup simdgroup_index_in_threadgroup", "kernel.arg", INDEX, (2, 0)),
-    rule("threads_per_simdgroup thread_index_in_simdgroup", "kernel.arg", INDEX, (2, 0)),
-    rule("threads_per_simdgroup thread_index_in_simdgroup", "fragment.arg", INDEX, (2, 2)),
+    rule("simdgroups_per_threadgroup simdgroup_index_in_threadgroup", "kernel.arg", INDEX, (2, 2)),
+    rule("threads_per_simdgroup thread_index_in_simdgroup", "kernel.arg fragment.arg", INDEX, (2, 2)),
 ];
 
 const SLOT_COUNTS: [(&str, u32); 5] =

@@ -1,4 +1,4 @@
-//! The language version that each type and function arrived in on macOS.
+//! The language version that each type and function arrived in, on macOS or iOS, whichever was later.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,27 +8,34 @@ use crate::msl::outline::Outline;
 use crate::msl::tokens::{Token, enclosed, text_at};
 
 const TYPES: &[(Version, &str)] = &[
-    ((2, 0), "texture2d_ms_array depth2d_ms_array"),
-    ((2, 1), "texture_buffer simd_vote"),
-    ((2, 2), "long long2 long3 long4 ulong ulong2 ulong3 ulong4 int64_t"),
+    ((2, 1), "texture_buffer"),
+    ((2, 2), "long long2 long3 long4 ulong ulong2 ulong3 ulong4 int64_t simd_vote"),
     ((2, 3), "packed_long2 packed_long3 packed_long4 packed_ulong2 packed_ulong3 packed_ulong4 interpolant"),
+    ((2, 3), "texture2d_ms_array depth2d_ms_array"),
     ((2, 4), "atomic_ulong intersection_query"),
     ((3, 0), "atomic_float"),
     ((3, 2), "coherent memory_coherence_device memory_order_seq_cst"),
+    ((4, 0), "vertex_value"),
 ];
 
 /// These count only where they are called.
 const FUNCTIONS: &[(Version, &str)] = &[
     ((1, 2), "is_function_constant_defined extract_bits insert_bits fence"),
-    ((2, 0), "simdgroup_barrier simd_broadcast simd_shuffle simd_shuffle_up simd_shuffle_down simd_shuffle_xor"),
+    ((2, 0), "simdgroup_barrier"),
+    ((2, 1), "reverse_bits quad_broadcast quad_shuffle quad_shuffle_xor"),
     (
-        (2, 1),
-        "reverse_bits simd_active_threads_mask simd_all simd_any simd_ballot simd_broadcast_first simd_is_first \
-         simd_is_helper_thread simd_shuffle_rotate_up simd_shuffle_rotate_down simd_sum simd_product simd_min \
-         simd_max simd_and simd_or simd_xor simd_prefix_exclusive_sum simd_prefix_inclusive_sum \
-         simd_prefix_exclusive_product simd_prefix_inclusive_product quad_broadcast quad_shuffle quad_shuffle_xor",
+        (2, 2),
+        "min_lod_clamp simd_active_threads_mask simd_all simd_any simd_ballot simd_broadcast simd_broadcast_first \
+         simd_is_first simd_shuffle simd_shuffle_up simd_shuffle_down simd_shuffle_xor simd_shuffle_rotate_up \
+         simd_shuffle_rotate_down",
     ),
-    ((2, 2), "min_lod_clamp calculate_clamped_lod calculate_unclamped_lod"),
+    (
+        (2, 3),
+        "calculate_clamped_lod calculate_unclamped_lod simd_is_helper_thread simd_sum simd_product simd_min simd_max \
+         simd_and simd_or simd_xor simd_prefix_exclusive_sum simd_prefix_inclusive_sum simd_prefix_exclusive_product \
+         simd_prefix_inclusive_product sparse_sample sparse_sample_compare sparse_read sparse_gather \
+         sparse_gather_compare",
+    ),
     (
         (3, 1),
         "atomic_load atomic_store atomic_exchange atomic_compare_exchange_weak atomic_fetch_add atomic_fetch_sub \

@@ -66,9 +66,14 @@ impl Module {
             }
             _ => image.dim != Dim::DimSubpassData && levels == 1 && op.bias.is_none(),
         };
-        let Type::Numeric(scalar, len) = self.ty(op.texel.map_or(inst.ty, |texel| self.type_of(texel))) else {
-            return None;
+        let texel = match (op.is_sparse, self.members(inst.ty)) {
+            (false, _) => op.texel.map_or(inst.ty, |texel| self.type_of(texel)),
+            (true, [code, texel]) if matches!(self.ty(code.ty), Type::Numeric(Scalar::I32 | Scalar::U32, 1)) => {
+                texel.ty
+            }
+            (true, _) => return None,
         };
+        let Type::Numeric(scalar, len) = self.ty(texel) else { return None };
         let texel_len = if op.reference.is_some() && !op.is_gather() { 1 } else { 4 };
         let texel_fits = scalar.to_integer(true) == Scalar::I32
             && scalar != Scalar::Bool

@@ -1,7 +1,7 @@
 //! The functions of GLSL.std.450 that shaderx translates, and the operand types of each.
 
 use super::Verdict;
-use crate::compiler::ir::{Inst, Math, Module, Type, ValueId};
+use crate::compiler::ir::{Inst, Math, Module, StorageClass, Type, ValueId};
 use crate::layout::Scalar;
 
 impl Module {
@@ -65,6 +65,15 @@ impl Module {
             UnpackSnorm4x8 | UnpackUnorm4x8 => args.len() == 1 && is_word(operand) && result == Numeric(Scalar::F32, 4),
             UnpackSnorm2x16 | UnpackUnorm2x16 | UnpackHalf2x16 => {
                 args.len() == 1 && is_word(operand) && result == Numeric(Scalar::F32, 2)
+            }
+            InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => {
+                let is_point = match (function, &args[1..]) {
+                    (InterpolateAtSample, &[sample]) => self.is_index(sample),
+                    (InterpolateAtOffset, &[offset]) => self.has_shape(offset, 2, Scalar::is_float),
+                    (_, rest) => function == InterpolateAtCentroid && rest.is_empty(),
+                };
+                let is_float = matches!(result, Numeric(own, _) if own.is_float());
+                is_point && is_float && operand == Type::Pointer(StorageClass::Input, inst.ty)
             }
             _ => return Verdict::Unknown,
         })

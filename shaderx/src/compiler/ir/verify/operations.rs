@@ -8,9 +8,6 @@ use crate::layout::Scalar;
 pub(super) fn describe_unknown(inst: &Inst) -> (String, &'static str) {
     let name = inst.math().map_or_else(|| format!("Op{:?}", inst.op), |function| format!("{function:?}"));
     let (feature, help) = match &name {
-        name if name.contains("InterpolateAt") => {
-            ("interpolation at a chosen point", "declare the input `centroid` or `sample`")
-        }
         name if name.contains("GetRayFlags") => ("asking a ray query for its flags", "keep them in a variable"),
         name if name.contains("ShaderBindingTable") => {
             ("an instance's shader binding table offset", "use the instance's custom index")
@@ -109,6 +106,7 @@ impl Module {
             _ if inst.takes_derivatives() => scalar.is_float() && all_are(args, inst.ty),
             SNegate | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod | BitwiseOr | BitwiseXor | BitwiseAnd
             | Not | BitReverse => scalar.is_integer() && integers(args, scalar.size()),
+            _ if inst.is_integer_function() => scalar.is_integer() && integers(args, scalar.size()),
             ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => {
                 let [value, amount] = inst.operands();
                 scalar.is_integer()
@@ -134,7 +132,7 @@ impl Module {
                 let is_alike = |&arg: &ValueId| self.has_shape(arg, first_len, Scalar::is_integer);
                 scalar.is_integer() && len == 1 && (first_len > 1 || is_packed) && args.iter().all(is_alike)
             }
-            ImageSparseTexelsResident => is_bool && len == 1,
+            ImageSparseTexelsResident => is_bool && len == 1 && first_len == 1 && first.is_integer(),
             Any | All => is_bool && (first, len) == (scalar, 1) && first_len > 1,
             IsNan | IsInf => is_bool && first.is_float() && first_len == len,
             LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot => is_bool && all_are(args, inst.ty),

@@ -45,13 +45,16 @@ impl Linker<'_> {
         }
     }
 
-    /// WGSL has no base vertex or instance built in.
+    /// WGSL has no base vertex or instance built in, and no target has the index of a draw.
     pub(super) fn add_draw_parameters(&mut self, taken: &mut Taken) {
-        let mut users = Vec::new();
+        let (mut users, mut members) = (Vec::new(), vec![("base_vertex", Count::One), ("base_instance", Count::One)]);
         for (index, entry) in self.entries.iter().enumerate() {
-            let mut built_ins =
-                entry.usage.variables().filter_map(|variable| entry.module.global(variable).io.built_in);
-            if built_ins.any(|built_in| matches!(built_in, BuiltIn::BaseVertex | BuiltIn::BaseInstance)) {
+            let uses =
+                |built_in| entry.usage.variables().any(|id| entry.module.global(id).io.built_in == Some(built_in));
+            if uses(BuiltIn::DrawIndex) && members.len() == 2 {
+                members.push(("draw_index", Count::One));
+            }
+            if uses(BuiltIn::BaseVertex) || uses(BuiltIn::BaseInstance) || uses(BuiltIn::DrawIndex) {
                 users.push(index);
             }
         }
@@ -59,7 +62,7 @@ impl Linker<'_> {
             return;
         }
         let binding = taken.claim(0, Some(bindings::DRAW_PARAMETERS)).unwrap_or(u32::MAX);
-        let kind = block_of_words("DrawParameters", &[("base_vertex", Count::One), ("base_instance", Count::One)]);
+        let kind = block_of_words("DrawParameters", &members);
         let mut added =
             LinkedResource::new("draw_parameters".to_owned(), (0, binding), Role::DrawParameters, kind, Count::One);
         added.resource.declared_in.clone_from(&users);
@@ -76,7 +79,9 @@ impl Linker<'_> {
             let Resource { name, kind: ResourceKind::Buffer { ty, .. }, count, .. } = &linked.resource else {
                 continue;
             };
-            if ty.runtime_stride().is_none() || *count == Count::Unsized {
+            // The sizes of an unsized array take a buffer of their own, which only a host that needs them should make.
+            let could_be_asked = ty.runtime_stride().is_some() && *count != Count::Unsized;
+            if !could_be_asked && !self.uses(linked).iter().any(|(_, used)| used.measured) {
                 continue;
             }
             buffers.push(index);
@@ -96,17 +101,23 @@ impl Linker<'_> {
     }
 }
 
-/// A uniform buffer with a `u32`, or an array of them, for each member.
+/// A uniform buffer with a `u32` for each member, or an array of them, or the address of an unsized array.
 fn block_of_words(name: &str, members: &[(&str, Count)]) -> ResourceKind {
     let mut block = Struct { name: name.to_owned(), size: 0, members: Vec::new() };
     for &(name, count) in members {
-        let mut ty = Type::Scalar(Scalar::U32);
-        if let Count::Array(len) = count {
-            ty = Type::Array { element: Box::new(ty), len: Some(len), stride: 4 };
-        }
-        let member = Member::new(name, block.size, ty);
-        block.size += member.ty.size();
+        let word = Type::Scalar(Scalar::U32);
+        let member = match count {
+            Count::One => Member::new(name, block.size, word),
+            Count::Array(len) => {
+                Member::new(name, block.size, Type::Array { element: Box::new(word), len: Some(len), stride: 4 })
+            }
+            Count::Unsized => Member::new(name, block.size.next_multiple_of(8), Type::Scalar(Scalar::U64)),
+        };
+        block.size = member.offset + member.ty.size();
         block.members.push(member);
+    }
+    if members.iter().any(|&(_, count)| count == Count::Unsized) {
+        block.size = block.size.next_multiple_of(8);
     }
     ResourceKind::Buffer { storage: None, min_size: block.size, ty: Type::Struct(block), dynamic_offset: false }
 }

@@ -1,7 +1,7 @@
 //! The plain variable of a built-in, in the type that the targets give it.
 
 use super::{Context, Result};
-use crate::compiler::ir::{BuiltIn, Global, Inst, Io, Line, Module, StorageClass, Type, TypeId, View};
+use crate::compiler::ir::{BuiltIn, EntryPoint, Global, Inst, Io, Line, Module, StorageClass, Type, TypeId, View};
 use crate::compiler::model::Stage;
 use crate::compiler::passes::capabilities::{self, BuiltInUse, Feature};
 use crate::compiler::reflect::Leaf;
@@ -13,18 +13,24 @@ const MAX_CLIP_DISTANCES: u32 = 8;
 pub(super) fn plain(
     module: &mut Module,
     context: &Context<'_>,
-    stage: Stage,
+    entry: &EntryPoint,
     leaf: &Leaf,
     built_in: BuiltIn,
     line: Line,
 ) -> Result<Option<(String, Global)>> {
-    let class = module.global(leaf.variable).class;
+    // The depth test has run by then, and has stored the interpolated depth.
+    if built_in == BuiltIn::FragDepth && entry.early_fragment_tests {
+        return Ok(None);
+    }
+    let (stage, class) = (entry.stage, module.global(leaf.variable).class);
     let name = (context.capabilities.built_in_name)(BuiltInUse { stage, class, built_in });
     let (Some(name), Some(shape)) = (name, capabilities::built_in_type(built_in)) else {
         let store = first_store_other_than_one(module, leaf);
         let can_do_without = match built_in {
             // Reading it becomes an instruction.
             BuiltIn::HelperInvocation => stage == Stage::Fragment && context.supports(Feature::HelperInvocationQuery),
+            // It reads as zero: the targets have no groups of devices.
+            BuiltIn::DeviceIndex => true,
             BuiltIn::PointSize => context.options.drop_point_size || store.is_none(),
             _ => false,
         };

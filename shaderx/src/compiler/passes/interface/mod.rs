@@ -15,6 +15,7 @@ mod plan;
 
 use self::outputs::Outputs;
 use self::plan::Plan;
+pub(crate) use super::sample_shading::is_per_sample;
 use super::{Context, Result, dead_code};
 use crate::compiler::ir::{Io, Module, Rewrite, StorageClass, Struct, View};
 
@@ -23,8 +24,8 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     let outputs = Outputs::new(module, &plan, context.options.flip_y);
     module.rewrite(|b, inst| {
         match inst.view() {
-            View::Load { pointer } if matches!(b.class_of(pointer), Some(StorageClass::Input)) => {
-                return Ok(inputs::rewrite(b, pointer, &plan));
+            _ if inst.pointer().is_some_and(|pointer| b.class_of(pointer) == Some(StorageClass::Input)) => {
+                return Ok(inputs::rewrite(b, inst, &plan));
             }
             View::Load { pointer } | View::Store { pointer, .. }
                 if matches!(b.class_of(pointer), Some(StorageClass::Output)) =>

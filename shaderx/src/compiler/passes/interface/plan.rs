@@ -146,7 +146,7 @@ impl Planner<'_> {
         let used = self.usage.get(leaf.variable).filter(|used| used.touches(&leaf.path));
         if let Some(built_in) = leaf.io.built_in {
             let Some(used) = used else { return Ok(Vec::new()) };
-            let wanted = built_ins::plain(self.module, self.context, self.entry.stage, leaf, built_in, used.line)?;
+            let wanted = built_ins::plain(self.module, self.context, self.entry, leaf, built_in, used.line)?;
             return Ok(Vec::from_iter(wanted));
         }
         if used.is_none() && initializer.is_none() {
@@ -156,8 +156,13 @@ impl Planner<'_> {
             return Err(self.module.invalid(Line::default(), "a kernel has a varying"));
         }
         let ports = if class == StorageClass::Input { &self.ports.inputs } else { &self.ports.outputs };
-        let own = ports.iter().filter(|port| leaf.is_at(port));
-        Ok(own.map(|port| (port.name.clone(), plain_for(self.module, class, port))).collect())
+        let mut wanted = Vec::new();
+        for port in ports.iter().filter(|port| leaf.is_at(port)) {
+            let mut plain = plain_for(self.module, class, port);
+            plain.io.vertex = self.module.global(leaf.variable).io.vertex;
+            wanted.push((if plain.io.vertex.is_some() { &leaf.name } else { &port.name }.clone(), plain));
+        }
+        Ok(wanted)
     }
 
     /// The next stage may read any vertex output, written or not, and the rasteriser needs a position.

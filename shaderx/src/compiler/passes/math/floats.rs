@@ -4,7 +4,7 @@ use crate::compiler::ir::{Builder, Inst, Math, Op, ValueId};
 use crate::layout::Scalar;
 
 const SIGN: u64 = 0x8000_0000;
-const EXPONENT: u64 = 0x7f80_0000;
+pub(super) const EXPONENT: u64 = 0x7f80_0000;
 const FRACTION: u64 = 0x007f_ffff;
 const FRACTION_BITS: u64 = 23;
 /// The biased exponent of numbers from a half up to one.
@@ -26,7 +26,7 @@ pub(super) fn classify(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
 /// `x != x` is how a NaN is often tested for, and a target may fold it to false.
 pub(super) fn compare_with_itself(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
     let [x, y] = inst.operands();
-    if !look_alike(b, x, y, 0) {
+    if !super::special_floats::look_alike(&|value| b.producer(value), x, y, 0) {
         return None;
     }
     // The comparison stays, since two loads of one place may still differ.
@@ -37,17 +37,6 @@ pub(super) fn compare_with_itself(b: &mut Builder<'_>, inst: &Inst) -> Option<Va
     }
     let is_number = b.not(is_nan);
     Some(b.binary(Op::LogicalAnd, is_number, compared))
-}
-
-/// Whether two values are made in the same way, as far as a short look shows.
-fn look_alike(b: &Builder<'_>, x: ValueId, y: ValueId, depth: u32) -> bool {
-    if x == y {
-        return true;
-    }
-    let (Some(x), Some(y)) = (b.producer(x), b.producer(y)) else { return false };
-    depth < 5
-        && (x.op, x.callee, &x.literals, x.args.len()) == (y.op, y.callee, &y.literals, y.args.len())
-        && x.args.iter().zip(&y.args).all(|(&x, &y)| look_alike(b, x, y, depth + 1))
 }
 
 /// GLSL's `mod`, which has the sign of the divisor.

@@ -6,11 +6,14 @@
 //! ```
 
 mod floats;
+mod integer_functions;
 mod integers;
 mod matrices;
+mod special_floats;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::special_floats::expects_nan_or_infinity;
 use super::Result;
 use crate::compiler::ir::{Builder, Inst, Math, Module, Op, Rewrite, ValueId, View};
 
@@ -44,6 +47,7 @@ pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
             Op::SRem if config.has_signed_remainder => None,
             Op::SMod | Op::SRem => Some(integers::remainder(b, config, inst)),
             Op::CompositeExtract => part_of_construct(b, inst),
+            _ if inst.is_integer_function() => Some(integer_functions::lower(b, inst)),
             _ if inst.takes_derivatives() && inst.image().is_none() => floats::derive_as_single(b, inst),
             _ => None,
         };

@@ -127,6 +127,11 @@ pub(super) fn load(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[Va
             let operands = atomic_operands(b, &place);
             b.op(Op::AtomicLoad, plan.value, &operands)
         }
+        (Shape::Bytes, _) => {
+            let pointer = place.pointer(b, indices);
+            let bytes = b.load(pointer);
+            b.compare_with(Op::INotEqual, bytes, 0)
+        }
         (Shape::Transposed(rows), []) => {
             let stored = load(b, rows, place, &[]);
             b.op(Op::Transpose, plan.value, &[stored])
@@ -154,6 +159,13 @@ pub(super) fn store(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[V
         (Shape::Atomic, _) => {
             let operands = [atomic_operands(b, &place), vec![value]].concat();
             b.statement(Op::AtomicStore, &operands);
+        }
+        (Shape::Bytes, _) => {
+            let pointer = place.pointer(b, indices);
+            let ty = b.pointee(pointer);
+            let (one, zero) = (b.splat(ty, 1), b.splat(ty, 0));
+            let bytes = b.select(value, one, zero);
+            b.store(pointer, bytes);
         }
         (Shape::Transposed(rows), []) => {
             let transposed = b.op(Op::Transpose, rows.value, &[value]);

@@ -9,12 +9,14 @@
 //! that natural type wherever it fits, and loads and stores convert between the two.
 
 mod access;
+mod paths;
 mod plan;
 mod words;
 
 use rustc_hash::FxHashMap;
 
 use self::access::Place;
+use self::paths::Accesses;
 use self::plan::{Plan, Planner};
 use super::{Context, Result};
 use crate::compiler::ir::{
@@ -22,7 +24,7 @@ use crate::compiler::ir::{
     View,
 };
 use crate::compiler::{model, reflect};
-use crate::layout::{Major, Rule};
+use crate::layout::{Major, Rule, Scalar};
 
 /// The alignment of the start of a buffer, as far as any type cares.
 const START_ALIGN: u32 = 32;
@@ -32,6 +34,10 @@ pub(crate) struct Config {
     pub has_atomic_types: bool,
     /// A vector can have the alignment of one component.
     pub has_packed_vectors: bool,
+    /// Storing a struct or a vector of three may also write the padding in and after it.
+    pub stores_may_write_padding: bool,
+    /// Workgroup memory can hold a boolean. If not, it holds a byte in its place.
+    pub has_workgroup_booleans: bool,
     pub uniforms: BlockRules,
     pub push_constants: BlockRules,
 }
@@ -71,8 +77,8 @@ struct Root {
 }
 
 pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -> Result {
-    let atomics = atomic_paths(module);
-    let roots = roots(module, context, &atomics)?;
+    let accesses = Accesses::of(module, config);
+    let roots = roots(module, context, config, &accesses)?;
     let natural = module.retype(|module, ty| natural_type(module, context.capabilities.layout_rule, ty));
     let mut converted = FxHashMap::default();
     for mut root in roots {
@@ -80,8 +86,9 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -
         if module.class_of(root.id) == Some(StorageClass::Workgroup) {
             root.declared = natural[root.declared];
         }
-        let atomics = atomics.get(&root.id).map_or(&[][..], Vec::as_slice);
-        if let Some(conversion) = reshape(module, context, config, &root, &natural, atomics)? {
+        let no_accesses = Accesses::default();
+        let accesses = accesses.get(&root.id).unwrap_or(&no_accesses);
+        if let Some(conversion) = reshape(module, context, config, &root, &natural, accesses)? {
             converted.insert(root.id, conversion);
         }
     }
@@ -92,16 +99,28 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>, config: &Config) -
     module.rewrite(|b, inst| Ok(rewrite(b, inst, &converted, &mut chains, &natural)))
 }
 
-fn roots(module: &Module, context: &Context<'_>, atomics: &FxHashMap<ValueId, Vec<Vec<u32>>>) -> Result<Vec<Root>> {
+fn roots(
+    module: &Module,
+    context: &Context<'_>,
+    config: &Config,
+    accesses: &FxHashMap<ValueId, Accesses>,
+) -> Result<Vec<Root>> {
     let room = |ty: &model::Type, size: u32| if ty.runtime_stride().is_some() { u32::MAX } else { size };
     let mut roots = Vec::new();
     for &id in &module.globals {
         let global = module.global(id);
         if global.is_buffer() && global.resource.is_some() {
             let (block, size) = reflect::block_type(module, context.facts, id)?;
+            // The host may bind as little as the language allows, which for a bare `vec3` is 12 bytes.
+            let size = global.min_size.map_or(size, |least| least.min(size));
             roots.push(Root { id, declared: global.ty, size: room(&block, size), align: START_ALIGN });
-        } else if global.class == StorageClass::Workgroup && atomics.contains_key(&id) {
-            roots.push(Root { id, declared: global.ty, size: u32::MAX, align: START_ALIGN });
+        } else if global.class == StorageClass::Workgroup {
+            let is_boolean = |ty: Type| matches!(ty, Type::Numeric(Scalar::Bool, _));
+            if accesses.contains_key(&id)
+                || !config.has_workgroup_booleans && module.contains_type(global.ty, is_boolean)
+            {
+                roots.push(Root { id, declared: global.ty, size: u32::MAX, align: START_ALIGN });
+            }
         }
     }
     let mut followed = Vec::new();
@@ -126,7 +145,7 @@ fn reshape(
     config: &Config,
     root: &Root,
     natural: &Table<TypeId>,
-    atomics: &[Vec<u32>],
+    accesses: &Accesses,
 ) -> Result<Option<Converted>> {
     let class = module.class_of(root.id).expect("a root is a pointer");
     let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
@@ -139,7 +158,7 @@ fn reshape(
         (is_uniform || class == StorageClass::StorageBuffer) && module.innermost(root.declared) != root.declared;
     let block = if is_array { module.innermost(root.declared) } else { root.declared };
     let rule = context.capabilities.layout_rule;
-    let mut planner = Planner { module, natural, rule, config, block_rules, atomics, path: Vec::new() };
+    let mut planner = Planner { module, natural, rule, config, block_rules, accesses, path: Vec::new() };
     let (stored, qualifier, storage) = match planner.plan(block, root.size, root.align) {
         Some(plan) if plan.is_natural() && !is_array => return Ok(None),
         // Only a variable or a member can have a qualifier.
@@ -196,30 +215,6 @@ fn placed_member(module: &Module, rule: Rule, name: Name, ty: TypeId, offset: u3
         _ => None,
     };
     Member { offset: Some(offset), matrix_stride, ..Member::new(name, ty) }
-}
-
-/// For each variable, the struct members that lead to something that is used atomically.
-fn atomic_paths(module: &Module) -> FxHashMap<ValueId, Vec<Vec<u32>>> {
-    let mut paths: FxHashMap<ValueId, Vec<Vec<u32>>> = FxHashMap::default();
-    if module.find(Inst::is_atomic).is_none() {
-        return paths;
-    }
-    let producers = module.producers();
-    module.visit(|inst| {
-        let View::Atomic { pointer, .. } = inst.view() else { return };
-        let (variable, indices) = producers.path(pointer);
-        if module.as_global(variable).is_none_or(|global| !global.read_only || inst.op != Op::AtomicLoad) {
-            let (mut ty, mut path) = (module.pointee(variable), Vec::new());
-            for &index in indices {
-                if matches!(module.ty(ty), Type::Struct(_)) {
-                    path.extend(module.index(index));
-                }
-                ty = module.indexed(ty, index);
-            }
-            paths.entry(variable).or_default().push(path);
-        }
-    });
-    paths
 }
 
 /// `chains` has the variable and indices of each access chain into converted memory, which are removed.

@@ -1,8 +1,9 @@
 //! Finds the storage type that puts a declared type's bytes in their places.
 
+use super::paths::Accesses;
 use super::{BlockRules, Config, placed_member};
 use crate::compiler::ir::{Length, Member, Module, Name, Qualifier, Struct, Table, Type, TypeId};
-use crate::layout::{Layout, Major, Rule, round_up};
+use crate::layout::{Layout, Major, Rule, Scalar, round_up};
 
 /// What arrays and structs are aligned to under [`BlockRules::AlignedTo16`].
 const UNIFORM_ALIGN: u32 = 16;
@@ -21,6 +22,8 @@ pub(super) enum Shape {
     /// As they are.
     Direct,
     Atomic,
+    /// Booleans, as bytes that are 0 or 1.
+    Bytes,
     /// An array, a matrix or a vector, as an array of its parts. Each may be in a padding struct.
     Array {
         element: Box<Plan>,
@@ -75,8 +78,8 @@ pub(super) struct Planner<'a> {
     pub rule: Rule,
     pub config: &'a Config,
     pub block_rules: BlockRules,
-    /// The members that lead to what is used atomically, and those that lead here.
-    pub atomics: &'a [Vec<u32>],
+    pub accesses: &'a Accesses,
+    /// The members that lead here.
     pub path: Vec<u32>,
 }
 
@@ -94,6 +97,22 @@ impl Planner<'_> {
 
     fn value_type(&self, declared: TypeId) -> TypeId {
         self.natural.get(declared).copied().unwrap_or(declared)
+    }
+
+    /// Whether a store writes what is here, or a component of it if it is a vector or a matrix.
+    fn is_stored(&self) -> bool {
+        self.accesses.stored.iter().any(|stored| self.path.starts_with(stored))
+    }
+
+    /// A vector of three is stored as one of four.
+    fn would_write_padding(&self, vector_len: u32) -> bool {
+        vector_len == 3 && self.is_stored()
+    }
+
+    fn has_padding(&self, structure: TypeId) -> bool {
+        let size = |ty: TypeId, qualifier: Qualifier| self.module.layout(self.rule, ty, qualifier).size;
+        let members = self.module.members(structure).iter();
+        members.map(|member| size(member.ty, member.qualifier)).sum::<u32>() < size(structure, Qualifier::Plain)
     }
 
     fn layout(&self, plan: &Plan) -> Layout {
@@ -128,12 +147,16 @@ impl Planner<'_> {
 
     fn numeric(&mut self, ty: TypeId, slot: Slot) -> Option<Plan> {
         let (scalar, len) = self.module.numeric(ty);
-        let is_atomic = self.atomics.contains(&self.path);
+        let is_atomic = self.accesses.atomic.contains(&self.path);
         if len == 1 && is_atomic && self.config.has_atomic_types {
             return Some(Plan { shape: Shape::Atomic, ..Plan::direct(ty, Qualifier::Atomic) });
         }
+        if scalar == Scalar::Bool && !self.config.has_workgroup_booleans {
+            let storage = self.module.vector(Scalar::U8, len);
+            return Some(Plan { storage, shape: Shape::Bytes, ..Plan::direct(ty, Qualifier::Plain) });
+        }
         // A component of a vector has no address, so an atomic one must be in an array.
-        if len == 1 || !is_atomic && slot.holds(self.rule.vector(scalar, len)) {
+        if len == 1 || !is_atomic && !self.would_write_padding(len) && slot.holds(self.rule.vector(scalar, len)) {
             return Some(Plan::direct(ty, Qualifier::Plain));
         }
         if self.config.has_packed_vectors && !is_atomic && scalar.size() < 8 {
@@ -146,7 +169,8 @@ impl Planner<'_> {
     fn matrix(&mut self, ty: TypeId, stride: Option<u32>, slot: Slot) -> Option<Plan> {
         let (natural, columns) = (self.module.layout(self.rule, ty, Qualifier::Plain), self.module.part_count(ty)?);
         let stride = stride.unwrap_or(natural.size / columns);
-        if stride * columns == natural.size && slot.holds(natural) {
+        let rows = self.module.numeric(self.module.element(ty, 0)).1;
+        if stride * columns == natural.size && slot.holds(natural) && !self.would_write_padding(rows) {
             return Some(Plan::direct(ty, Qualifier::Plain));
         }
         let column = self.numeric(self.module.element(ty, 0), slot.at(stride, stride))?;
@@ -245,6 +269,7 @@ impl Planner<'_> {
         let (value, storage) =
             (self.value_type(ty), self.module.intern_struct(Struct::new(declared.name.clone(), members)));
         if storage == value
+            && !(self.is_stored() && self.has_padding(storage))
             && fields.iter().all(|(index, (stored, plan))| *stored == Some(*index as u32) && plan.is_natural())
         {
             return Some(Plan::direct(value, Qualifier::Plain));

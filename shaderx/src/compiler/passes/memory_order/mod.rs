@@ -1,5 +1,6 @@
-//! Finds data that is passed between invocations by other means than a barrier, for a target whose
-//! atomics are relaxed and whose stores may stay in their workgroup. It changes nothing.
+//! Finds data that is passed between invocations by other means than a barrier. A target whose
+//! atomics are relaxed and whose stores may stay in their workgroup refuses it, and the pass
+//! `coherence` keeps it for one that can do more. This changes nothing.
 //!
 //! ```text
 //! writer: data = 42;   memoryBarrierBuffer();   barrier();   atomicAdd(done, 1);
@@ -16,15 +17,24 @@ mod timeline;
 use std::collections::BTreeMap;
 
 use rspirv::spirv::{MemorySemantics, Scope};
+use rustc_hash::FxHashSet;
 
 use self::timeline::{Event, Place, Timeline};
 use super::capabilities::Feature;
 use super::{Context, Result};
-use crate::compiler::ir::{Coherence, Inst, Module, Op};
+use crate::compiler::ir::{Coherence, Inst, Line, Module, Op, ValueId};
 
 const RELEASES: MemorySemantics =
     MemorySemantics::RELEASE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
 const DEVICE_MEMORY: MemorySemantics = MemorySemantics::UNIFORM_MEMORY.union(MemorySemantics::IMAGE_MEMORY);
+
+#[derive(Default)]
+pub(super) struct Found {
+    /// The first exchange: the line that reads its data, and what it asks of a target.
+    pub first: Option<(Line, Feature)>,
+    /// The results of the reads that are repeated until another invocation's store shows.
+    pub polled: FxHashSet<ValueId>,
+}
 
 /// The accesses to one place.
 #[derive(Default)]
@@ -40,45 +50,52 @@ struct Exchanges<'e> {
 }
 
 pub(crate) fn check(module: &Module, context: &Context<'_>) -> Result {
+    match find(module)?.first {
+        Some((line, feature)) => context.require(module, line, feature),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn find(module: &Module) -> Result<Found> {
+    let mut found = Found::default();
     let has_coherent = module.globals.iter().any(|&id| module.global(id).coherence != Coherence::None);
     let orders =
         |inst: &Inst| inst.coherence != Coherence::None || is_device_fence(module, inst) || releases(module, inst);
     if !has_coherent && module.find(orders).is_none() {
-        return Ok(());
+        return Ok(found);
     }
     let producers = module.producers();
     for entry in &module.entry_points {
         let timeline = Timeline::of(module, &producers, entry)?;
         let exchanges = Exchanges::new(module, &timeline);
-        if let Some((read, feature)) = exchanges.released_data() {
-            context.require(module, read.inst.line, feature)?;
-        }
-        let found = exchanges.data_behind_atomic().or_else(|| exchanges.data_behind_store());
-        if let Some(read) = found.or_else(|| exchanges.polled_flag()) {
-            context.require(module, read.inst.line, Feature::DataBetweenWorkgroups)?;
-        }
+        let exchange = exchanges.released_data().or_else(|| {
+            let read = exchanges.data_behind_atomic().or_else(|| exchanges.data_behind_store());
+            Some((read.or_else(|| exchanges.polled_flag())?, Feature::DataBetweenWorkgroups))
+        });
+        found.first = found.first.or(exchange.map(|(read, feature)| (read.inst.line, feature)));
+        found.polled.extend(timeline.events.iter().filter(|event| event.is_polled).filter_map(|event| event.inst.id));
     }
-    Ok(())
+    Ok(found)
 }
 
 /// Whether a barrier's or an atomic's semantics have any of `wanted`.
-fn has_semantics(module: &Module, inst: &Inst, wanted: MemorySemantics) -> bool {
+pub(super) fn has_semantics(module: &Module, inst: &Inst, wanted: MemorySemantics) -> bool {
     let bits = inst.memory_order().and_then(|(_, semantics)| module.index(semantics));
     MemorySemantics::from_bits_truncate(bits.unwrap_or(0)).intersects(wanted)
 }
 
-fn reaches_other_workgroups(module: &Module, inst: &Inst) -> bool {
+pub(super) fn reaches_other_workgroups(module: &Module, inst: &Inst) -> bool {
     let scope = inst.memory_order().and_then(|(scope, _)| Scope::from_u32(module.index(scope)?));
     matches!(scope, Some(Scope::CrossDevice | Scope::Device | Scope::QueueFamily))
 }
 
-fn is_device_fence(module: &Module, inst: &Inst) -> bool {
+pub(crate) fn is_device_fence(module: &Module, inst: &Inst) -> bool {
     matches!(inst.op, Op::MemoryBarrier | Op::ControlBarrier)
         && reaches_other_workgroups(module, inst)
         && has_semantics(module, inst, DEVICE_MEMORY)
 }
 
-fn releases(module: &Module, inst: &Inst) -> bool {
+pub(super) fn releases(module: &Module, inst: &Inst) -> bool {
     inst.is_atomic() && inst.writes() && has_semantics(module, inst, RELEASES)
 }
 

@@ -24,6 +24,19 @@ impl Addresses {
 }
 
 impl Parser<'_> {
+    /// Notes in the module which structs the binary declares addresses of.
+    pub(super) fn list_addressed_types(&mut self) {
+        let mut declared: Vec<(u32, Option<u32>)> = self.addresses.types.values().copied().collect();
+        // Of two kinds of address of one struct, the one with a stride comes first.
+        declared.sort_unstable_by_key(|&(pointee, stride)| (pointee, std::cmp::Reverse(stride)));
+        declared.dedup_by_key(|&mut (pointee, _)| pointee);
+        for (pointee, stride) in declared {
+            if let Some(ty) = self.data_type(pointee).ok().filter(|&ty| !self.module.members(ty).is_empty()) {
+                self.module.addressed_types.push((ty, stride));
+            }
+        }
+    }
+
     /// Turns operands into pointers or into integers, whichever `inst` needs.
     pub(super) fn follow_addresses(&mut self, inst: &mut Inst, split: &Split) -> Result<()> {
         use Op::*;
@@ -71,7 +84,11 @@ impl Parser<'_> {
             return Ok(value);
         }
         let pointer = self.pointer_to(pointee)?;
-        Ok(self.emit(Op::ConvertUToPtr, pointer, vec![value]))
+        let result = self.module.new_value(pointer);
+        let coherence = self.blocks.get(&pointee).map(|block| block.coherence).unwrap_or_default();
+        let conversion = Inst::operation(Op::ConvertUToPtr, pointer, vec![value], Vec::new(), self.line);
+        self.pending.push(Inst { id: Some(result), coherence, ..conversion });
+        Ok(result)
     }
 
     fn as_integer(&mut self, value: ValueId, user: Op) -> Result<ValueId> {

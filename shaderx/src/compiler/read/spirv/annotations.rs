@@ -46,6 +46,7 @@ impl Annotations {
             D::Centroid => self.io.interpolation.centroid = true,
             D::Sample => self.io.interpolation.sample = true,
             D::Invariant => self.io.invariant = true,
+            D::PerVertexKHR => self.io.is_per_vertex = true,
             D::UserSemantic => self.io.semantic = Some(string(operands).into()),
             D::DescriptorSet => self.set = operand?,
             D::Binding => self.binding = Some(operand?),

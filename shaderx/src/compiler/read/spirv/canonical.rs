@@ -3,7 +3,7 @@
 use rspirv::spirv::Scope;
 
 use super::{Parser, Result};
-use crate::compiler::ir::{Inst, Op, StorageClass, Type, TypeId, ValueId};
+use crate::compiler::ir::{Inst, Math, Op, StorageClass, Type, TypeId, ValueId};
 
 impl Parser<'_> {
     /// `result` is the result type of the function.
@@ -11,9 +11,6 @@ impl Parser<'_> {
         if let Some(core) = core_subgroup_op(inst.op) {
             inst.op = core;
             inst.args.insert(0, self.module.uint(Scope::Subgroup as u32));
-        }
-        if let Some(plain) = without_residency(inst.op) {
-            return self.split_residency(inst, plain);
         }
         match inst.op {
             Op::InBoundsAccessChain => inst.op = Op::AccessChain,
@@ -64,6 +61,28 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// `min3`, `max3` and `mid3`, which are numbered from 1 for floats, unsigned and signed integers in turn.
+    pub(super) fn expand_trinary(&mut self, inst: &mut Inst) -> Result<()> {
+        const BY_TYPE: [(Math, Math); 3] =
+            [(Math::FMin, Math::FMax), (Math::UMin, Math::UMax), (Math::SMin, Math::SMax)];
+        let (&[number @ 1..=9], &[x, y, z]) = (&inst.literals[..], &inst.args[..]) else {
+            return Err(self.invalid("a function of three operands is unknown, or has another number of them"));
+        };
+        let (min, max) = BY_TYPE[(number as usize - 1) % 3];
+        let mut call =
+            |function: Math, args| self.emit_with_literals(Op::ExtInst, inst.ty, args, vec![function as u32]);
+        let (last, operands) = match number {
+            1..=3 => (min, vec![call(min, vec![x, y]), z]),
+            4..=6 => (max, vec![call(max, vec![x, y]), z]),
+            _ => {
+                let (low, high) = (call(min, vec![x, y]), call(max, vec![x, y]));
+                (max, vec![low, call(min, vec![high, z])])
+            }
+        };
+        (inst.literals, inst.args) = (vec![last as u32], operands);
+        Ok(())
+    }
+
     /// Some releases of glslang forget to convert a struct or array from the layout of its block.
     fn with_layout(&mut self, value: ValueId, ty: TypeId) -> ValueId {
         let own = self.module.type_of(value);
@@ -72,18 +91,6 @@ impl Parser<'_> {
         } else {
             value
         }
-    }
-
-    /// A residency code means nothing until it is tested, and only that test is refused.
-    fn split_residency(&mut self, inst: &mut Inst, plain: Op) -> Result<()> {
-        let (code, texel) = match self.module.members(inst.ty) {
-            [code, texel] if matches!(self.module.ty(code.ty), Type::Numeric(..)) => (code.ty, texel.ty),
-            _ => return Err(self.invalid(format_args!("Op{:?} has a wrong result type", inst.op))),
-        };
-        let (args, literals) = (std::mem::take(&mut inst.args), std::mem::take(&mut inst.literals));
-        let texel = self.emit_with_literals(plain, texel, args, literals);
-        (inst.op, inst.args) = (Op::CompositeConstruct, vec![self.module.zero(code), texel]);
-        Ok(())
     }
 }
 
@@ -96,25 +103,6 @@ fn core_subgroup_op(op: Op) -> Option<Op> {
         Op::SubgroupBallotKHR => Op::GroupNonUniformBallot,
         Op::SubgroupFirstInvocationKHR => Op::GroupNonUniformBroadcastFirst,
         Op::SubgroupReadInvocationKHR => Op::GroupNonUniformBroadcast,
-        _ => return None,
-    })
-}
-
-/// The twin of a sparse image instruction that gives the texel alone.
-fn without_residency(op: Op) -> Option<Op> {
-    Some(match op {
-        Op::ImageSparseSampleImplicitLod => Op::ImageSampleImplicitLod,
-        Op::ImageSparseSampleExplicitLod => Op::ImageSampleExplicitLod,
-        Op::ImageSparseSampleDrefImplicitLod => Op::ImageSampleDrefImplicitLod,
-        Op::ImageSparseSampleDrefExplicitLod => Op::ImageSampleDrefExplicitLod,
-        Op::ImageSparseSampleProjImplicitLod => Op::ImageSampleProjImplicitLod,
-        Op::ImageSparseSampleProjExplicitLod => Op::ImageSampleProjExplicitLod,
-        Op::ImageSparseSampleProjDrefImplicitLod => Op::ImageSampleProjDrefImplicitLod,
-        Op::ImageSparseSampleProjDrefExplicitLod => Op::ImageSampleProjDrefExplicitLod,
-        Op::ImageSparseFetch => Op::ImageFetch,
-        Op::ImageSparseGather => Op::ImageGather,
-        Op::ImageSparseDrefGather => Op::ImageDrefGather,
-        Op::ImageSparseRead => Op::ImageRead,
         _ => return None,
     })
 }

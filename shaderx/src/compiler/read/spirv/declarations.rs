@@ -323,7 +323,7 @@ impl Parser<'_> {
 pub(super) struct BlockUse {
     storage: bool,
     read_only: bool,
-    coherence: Coherence,
+    pub coherence: Coherence,
 }
 
 fn image(texel: Type, operands: &[u32]) -> Option<Type> {

@@ -4,7 +4,9 @@ use rspirv::spirv::{ExecutionMode, ExecutionModel};
 
 use super::operands::Operands;
 use super::{Entity, Parser, Result};
-use crate::compiler::ir::{Constant, DepthPromise, EntryPoint, Function, FunctionId, Global, Interlock, Op, ValueId};
+use crate::compiler::ir::{
+    Constant, DepthPromise, DerivativeGroups, EntryPoint, Function, FunctionId, Global, Interlock, Op, ValueId,
+};
 use crate::compiler::model::Stage;
 
 impl Parser<'_> {
@@ -50,6 +52,7 @@ impl Parser<'_> {
             post_depth_coverage: false,
             depth: DepthPromise::Any,
             interlock: None,
+            derivative_groups: None,
         });
         Ok(())
     }
@@ -74,6 +77,7 @@ impl Parser<'_> {
             (EarlyFragmentTests | PostDepthCoverage | DepthGreater | DepthLess, _) => None,
             (PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT, _) => None,
             (SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT, _) => None,
+            (DerivativeGroupQuadsKHR | DerivativeGroupLinearKHR, _) => None,
             // These are the targets' own behaviour, or promises that they have no use for.
             (OriginUpperLeft | DepthReplacing | DepthUnchanged | StencilRefReplacingEXT | LocalSizeHint, _) => None,
             (PixelCenterInteger | OriginLowerLeft, _) => {
@@ -94,6 +98,12 @@ impl Parser<'_> {
                 PostDepthCoverage => (entry.early_fragment_tests, entry.post_depth_coverage) = (true, true),
                 PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => entry.interlock = Some(Interlock::Pixel),
                 SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => entry.interlock = Some(Interlock::Sample),
+                DerivativeGroupQuadsKHR if entry.stage == Stage::Compute => {
+                    entry.derivative_groups = Some(DerivativeGroups::Quads);
+                }
+                DerivativeGroupLinearKHR if entry.stage == Stage::Compute => {
+                    entry.derivative_groups = Some(DerivativeGroups::Linear);
+                }
                 DepthGreater => entry.depth = DepthPromise::Greater,
                 DepthLess => entry.depth = DepthPromise::Less,
                 _ => {}

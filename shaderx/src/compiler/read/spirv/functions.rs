@@ -8,13 +8,15 @@ use crate::compiler::ir::{
     Block, BlockId, Coherence, Function, FunctionId, Id, Inst, Line, Module, Op, Type, TypeId, ValueId,
 };
 use crate::compiler::spirv::grammar;
+use crate::layout::Scalar;
 
 impl Parser<'_> {
     pub(super) fn function_part(&mut self, op: Op, words: &[u32]) -> Result<()> {
-        if op == Op::Switch
-            && words.first().is_some_and(|&selector| self.declared_value(selector).is_ok_and(|id| self.is_wide(id)))
+        if let (Op::Switch, &[selector, default, ref cases @ ..]) = (op, words)
+            && let Ok(selector) = self.declared_value(selector)
+            && self.is_wide(selector)
         {
-            return Err(self.refuse("a switch on a 64-bit integer", "switch on a 32-bit integer, or use `if`"));
+            return self.wide_switch(selector, default, cases);
         }
         let Some(split) = Operands(words).split(grammar(op)) else {
             return Err(self.invalid(format_args!("Op{op:?} has the wrong number of operands")));
@@ -46,6 +48,27 @@ impl Parser<'_> {
             }
         }
         self.function = Some(function);
+        Ok(())
+    }
+
+    /// A switch on 64 bits becomes one on the number of the case that matches, counted from 1.
+    fn wide_switch(&mut self, selector: ValueId, default: u32, words: &[u32]) -> Result<()> {
+        let (cases, []) = words.as_chunks() else { return Err(self.invalid("a case of a switch is cut short")) };
+        let (boolean, word) = (self.module.scalar(Scalar::Bool), self.module.scalar(Scalar::U32));
+        let (mut chosen, mut numbered) = (self.module.uint(0), Vec::new());
+        for (number, &[low, high, target]) in (1..).zip(cases) {
+            let label = self.module.splat(self.module.type_of(selector), u64::from(high) << 32 | u64::from(low));
+            let (is_match, own) = (self.emit(Op::IEqual, boolean, vec![selector, label]), self.module.uint(number));
+            chosen = self.emit(Op::Select, word, vec![is_match, own, chosen]);
+            numbered.push((number, self.block_id(target)?));
+        }
+        let switch = Inst::switch(chosen, self.block_id(default)?, &numbered, self.line);
+        let Some(block) = self.function.as_mut().and_then(|function| function.blocks.last_mut()) else {
+            return Err(self.invalid("an instruction is in no block"));
+        };
+        // The merge instruction stays beside the switch.
+        let merge = block.insts.pop_if(|inst| inst.is_merge());
+        block.insts.extend(self.pending.drain(..).chain(merge).chain([switch]));
         Ok(())
     }
 
@@ -116,7 +139,8 @@ impl Parser<'_> {
 
     /// `None` for an instruction that leaves nothing in the block.
     fn inst(&mut self, op: Op, ty: TypeId, mut split: Split, function: &mut Function) -> Result<Option<Inst>> {
-        if matches!(op, Op::ExtInst) && self.imports.get(&split.args.remove(0)) != Some(&Import::StandardFunctions) {
+        let import = if matches!(op, Op::ExtInst) { self.imports.get(&split.args.remove(0)).copied() } else { None };
+        if matches!(op, Op::ExtInst) && import.is_none() {
             return Err(self.invalid("it calls a function from a set that it does not import"));
         }
         let args = Vec::with_capacity(split.args.len());
@@ -132,6 +156,9 @@ impl Parser<'_> {
                 (Op::Phi, _) if position % 2 == 1 => inst.blocks.push(self.block_id(id)?),
                 _ => inst.args.push(self.value_id(id)?),
             }
+        }
+        if import == Some(Import::TrinaryMinMax) {
+            self.expand_trinary(&mut inst)?;
         }
         self.canonicalize(&mut inst, function.result)?;
         if !self.addresses.types.is_empty() {

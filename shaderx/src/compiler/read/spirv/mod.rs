@@ -36,6 +36,8 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 #[derive(Clone, Copy, PartialEq)]
 enum Import {
     StandardFunctions,
+    /// AMD's minimum, maximum and median of three.
+    TrinaryMinMax,
     DebugInfo,
     /// Any other set that a consumer may ignore.
     NonSemantic,
@@ -162,6 +164,7 @@ impl<'w> Parser<'w> {
             return Err(self.invalid("it ends inside a function"));
         }
         self.line = Line::default();
+        self.list_addressed_types();
         for (op, operands) in std::mem::take(&mut self.deferred) {
             self.entry_point_part(op, operands)?;
         }
@@ -173,7 +176,10 @@ impl<'w> Parser<'w> {
             (Op::Line, &[file, number, ..]) => self.line = Line { file: self.file(file)?, number, column: 0 },
             (Op::NoLine, _) => self.line = Line::default(),
             (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[_, id, set, number, ref operands @ ..])
-                if self.imports.get(&set).is_some_and(|&import| import != Import::StandardFunctions) =>
+                if self
+                    .imports
+                    .get(&set)
+                    .is_some_and(|import| matches!(import, Import::DebugInfo | Import::NonSemantic)) =>
             {
                 if self.imports[&set] == Import::DebugInfo {
                     self.debug_info(id, number, operands)?;
@@ -201,6 +207,7 @@ impl<'w> Parser<'w> {
     fn import(&mut self, id: u32, name: &str) -> Result<()> {
         let import = match name {
             "GLSL.std.450" => Import::StandardFunctions,
+            "SPV_AMD_shader_trinary_minmax" => Import::TrinaryMinMax,
             "NonSemantic.Shader.DebugInfo.100" => Import::DebugInfo,
             _ if name.starts_with("NonSemantic.") || name.contains("DebugInfo") => Import::NonSemantic,
             _ => return Err(self.refuse(&format!("the extension `{name}`"), "use the standard functions instead")),

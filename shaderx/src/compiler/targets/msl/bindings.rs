@@ -2,6 +2,7 @@
 
 use crate::compiler::Options;
 use crate::compiler::model::{ArgumentBuffer, Count, Interface, MslSlot, Resource, ResourceKind, Role, Stage};
+use crate::compiler::passes::added_buffers::has_draw_index;
 
 /// A buffer's address, or a texture's or sampler's id.
 const ARGUMENT_BYTES: u32 = 8;
@@ -35,10 +36,11 @@ pub(super) fn assign(interface: &mut Interface, attachments: &[Option<u32>], opt
     for (resource, &attachment) in interface.resources.iter_mut().zip(attachments) {
         let is_full = slots.buffers.saturating_add(has_vertex_buffer.into()) >= BUFFER_SLOTS;
         resource.msl = match resource.role {
-            Role::DrawParameters => None,
+            // Metal has the others built in.
+            Role::DrawParameters if !has_draw_index(resource) => None,
             // A table that no code reads is no reason to refuse a program.
             Role::BufferSizes { .. } if is_full && resource.active_in.is_empty() => None,
-            Role::BufferSizes { .. } | Role::PushConstants => Some(slots.take(resource)),
+            Role::BufferSizes { .. } | Role::PushConstants | Role::DrawParameters => Some(slots.take(resource)),
             Role::Declared | Role::SplitSampler => Some(match attachment {
                 Some(index) if options.framebuffer_fetch && can_be_fetched(resource) => MslSlot::Color(index),
                 _ if argument_sets.contains(&resource.set) => {

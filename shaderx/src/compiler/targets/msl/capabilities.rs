@@ -25,13 +25,17 @@ fn support(feature: Feature) -> Support {
         FloatAtomicInBuffer => Yes,
         OtherAtomic => No("use `int` or `uint`, with `atomicCompSwap` if need be"),
         MemoryFence => Yes,
-        AcquireRelease => No("put a `barrier()` between the writer and the reader"),
-        DataBetweenWorkgroups => No("read the data in a later dispatch or pass"),
+        AcquireRelease => Yes,
+        DataBetweenWorkgroups => Yes,
         SubgroupBarrier => Yes,
         SubgroupInVertexStage => No("do it in a compute shader"),
         SubgroupClusterOrScan => No("build it from `subgroupShuffle`"),
         Subgroup64 => No("split them into two 32-bit halves"),
-        DerivativeOutsideFragmentStage => No("use `textureLod`"),
+        DerivativeOutsideFragmentStage => No("use `textureLod`, or give the kernel derivative groups"),
+        DerivativeInKernel => Yes,
+        LodQueryInKernel => No("compute the level from `dFdx` and `dFdy`"),
+        InterpolationAtPoint => Yes,
+        PerVertexInput => Yes,
         HelperInvocationQuery => Yes,
         Interlock => Yes,
         DeviceAddressUnderInterlock => No("bind the buffer"),
@@ -41,13 +45,13 @@ fn support(feature: Feature) -> Support {
         ObservableEarlyTests => Yes,
         VertexStageStores => Yes,
         UnsizedResourceArray => Yes,
-        LengthInUnsizedArray => No("pass the length in a uniform"),
         TexelBuffer => Yes,
         MultisampledArray => Yes,
-        MultisampledStorage => No("bind it as a sampled texture and fetch from it"),
+        MultisampledStorage => No("draw into it"),
         DepthTexture3d => No("use an array texture"),
         SamplerWithAndWithoutComparison => Yes,
-        SparseResidency => No("sample the texture in the ordinary way"),
+        SparseResidency => Yes,
+        SparseTexelBuffer => No("read it in the ordinary way"),
         TextureAtomic => Yes,
         LodQuery => Yes,
         GatherLevel => No("fetch the four texels"),
@@ -60,7 +64,9 @@ fn support(feature: Feature) -> Support {
     }
 }
 
-/// A built-in's attribute, and the first version that has it.
+/// A built-in's attribute, and the first version that has it on both macOS and iOS.
+///
+/// A sample's position and a fragment's clip distances have no attribute, and the printer makes them from others.
 pub(super) fn built_in(used: BuiltInUse) -> Option<(&'static str, Version)> {
     use BuiltIn::*;
     use Stage::{Compute, Fragment, Vertex};
@@ -72,13 +78,14 @@ pub(super) fn built_in(used: BuiltInUse) -> Option<(&'static str, Version)> {
         (Vertex, Input, BaseInstance) => ("base_instance", BASE_VERSION),
         (Vertex | Fragment, Input, ViewIndex) => ("amplification_id", (2, 3)),
         (Vertex, Output, PointSize) => ("point_size", BASE_VERSION),
-        (Vertex, Output, ClipDistance) => ("clip_distance", BASE_VERSION),
+        (Vertex, Output, ClipDistance) | (Fragment, Input, ClipDistance) => ("clip_distance", BASE_VERSION),
         (Vertex, Output, Position) | (Fragment, Input, FragCoord) => ("position", BASE_VERSION),
-        (Vertex, Output, Layer) | (Fragment, Input, Layer) => ("render_target_array_index", BASE_VERSION),
-        (Vertex, Output, ViewportIndex) | (Fragment, Input, ViewportIndex) => ("viewport_array_index", BASE_VERSION),
+        (Vertex, Output, Layer) | (Fragment, Input, Layer) => ("render_target_array_index", (2, 1)),
+        (Vertex, Output, ViewportIndex) | (Fragment, Input, ViewportIndex) => ("viewport_array_index", (2, 1)),
         (Fragment, Input, FrontFacing) => ("front_facing", BASE_VERSION),
         (Fragment, Input, PointCoord) => ("point_coord", BASE_VERSION),
         (Fragment, Input, SampleId) => ("sample_id", BASE_VERSION),
+        (Fragment, Input, SamplePosition) => ("sample_position", BASE_VERSION),
         (Fragment, Input, PrimitiveId) => ("primitive_id", (2, 3)),
         (Fragment, Input, BaryCoordKHR | BaryCoordNoPerspKHR) => ("barycentric_coord", (2, 3)),
         (Fragment, Input | Output, SampleMask) => ("sample_mask", BASE_VERSION),

@@ -2,10 +2,13 @@
 
 mod bindings;
 mod capabilities;
+mod float_rules;
 mod limits;
 mod passes;
 mod printer;
+mod storage_textures;
 
+use self::float_rules::FloatRules;
 use super::backend::Backend;
 use crate::compiler::Options;
 use crate::compiler::diagnostic::catch_panic;
@@ -34,7 +37,8 @@ fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>,
         if let Some(refusal) = &context.facts.incomplete {
             return Err(refusal.clone());
         }
+        let float_rules = FloatRules::of(&module, context.options);
         runner.run(passes::PASSES, &mut module, context)?;
-        printer::print(&module, context)
+        printer::print(&module, context, float_rules)
     }));
 }

@@ -4,25 +4,31 @@ use super::limits;
 use crate::compiler::model::MslSlot;
 use crate::compiler::passes::memory::BlockRules;
 use crate::compiler::passes::{
-    TargetPass, added_buffers, barriers, dead_code, discard, interface, math, memory, memory_order, operators, precise,
-    resource_arrays, subgroups, support, textures, workgroup_zeroing,
+    TargetPass, added_buffers, barriers, coherence, cube_gradients, dead_code, discard, interface, kernel_derivatives,
+    math, memory, operators, precise, resource_arrays, simd_groups, subgroups, support, textures, workgroup_zeroing,
 };
 
 pub(super) const PASSES: &[TargetPass] = &[
     // First, so that a refusal names what the user wrote and not what a pass made of it.
     ("support", |module, context| {
         support::check(module, context)?;
-        memory_order::check(module, context)?;
         limits::check(module, context)
     }),
     // Before the passes that take derivatives and subgroup operations apart.
     ("discard", |module, _| discard::run(module, &DISCARD)),
     // These can add built-in inputs, and so come before `interface`.
     ("textures", |module, context| textures::run(module, context, &TEXTURES)),
+    ("kernel-derivatives", kernel_derivatives::run),
+    ("cube-gradients", |module, _| cube_gradients::run(module)),
     ("subgroups", subgroups::run),
+    ("simd-groups", |module, _| simd_groups::run(module)),
+    ("coherence", coherence::run),
     ("barriers", barriers::run),
     ("workgroup-zeroing", |module, _| workgroup_zeroing::run(module)),
-    ("added-buffers", added_buffers::read_buffer_sizes),
+    ("added-buffers", |module, context| {
+        added_buffers::read_draw_index(module, context)?;
+        added_buffers::read_buffer_sizes(module, context)
+    }),
     ("interface", interface::run),
     ("resource-arrays", |module, context| resource_arrays::run(module, context, &RESOURCE_ARRAYS)),
     // Before `math`, which takes some operations apart.
@@ -55,6 +61,9 @@ const MATH: math::Config = math::Config {
 const MEMORY: memory::Config = memory::Config {
     has_atomic_types: false,
     has_packed_vectors: true,
+    stores_may_write_padding: true,
+    // Some of Apple's compilers crash on one.
+    has_workgroup_booleans: false,
     uniforms: BlockRules::Natural,
     push_constants: BlockRules::Natural,
 };

@@ -22,7 +22,7 @@ const ONLY_METAL: &str = "do without it, or build only for Metal with the settin
 
 fn support(feature: Feature) -> Support {
     use Feature::*;
-    use Support::{No, Yes};
+    use Support::No;
     match feature {
         DeviceAddress => No("bind a buffer, or build only for Metal with the setting `targets`"),
         Float64 => No("use `float`"),
@@ -38,6 +38,10 @@ fn support(feature: Feature) -> Support {
         SubgroupClusterOrScan => No("build it from `subgroupShuffle`"),
         Subgroup64 => No("split them into two 32-bit halves"),
         DerivativeOutsideFragmentStage => No("use `textureLod`"),
+        DerivativeInKernel => No("use `textureLod`, or build only for Metal with the setting `targets`"),
+        LodQueryInKernel => No("use `textureLod`"),
+        InterpolationAtPoint => No("declare the input `centroid` or `sample`"),
+        PerVertexInput => No(ONLY_METAL),
         HelperInvocationQuery => No("track `discard` in a variable"),
         Interlock => No(ONLY_METAL),
         DeviceAddressUnderInterlock => No("bind the buffer"),
@@ -46,13 +50,13 @@ fn support(feature: Feature) -> Support {
         ObservableEarlyTests => No("test against a depth texture in the shader, and remove `early_fragment_tests`"),
         VertexStageStores => No("write it from a compute or fragment shader, through a binding of its own"),
         UnsizedResourceArray => No("give it a length, or use an array texture"),
-        LengthInUnsizedArray => Yes,
         TexelBuffer => No("use a storage buffer"),
         MultisampledArray => No("bind each layer as a texture of its own"),
-        MultisampledStorage => No("bind it as a sampled texture and fetch from it"),
+        MultisampledStorage => No("draw into it"),
         DepthTexture3d => No("use an array texture"),
         SamplerWithAndWithoutComparison => No("declare a sampler for each"),
         SparseResidency => No("sample the texture in the ordinary way"),
+        SparseTexelBuffer => No("use a storage buffer"),
         TextureAtomic => No("keep the values in a storage buffer"),
         LodQuery => No("compute it from `dFdx` and `dFdy`"),
         GatherLevel => No("fetch the four texels"),

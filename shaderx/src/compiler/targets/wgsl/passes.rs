@@ -83,6 +83,8 @@ fn memory_config(context: &Context<'_>) -> memory::Config {
     memory::Config {
         has_atomic_types: true,
         has_packed_vectors: false,
+        stores_may_write_padding: false,
+        has_workgroup_booleans: true,
         uniforms: BlockRules::AlignedTo16,
         push_constants: if context.options.immediates { BlockRules::WithoutArrays } else { BlockRules::AlignedTo16 },
     }

@@ -65,6 +65,7 @@ impl<'a> Lowerer<'a> {
             workgroup_size,
             early_fragment_tests,
             post_depth_coverage: false,
+            derivative_groups: None,
             depth,
             interlock: None,
         });
@@ -157,8 +158,9 @@ impl<'a> Lowerer<'a> {
             }
             Binding::Location { location, interpolation, sampling, blend_src, per_primitive } => {
                 (io.location, io.blend_source) = (Some(location), blend_src);
-                if per_primitive || interpolation == Some(naga::Interpolation::PerVertex) {
-                    self.refuse("an input for each primitive or for each of its vertices");
+                io.is_per_vertex = interpolation == Some(naga::Interpolation::PerVertex);
+                if per_primitive {
+                    self.refuse("an input for each primitive");
                 }
                 let is_interpolated = matches!(
                     (stage, class),

@@ -1,6 +1,6 @@
 //! Atomic operations on buffers, workgroup memory and textures.
 
-use super::{Msl, Printer, textures};
+use super::{Msl, Printer, resources, textures};
 use crate::compiler::ir::{Inst, Op, StorageClass, ValueId, View};
 use crate::compiler::text::Dialect;
 use crate::layout::Scalar;
@@ -45,7 +45,11 @@ pub(super) fn print(
     match p.module.class_of(pointer) {
         Some(StorageClass::Image) => on_texture(p, &atomic),
         Some(StorageClass::Workgroup) => on_memory(p, &atomic, "threadgroup"),
-        Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer) => on_memory(p, &atomic, "device"),
+        Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer) => {
+            let buffer = p.module.as_global(p.producers.root(pointer));
+            let space = resources::device_space(p, buffer.map_or(p.dialect.address_coherence, |it| it.coherence));
+            on_memory(p, &atomic, space);
+        }
         other => _ = p.unsupported(other),
     }
 }

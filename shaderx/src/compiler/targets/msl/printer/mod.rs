@@ -2,24 +2,32 @@
 
 mod atomics;
 mod constants;
+mod entry_points;
+mod fragment_inputs;
 mod functions;
+mod names;
 mod operations;
 mod ray_queries;
 mod resources;
+mod stage_io;
 mod textures;
-mod words;
+mod vertex_functions;
 
-pub(super) use self::words::vocabulary;
+use rustc_hash::FxHashMap;
+
+pub(super) use self::names::vocabulary;
 use super::capabilities::{BASE_VERSION, Version};
+use super::float_rules::FloatRules;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{
-    Inst, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId, float_value, sign_extend,
+    Coherence, Inst, Length, Module, Op, Qualifier, StorageClass, Type, TypeId, ValueId, float_value, sign_extend,
 };
 use crate::compiler::model::{self, Count, MslSlot};
 use crate::compiler::passes::Context;
 use crate::compiler::text::names::Vocabulary;
 use crate::compiler::text::values::Expr;
 use crate::compiler::text::{self, Dialect, Field, Syntax};
+use crate::host::metal::CompileOptions;
 use crate::layout::{Layout, Scalar, round_up};
 
 const HEADER: &str = "#include <metal_stdlib>\nusing namespace metal;\n";
@@ -30,6 +38,12 @@ type Printer<'a> = text::Printer<'a, Msl>;
 struct Msl {
     /// The lowest that has all that has been printed.
     version: Version,
+    has_invariant_position: bool,
+    vertex_functions: Vec<model::VertexFunctions>,
+    /// For each input that is interpolated at chosen points, the name of its `interpolant`.
+    interpolants: FxHashMap<ValueId, String>,
+    /// How far the stores through device addresses must be seen.
+    address_coherence: Coherence,
 }
 
 impl Printer<'_> {
@@ -38,9 +52,13 @@ impl Printer<'_> {
     }
 }
 
-pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Msl, Diagnostic> {
+pub(super) fn print(module: &Module, context: &Context<'_>, float_rules: FloatRules) -> Result<model::Msl, Diagnostic> {
     let mut p = Printer::new(module, context);
     p.require(BASE_VERSION);
+    if module.find(|inst| inst.op == Op::ConvertUToPtr && inst.coherence != Coherence::None).is_some() {
+        p.dialect.address_coherence = Coherence::Coherent;
+    }
+    fragment_inputs::name_interpolants(&mut p);
     let constants: String = p.override_groups().iter().map(|group| constants::declare(&mut p, group)).collect();
     resources::argument_buffers(&mut p);
     for &id in module.globals.iter().filter(|&&id| is_table(module, id)) {
@@ -51,7 +69,16 @@ pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Msl
         functions::function(&mut p, function);
     }
     p.finish()?;
-    Ok(model::Msl::new([HEADER, &constants, &p.structs, &p.out].concat(), p.dialect.version))
+    let Msl { version, has_invariant_position, vertex_functions, .. } = p.dialect;
+    let source = [&float_rules.pragmas(), HEADER, &constants, &p.structs, &p.out].concat();
+    Ok(model::Msl {
+        options: CompileOptions {
+            fast_math: float_rules == FloatRules::Fast,
+            preserve_invariance: has_invariant_position,
+        },
+        vertex_functions,
+        ..model::Msl::new(source, version)
+    })
 }
 
 fn is_table(module: &Module, variable: ValueId) -> bool {
@@ -85,6 +112,7 @@ impl Dialect for Msl {
         checks_constant_indices: false,
         has_fall_through: true,
         has_line_directives: true,
+        members_hide_names: true,
         // Clang allows 256 brackets of all kinds.
         max_depth: 200,
         max_labels: usize::MAX,
@@ -190,7 +218,9 @@ impl Dialect for Msl {
     fn local(p: &mut Printer<'_>, name: &str, ty: TypeId, value: Option<&str>, _: bool) -> String {
         match value {
             Some(value) => format!("{} {name} = {value};", p.type_name(ty)),
-            None => format!("{} {name};", p.type_name(ty)),
+            None if p.module.ty(p.module.innermost(ty)) == Type::RayQuery => format!("{} {name};", p.type_name(ty)),
+            // Reading what was never written would make all that follows undefined.
+            None => format!("{} {name} = {{}};", p.type_name(ty)),
         }
     }
 
@@ -204,7 +234,8 @@ impl Dialect for Msl {
         p.is_declaring_buffer = true;
         let ty = p.type_name(ty);
         p.is_declaring_buffer = false;
-        format!("(*reinterpret_cast<device {ty}*>({}))", p.value(address))
+        let space = resources::device_space(p, p.dialect.address_coherence);
+        format!("(*reinterpret_cast<{space} {ty}*>({}))", p.value(address))
     }
 
     fn operand_to_hide(_: &Printer<'_>, _: &Inst) -> Option<ValueId> {

@@ -3,8 +3,9 @@
 use rspirv::spirv::{MemorySemantics, Scope};
 
 use super::{Msl, Printer};
-use super::{atomics, ray_queries, textures};
+use super::{atomics, fragment_inputs, ray_queries, textures};
 use crate::compiler::ir::{GroupOperation, Inst, Math, Op, ValueId, View};
+use crate::compiler::passes::memory_order::is_device_fence;
 use crate::compiler::text::Dialect;
 use crate::compiler::text::expressions::shared_name;
 use crate::compiler::text::values::{Expr, Precedence};
@@ -38,6 +39,7 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> Expr {
         DPdy | DPdyFine | DPdyCoarse => "dfdy",
         Fwidth | FwidthFine | FwidthCoarse => "fwidth",
         ExtInst => match inst.math() {
+            Some(function) if inst.interpolant().is_some() => return fragment_inputs::interpolate(p, function, inst),
             Some(function) => return math(p, function, inst),
             None => p.unsupported(inst.op),
         },
@@ -104,7 +106,9 @@ fn subgroup(p: &mut Printer<'_>, inst: &Inst) -> Expr {
     let is_exclusive = operation == Some(GroupOperation::ExclusiveScan);
     let name = match inst.op {
         GroupNonUniformBallot => {
-            return Expr::primary(format!("uint4(as_type<uint2>((simd_vote::vote_t)simd_ballot({value})), 0u, 0u)"));
+            // A vote has 32 bits on iOS.
+            let bits = format!("ulong((simd_vote::vote_t)simd_ballot({value}))");
+            return Expr::primary(format!("uint4(as_type<uint2>({bits}), 0u, 0u)"));
         }
         GroupNonUniformQuadSwap => "quad_shuffle_xor",
         GroupNonUniformQuadBroadcast => "quad_broadcast",
@@ -152,7 +156,8 @@ pub(super) fn effect(p: &mut Printer<'_>, inst: &Inst) {
         View::MemoryBarrier { semantics } => {
             p.require((3, 2));
             let flags = memory_flags(p, semantics);
-            p.put(&format!("atomic_thread_fence({flags}, memory_order_seq_cst, thread_scope_device);"));
+            let scope = if is_device_fence(p.module, inst) { "device" } else { "threadgroup" };
+            p.put(&format!("atomic_thread_fence({flags}, memory_order_seq_cst, thread_scope_{scope});"));
         }
         View::Atomic { pointer, value, comparator } => atomics::print(p, inst, pointer, value, comparator),
         _ if matches!(inst.op, Op::Kill | Op::DemoteToHelperInvocation) => {

@@ -1,9 +1,11 @@
 //! Buffers, textures and samplers as parameters, and in argument buffers.
 
 use super::Printer;
+use super::stage_io::Slot;
 use super::{assertions, textures};
-use crate::compiler::ir::ValueId;
+use crate::compiler::ir::{Coherence, ValueId};
 use crate::compiler::model::{Access, ArgumentBuffer, Count, MslSlot, Resource, ResourceKind};
+use crate::compiler::targets::msl::storage_textures::own_kind;
 
 /// The argument buffer that holds a variable, and the first of this module's variables in it.
 pub(super) fn argument_buffer_of(p: &Printer<'_>, variable: ValueId) -> Option<(ArgumentBuffer, ValueId)> {
@@ -19,13 +21,26 @@ fn struct_name(buffer: ArgumentBuffer) -> String {
     format!("DescriptorSet{}", buffer.set)
 }
 
+/// The address space of a storage buffer, or of what an address leads to.
+pub(super) fn device_space(p: &mut Printer<'_>, coherence: Coherence) -> &'static str {
+    if coherence == Coherence::None {
+        return "device";
+    }
+    p.require((3, 2));
+    "coherent(device) device"
+}
+
 /// The type of one element. For a buffer it is what a pointer or reference leads to.
 fn element_type(p: &mut Printer<'_>, resource: &Resource, variable: Option<ValueId>) -> String {
-    let ResourceKind::Buffer { storage, .. } = resource.kind else { return textures::handle_type(p, &resource.kind) };
+    let coherence = variable.map_or(Coherence::None, |id| p.module.global(id).coherence);
+    let ResourceKind::Buffer { storage, .. } = resource.kind else {
+        let own = variable.map(|id| own_kind(p.module, id, &resource.kind));
+        return textures::handle_type(p, own.as_ref().unwrap_or(&resource.kind), coherence);
+    };
     let space = match storage {
         None => "constant",
-        Some(Access::Read) => "const device",
-        Some(Access::Write | Access::ReadWrite) => "device",
+        Some(Access::Read) => &format!("const {}", device_space(p, coherence)),
+        Some(Access::Write | Access::ReadWrite) => device_space(p, coherence),
     };
     format!(
         "{space} {}",
@@ -91,33 +106,29 @@ pub(super) fn raster_order(resource: &Resource, is_interlocked: bool) -> &'stati
     if is_interlocked && resource.kind.is_writable() { ", raster_order_group(0)" } else { "" }
 }
 
-/// A resource or argument buffer as a parameter, and the attribute that binds it to an entry point.
-pub(super) fn parameter(p: &mut Printer<'_>, variable: ValueId, resource: &Resource) -> (String, String) {
+/// A resource or argument buffer as a parameter.
+pub(super) fn parameter(p: &mut Printer<'_>, variable: ValueId, resource: &Resource) -> Slot {
     if let Some((buffer, _)) = argument_buffer_of(p, variable) {
-        return (
-            format!("constant {}& {}", struct_name(buffer), p.parameter_for(variable)),
-            format!("buffer({})", buffer.slot),
-        );
+        let ty = format!("constant {}&", struct_name(buffer));
+        return Slot::new(&ty, p.parameter_for(variable), &format!("buffer({})", buffer.slot));
     }
-    let (element, name) = (element_type(p, resource, Some(variable)), p.name_of(variable));
+    let element = element_type(p, resource, Some(variable));
     let handle = match resource.count {
-        Count::Array(len) => format!("array<{element}, {len}> {name}"),
-        Count::One | Count::Unsized => format!("{element} {name}"),
+        Count::Array(len) => format!("array<{element}, {len}>"),
+        Count::One | Count::Unsized => element.clone(),
     };
-    match resource.msl {
+    let (ty, attribute) = match resource.msl {
         Some(MslSlot::Texture(slot)) => (handle, format!("texture({slot})")),
         Some(MslSlot::Sampler(slot)) => (handle, format!("sampler({slot})")),
         Some(MslSlot::Buffer(slot)) => {
             let reference = if resource.kind == ResourceKind::AccelerationStructure { "" } else { "&" };
-            (
-                format!("{element}{reference} {name}"),
-                format!("buffer({})", slot + p.module.global(variable).element.unwrap_or(0)),
-            )
+            (element + reference, format!("buffer({})", slot + p.module.global(variable).element.unwrap_or(0)))
         }
         Some(MslSlot::Color(index)) => {
             p.require((2, 3));
-            (format!("{} {name}", p.type_name(p.module.pointee(variable))), format!("color({index})"))
+            (p.type_name(p.module.pointee(variable)).to_string(), format!("color({index})"))
         }
         Some(MslSlot::Argument(_)) | None => (handle, String::new()),
-    }
+    };
+    Slot::new(&ty, p.name_of(variable), &attribute)
 }

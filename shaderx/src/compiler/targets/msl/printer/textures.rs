@@ -1,13 +1,14 @@
 //! Texture types and operations.
 
 use super::{Msl, Printer};
-use crate::compiler::ir::{Dim, Image, ImageOp, Inst, Op, ValueId, View};
+use crate::compiler::ir::{Coherence, Dim, Image, ImageOp, Inst, Op, ValueId, View};
 use crate::compiler::model::{Access, Dimension, ResourceKind, SampleType};
+use crate::compiler::targets::msl::storage_textures::lacking_format;
 use crate::compiler::text::Dialect;
 use crate::compiler::text::values::COMPONENTS;
 use crate::layout::Scalar;
 
-pub(super) fn handle_type(p: &mut Printer<'_>, kind: &ResourceKind) -> String {
+pub(super) fn handle_type(p: &mut Printer<'_>, kind: &ResourceKind, coherence: Coherence) -> String {
     let (family, dimension, multisampled, scalar, access) = match *kind {
         ResourceKind::Texture { dimension, sample, multisampled } => match sample {
             SampleType::Depth => ("depth", dimension, multisampled, Scalar::F32, ""),
@@ -36,7 +37,13 @@ pub(super) fn handle_type(p: &mut Printer<'_>, kind: &ResourceKind) -> String {
         Dimension::Buffer => ("_buffer", (2, 1)),
     };
     p.require(version);
-    format!("{family}{shape}<{}{access}>", Msl::numeric_name(p, scalar, 1))
+    let coherence = if coherence == Coherence::None {
+        ""
+    } else {
+        p.require((3, 2));
+        ", memory_coherence_device"
+    };
+    format!("{family}{shape}<{}{access}{coherence}>", Msl::numeric_name(p, scalar, 1))
 }
 
 fn has_levels(image: Image) -> bool {
@@ -69,9 +76,15 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
     // Without this a thread need not see what it wrote itself.
     if op.op == Op::ImageRead
         && let Some(kind @ ResourceKind::StorageTexture { access: Access::ReadWrite, .. }) = texture.kind
+        && lacking_format(kind).is_none()
     {
         // `fence` is not `const`, and an element or an argument buffer's member is.
-        let own = if name.contains(['.', '[']) { format!("{}({name})", handle_type(p, kind)) } else { name.clone() };
+        let coherence = p.module.global(p.producers.root(op.image)).coherence;
+        let own = if name.contains(['.', '[']) {
+            format!("{}({name})", handle_type(p, kind, coherence))
+        } else {
+            name.clone()
+        };
         p.put(&format!("{own}.fence();"));
     }
     let method = match op.op {
@@ -83,12 +96,15 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
         Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => "sample",
         other => p.unsupported(other),
     };
-    let call = format!("{name}.{method}({})", args.join(", "));
-    if texture.is_depth() && op.reference.is_none() && !op.is_gather() {
-        format!("float4({call}, 0.0f, 0.0f, 1.0f)")
-    } else {
-        call
+    let is_widened = texture.is_depth() && op.reference.is_none() && !op.is_gather();
+    let as_texel = |value: String| if is_widened { format!("float4({value}, 0.0f, 0.0f, 1.0f)") } else { value };
+    if !op.is_sparse {
+        return as_texel(format!("{name}.{method}({})", args.join(", ")));
     }
+    p.require((2, 3));
+    let color = p.names.local(Some("sparse"));
+    p.put(&format!("auto {color} = {name}.sparse_{method}({});", args.join(", ")));
+    format!("{}{{int(!{color}.resident()), {}}}", p.type_name(inst.ty), as_texel(format!("{color}.value()")))
 }
 
 fn sampling_options(p: &mut Printer<'_>, image: Image, is_depth: bool, op: &ImageOp) -> Vec<String> {
@@ -97,7 +113,9 @@ fn sampling_options(p: &mut Printer<'_>, image: Image, is_depth: bool, op: &Imag
         p.require((2, 2));
     }
     if op.reference.is_some()
-        && (op.bias.is_some() || op.gradients.is_some() || op.lod.is_some_and(|level| !p.module.is_zero(level)))
+        && (op.bias.or(op.min_lod).is_some()
+            || op.gradients.is_some()
+            || op.lod.is_some_and(|level| !p.module.is_zero(level)))
     {
         p.require((2, 3));
     }

@@ -111,6 +111,7 @@ impl Dialect for Wgsl {
         checks_constant_indices: true,
         has_fall_through: false,
         has_line_directives: false,
+        members_hide_names: false,
         // The standard says 127, but Tint counts a statement and its braces as two.
         max_depth: 63,
         max_labels: 1023,
