@@ -140,6 +140,12 @@ fn every_language_reads_the_vertices_and_chosen_points_alike() {
                 return vec4f(uv[1], uv[2]);
             }",
         ),
+        (
+            "a.frag.hlsl",
+            "float4 main(nointerpolation float2 uv : TEXCOORD) : SV_Target {
+                return float4(GetAttributeAtVertex(uv, 1), GetAttributeAtVertex(uv, 2));
+            }",
+        ),
     ];
     let chosen_points = [
         (

@@ -60,22 +60,27 @@ pub(super) fn apply(module: &mut Module, declarations: &Declarations, moved: &mu
 
 impl Interface<'_> {
     fn apply(&mut self, varyings: &[Varying]) -> Result<(), Diagnostic> {
-        let variables: Vec<Option<ValueId>> = varyings.iter().map(|varying| self.variable_of(varying)).collect();
+        // `GetAttributeAtVertex` gives an input a second variable, with the values of all vertices.
+        let of_both_kinds = |varying| [false, true].map(|is_per_vertex| self.variable_of(varying, is_per_vertex));
+        let variables: Vec<[Option<ValueId>; 2]> = varyings.iter().map(of_both_kinds).collect();
         let mut distances: Vec<(BuiltIn, u32, ValueId)> = Vec::new();
-        for (varying, variable) in varyings.iter().zip(variables) {
+        for (varying, [variable, per_vertex]) in varyings.iter().zip(variables) {
             let declared = self.declared_type(&varying.shape);
             match (&varying.role, variable) {
                 (Role::Located { location, is_implicit, semantic, blend_source }, _) => {
-                    let Some(variable) = variable.or_else(|| self.add_unread(varying, declared?)) else { continue };
-                    let global = self.module.global(variable);
-                    let io = Io {
-                        location: Some(*location),
-                        has_implicit_location: *is_implicit,
-                        semantic: semantic.as_deref().map(Into::into),
-                        blend_source: blend_source.or(global.io.blend_source),
-                        ..global.io.clone()
-                    };
-                    self.declare(variable, declared.unwrap_or(global.ty), io);
+                    let variable = variable.or_else(|| self.add_unread(varying, declared?));
+                    for (variable, declared) in [(variable, declared), (per_vertex, None)] {
+                        let Some(variable) = variable else { continue };
+                        let global = self.module.global(variable);
+                        let io = Io {
+                            location: Some(*location),
+                            has_implicit_location: *is_implicit,
+                            semantic: semantic.as_deref().map(Into::into),
+                            blend_source: blend_source.or(global.io.blend_source),
+                            ..global.io.clone()
+                        };
+                        self.declare(variable, declared.unwrap_or(global.ty), io);
+                    }
                 }
                 (&Role::BuiltIn { built_in, index }, Some(variable)) => match BuiltIn::from_u32(built_in) {
                     Some(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {
@@ -95,13 +100,16 @@ impl Interface<'_> {
     }
 
     /// A parameter and a member of the result may share a name, and an `inout` parameter a location.
-    fn variable_of(&self, varying: &Varying) -> Option<ValueId> {
+    fn variable_of(&self, varying: &Varying, is_per_vertex: bool) -> Option<ValueId> {
         let module = &*self.module;
         let mut named = module.entry_points[self.entry].interface.clone();
         named.retain(|&variable| {
             let global = module.global(variable);
             let name = module.name(variable).map_or("", |name| name);
-            global.class == self.class && global.io.built_in.is_none() && name == varying.path
+            global.class == self.class
+                && global.io.built_in.is_none()
+                && global.io.is_per_vertex == is_per_vertex
+                && name == varying.path
         });
         let exact = named.iter().find(|&&variable| module.global(variable).io.location == Some(varying.compiled_at));
         exact.or(named.first()).copied()
