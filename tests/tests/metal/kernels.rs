@@ -185,6 +185,37 @@ fn or_across_four_in_a_row() {
 }
 
 #[test]
+fn hlsl_and_slang_take_derivatives_too() {
+    let hlsl = "RWStructuredBuffer<uint> words : register(u0);
+        [numthreads(2, 2, 1)] void main(uint index : SV_GroupIndex) { words[index] = uint(ddy(float(words[index]))); }";
+    // The fragment stage shares the function.
+    let slang = "RWStructuredBuffer<uint> words;
+        float slope(float value) { return ddy(value); }
+        [shader(\"compute\")] [DerivativeGroupQuad] [numthreads(2, 2, 1)]
+        void slopes(uint index : SV_GroupIndex) { words[index] = uint(slope(float(words[index]))); }
+        [shader(\"fragment\")] float4 paint(float shade : SHADE) : SV_Target { return slope(shade); }";
+    for (name, source) in [("slopes.comp.hlsl", hlsl), ("slopes.slang", slang)] {
+        assert_eq!(results(&translate(name, source, &only_metal()), &[1, 2, 4, 8]), [3, 6, 3, 6], "{name}");
+    }
+}
+
+#[test]
+fn a_texture_that_wgsl_declares_for_both_gets_the_access_that_it_needs() {
+    for (statement, access) in [
+        ("words[0] = textureDimensions(image).x", "read"),
+        ("words[0] = textureLoad(image, vec2(0)).x", "read"),
+        ("textureStore(image, vec2(0), vec4(words[0]))", "write"),
+    ] {
+        let source = format!(
+            "@group(0) @binding(0) var<storage, read_write> words: array<u32, 1>;
+            @group(0) @binding(1) var image: texture_storage_2d<rg32uint, read_write>;
+            @compute @workgroup_size(1) fn main() {{ {statement}; }}"
+        );
+        assert_in_order(&translate("narrow.wgsl", &source, &only_metal()), &[&format!("access::{access}>")]);
+    }
+}
+
+#[test]
 fn a_format_that_metal_cannot_both_read_and_write_is_refused() {
     let program = |format: &str, target: &str| {
         kernel(&format!(

@@ -60,5 +60,17 @@ fn a_member_may_be_named_like_a_type() {
         struct Scene { Light: Light, fill: Light, Scene: array<Light, 1> }
         @group(0) @binding(0) var<storage, read_write> s: Scene;
         @compute @workgroup_size(1) fn main() { s.fill = s.Light; s.Scene[0] = s.Light; }";
-    assert_eq!(run(&translate("member.wgsl", wgsl, &only_metal()), &[(0, 0, &[5, 0, 0])], &[]), [5; 3]);
+    let hlsl = "
+        struct Light { uint c; };
+        struct Scene { Light Light; Light Fill; Light Rest[1]; };
+        RWStructuredBuffer<Scene> s : register(u0);
+        [numthreads(1, 1, 1)] void main() { s[0].Fill = s[0].Light; s[0].Rest[0] = s[0].Light; }";
+    let glsl = "#version 450
+        struct Light { uint c; };
+        struct Scene { Light Light; Light Fill; Light Rest[1]; };
+        layout(binding = 0) buffer Data { Scene s; };
+        void main() { s.Fill = s.Light; s.Rest[0] = s.Light; }";
+    for (name, source) in [("member.wgsl", wgsl), ("member.comp.hlsl", hlsl), ("member.comp", glsl)] {
+        assert_eq!(run(&translate(name, source, &only_metal()), &[(0, 0, &[5, 0, 0])], &[]), [5; 3], "{name}");
+    }
 }

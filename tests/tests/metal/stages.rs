@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use shaderx::compiler::model::{MslSlot, Program, Role, VertexFunctions};
 use shaderx::compiler::{Options, Target};
 use shaderx_tests::msl::{self, Dispatch, Number};
-use shaderx_tests::shader;
+use shaderx_tests::shader::{self, Shader};
+use shaderx_tests::spirv::Flavor;
 
-use crate::{assert_refuses, bytes_of, checked_msl, glsl, only_metal, translate};
+use crate::{assert_in_order, assert_refuses, bytes_of, checked_msl, glsl, only_metal, translate};
 
 type Outputs = BTreeMap<String, Vec<Number>>;
 
@@ -158,7 +159,7 @@ fn every_language_reads_the_vertices_and_chosen_points_alike() {
         (
             "a.frag.hlsl",
             "float4 main(float2 uv : TEXCOORD) : SV_Target {
-                return float4(EvaluateAttributeAtSample(uv, 2) + EvaluateAttributeAtCentroid(uv), EvaluateAttributeSnapped(uv, int2(4, -2)));
+                return float4(EvaluateAttributeAtSample(uv, 2) + EvaluateAttributeCentroid(uv), EvaluateAttributeSnapped(uv, int2(4, -2)));
             }",
         ),
     ];
@@ -168,4 +169,34 @@ fn every_language_reads_the_vertices_and_chosen_points_alike() {
             assert_eq!(run(other), run(&sources[0]), "{}", other.0);
         }
     }
+}
+
+#[test]
+fn a_fragment_stage_reads_no_clip_distance_that_is_never_written() {
+    let fragment = "#version 450
+        in float gl_ClipDistance[2];
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(gl_ClipDistance[1]); }";
+    let link = |writes: &str| {
+        let vertex = format!("#version 450\nvoid main() {{ gl_Position = vec4(0); {writes} }}");
+        let texts = [("a.vert".to_owned(), vertex), ("a.frag".to_owned(), fragment.to_owned())];
+        let shaders: Vec<_> = Shader::compile_texts(&texts, Flavor::PLAIN).into_iter().map(Result::unwrap).collect();
+        shader::translate(&shaders, &only_metal()).map(drop).map_err(|failure| failure.to_string())
+    };
+    assert_eq!(link("gl_ClipDistance[1] = 1.0;"), Ok(()));
+    for too_few in ["", "gl_ClipDistance[0] = 1.0;"] {
+        assert!(link(too_few).unwrap_err().contains("clip distances that the vertex stage never writes"));
+    }
+}
+
+#[test]
+fn hlsl_asks_whether_a_texel_is_mapped() {
+    let source = "Texture2D<float4> map : register(t0);
+        SamplerState linear_ : register(s0);
+        float4 main(float2 uv : UV) : SV_Target {
+            uint status;
+            float4 texel = map.Sample(linear_, uv, int2(0, 0), 0.0, status);
+            return CheckAccessFullyMapped(status) ? texel : 0.0;
+        }";
+    assert_in_order(&translate("mapped.frag.hlsl", source, &only_metal()), &[".sparse_sample(", ".resident()"]);
 }

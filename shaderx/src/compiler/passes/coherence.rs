@@ -179,5 +179,8 @@ fn fence(b: &mut Builder<'_>, is_device: bool) {
     }
     let scope = if is_device { Scope::Device } else { Scope::Workgroup };
     let operands = [b.uint(scope as u32), b.uint(semantics.bits())];
-    b.push(Inst { coherence: Coherence::Coherent, ..Inst::statement(Op::MemoryBarrier, &operands, b.line) });
+    let previous = b.function.blocks.last().and_then(|block| block.insts.last());
+    if previous.is_none_or(|previous| previous.op != Op::MemoryBarrier || previous.args != operands) {
+        b.push(Inst { coherence: Coherence::Coherent, ..Inst::statement(Op::MemoryBarrier, &operands, b.line) });
+    }
 }

@@ -164,7 +164,11 @@ pub(super) fn store(b: &mut Builder<'_>, plan: &Plan, place: Place, indices: &[V
             let pointer = place.pointer(b, indices);
             let ty = b.pointee(pointer);
             let (one, zero) = (b.splat(ty, 1), b.splat(ty, 0));
-            let bytes = b.select(value, one, zero);
+            let bytes = match b.bits(value) {
+                _ if b.is_zero(value) => zero,
+                Some(_) => one,
+                None => b.select(value, one, zero),
+            };
             b.store(pointer, bytes);
         }
         (Shape::Transposed(rows), []) => {

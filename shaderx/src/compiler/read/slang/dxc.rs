@@ -67,6 +67,7 @@ fn respell_word(files: &Files<'_>, outline: &Outline, index: usize, edits: &mut 
         // It is the default, and Slang takes it to contradict `noperspective`.
         b"linear" if outline.is_identifier(index + 1) => edits.replace_one(index, ""),
         b"class" if outline.text_before(index) != "enum" => edits.replace_one(index, "struct"),
+        b"EvaluateAttributeCentroid" => edits.replace_one(index, "EvaluateAttributeAtCentroid"),
         b"template" if next == "<" => {
             let error = files.error(outline.tokens[index].at, "Slang's compiler does not read HLSL's templates");
             return Err(error.help(

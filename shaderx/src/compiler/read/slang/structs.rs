@@ -2,10 +2,11 @@
 //!
 //! ```text
 //! struct S { int n; void next() { n++; } };    ->    struct S { int n; [mutating] void next() { n++; } };
+//! struct S { Light Light; Light fill; };       ->    struct S { ::Light Light; ::Light fill; };
 //! (S)1                                         ->    shaderx_cast_S(1)
 //! ```
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::outline::{Item, Kind, Outline};
 use super::parameters::is_out_argument;
@@ -16,6 +17,41 @@ const ASSIGNMENTS: [&str; 13] = ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", 
 pub(super) fn respell(outline: &Outline, edits: &mut Edits) {
     mark_mutating_methods(outline, edits);
     respell_casts(outline, edits);
+    qualify_hidden_types(outline, edits);
+}
+
+/// In Slang a member hides a struct of its name from the other members.
+fn qualify_hidden_types(outline: &Outline, edits: &mut Edits) {
+    let mut structs: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
+    for item in outline.items.iter().filter(|item| outline.is_global(item)) {
+        if let Kind::Struct { name } = item.kind {
+            structs.entry(outline.text(name)).or_default().push(item);
+        }
+    }
+    for member in outline.items.iter().filter(|item| !outline.is_global(item)) {
+        let Kind::Variables(declarators) = &member.kind else { continue };
+        let Some(first) = declarators.first() else { continue };
+        for token in (member.head.start..first.name).filter(|&token| outline.text_before(token) != "::") {
+            let word = outline.text(token);
+            // Of several in different namespaces, only the compiler knows which is meant.
+            if let Some([hidden]) = structs.get(word).map(Vec::as_slice)
+                && fields_beside(outline, member).contains(&word)
+            {
+                edits.replace_one(token, &format!("::{}", outline.qualified(hidden, word)));
+            }
+        }
+    }
+}
+
+/// The names of the fields of the struct that an item is in.
+fn fields_beside<'o>(outline: &'o Outline, member: &Item) -> Vec<&'o str> {
+    let mut fields = Vec::new();
+    for item in outline.items.iter().filter(|item| item.parent == member.parent) {
+        if let Kind::Variables(declarators) = &item.kind {
+            fields.extend(declarators.iter().map(|declarator| outline.text(declarator.name)));
+        }
+    }
+    fields
 }
 
 /// Any method of HLSL may change its object, and one of Slang only if it is `[mutating]`. If this
@@ -40,12 +76,8 @@ fn is_method(outline: &Outline, item: &Item) -> bool {
 }
 
 fn changes_its_object(outline: &Outline, method: &Item, mutating: &BTreeSet<&str>) -> bool {
-    let mut fields = vec!["this"];
-    for item in outline.items.iter().filter(|item| item.parent == method.parent) {
-        if let Kind::Variables(declarators) = &item.kind {
-            fields.extend(declarators.iter().map(|declarator| outline.text(declarator.name)));
-        }
-    }
+    let mut fields = fields_beside(outline, method);
+    fields.push("this");
     for index in method.body.clone().unwrap_or_default() {
         let (word, before) = (outline.text(index), outline.text_before(index));
         if before != "." && mutating.contains(word) {
