@@ -4,6 +4,5 @@ layout(binding = 0) uniform Eyes { mat4 view[2]; };
 layout(location = 0) in vec4 position;
 void main() { gl_Position = view[gl_ViewIndex] * position; } // refused: multiview
 // differs from SPIRV-Cross: views are Metal's vertex amplification, where it draws one view or more instances.
-//   - const uint gl_ViewIndex = 0;
-//   - reference_main(
-//   + reference_main(uint gl_ViewIndex [[amplification_id]],
+//   - gl_ViewIndex = 0
+//   + gl_ViewIndex = __msl_input::amplification_id()

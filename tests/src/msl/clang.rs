@@ -29,7 +29,10 @@ const RUNNER: [&str; 3] = ["main", "threads", "textures"];
 pub struct Clang {
     program: String,
     cache: PathBuf,
+    /// What the namespace `metal` declares.
     library_names: BTreeSet<String>,
+    /// The last part of the name of each function, method, type and input attribute that Metal code may use.
+    pub words: BTreeSet<String>,
 }
 
 pub static CLANG: LazyLock<Clang> = LazyLock::new(Clang::prepare);
@@ -48,10 +51,20 @@ impl Clang {
             fill_cache(&program, &cache);
         }
         let names = fs::read_to_string(cache.join("names")).expect("the cache is complete");
-        let names = names.lines().filter_map(|name| name.strip_prefix("metal::"));
-        // The list has template parameters too, which start with a capital.
-        let library_names = names.filter(|name| !name.starts_with(char::is_uppercase)).map(str::to_owned).collect();
-        Self { program, cache, library_names }
+        let (mut library_names, mut words) = (BTreeSet::new(), BTreeSet::new());
+        for (scope, name) in names.lines().filter_map(|path| path.rsplit_once("::")) {
+            // The list has template parameters too, which start with a capital.
+            if name.starts_with(char::is_uppercase) {
+                continue;
+            }
+            if scope == "metal" {
+                library_names.insert(name.to_owned());
+            }
+            if scope == "__msl_input" || scope.starts_with("metal") && !scope.contains("__") {
+                words.insert(name.to_owned());
+            }
+        }
+        Self { program, cache, library_names, words }
     }
 
     /// Compiles the units as one file, each in the namespace that [`namespace`] names.
@@ -108,7 +121,7 @@ fn fill_cache(program: &str, cache: &Path) {
         clang("-O1", &format!("-c -o {part}.o"), &format!("runner/{part}.c"));
     }
     let names = clang(FLAGS, "-fsyntax-only -Xclang -ast-list", "include/metal_stdlib");
-    let names: BTreeSet<_> = names.split_inclusive('\n').filter(|name| name.matches("::").count() == 1).collect();
+    let names: BTreeSet<_> = names.split_inclusive('\n').collect();
     fs::write(scratch.path().join("names"), String::from_iter(names)).expect("the target folder is writable");
     // This fails only if another program has just filled the cache.
     _ = fs::rename(&scratch, cache);

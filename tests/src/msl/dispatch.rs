@@ -28,7 +28,7 @@ pub struct Dispatch<'a> {
     /// The buffers.
     pub buffers: Vec<Buffer>,
     /// The id of the texture, sampler or acceleration structure at each attribute and slot. The ids of an
-    /// array count up from its first.
+    /// array count up from its first. A pointer at a slot that no buffer has takes this as its address.
     pub handles: BTreeMap<(&'static str, u32), u64>,
     /// The function constants that are set, by index.
     pub constants: BTreeMap<u32, Value>,

@@ -78,7 +78,8 @@ fn resource(dispatch: &Dispatch, parameter: &Declaration) -> Option<Result<Strin
     let argument = if parameter.is_indirect() {
         let dereference = if parameter.has("&") { "*" } else { "" };
         let index = dispatch.buffers.iter().position(|buffer| buffer.slot == Some(slot));
-        index.map(|index| format!("{dereference}({}){}ul", ty.replace('&', "*"), dispatch.address(index)))
+        let address = index.map(|index| dispatch.address(index)).or(dispatch.handles.get(&(kind, slot)).copied());
+        address.map(|address| format!("{dereference}({}){address}ul", ty.replace('&', "*")))
     } else {
         dispatch.handles.get(&(kind, slot)).map(|id| format!("__msl_input::__handles<{ty}>({id}ul)"))
     };

@@ -16,7 +16,7 @@ mod rules;
 mod run;
 mod tokens;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shaderx::compiler::model::Msl;
 
@@ -46,6 +46,25 @@ pub fn check_all(files: &[&Msl]) -> Vec<Result<(), String>> {
 fn unit_of(msl: &Msl, outline: &Outline) -> Result<Unit, String> {
     check_rules(msl, outline, &BTreeMap::new())?;
     Ok(Unit::new(msl, outline, rewrite::to_opencl(outline, &BTreeMap::new(), false), &BTreeMap::new()))
+}
+
+/// The names that the stand-in declares: functions, methods, types, constants and the attributes of inputs.
+pub fn library_words() -> &'static BTreeSet<String> {
+    &CLANG.words
+}
+
+/// Runs each function, and returns the words of their files, but for those in statements that no thread reached.
+pub fn reached_words(dispatches: &[Dispatch]) -> Result<BTreeSet<String>, String> {
+    let recording: Vec<_> = dispatches.iter().map(|it| Dispatch { records_lines: true, ..it.clone() }).collect();
+    let mut words = BTreeSet::new();
+    for (dispatch, outcome) in dispatches.iter().zip(observe_all(&recording)) {
+        let (outline, reached) = (Outline::of(&dispatch.msl.source), outcome?.lines);
+        let in_functions = outline.functions.iter().flat_map(|function| &function.body);
+        let unreached: BTreeSet<_> = in_functions.map(|token| token.line).filter(|it| !reached.contains(it)).collect();
+        let kept = outline.tokens.iter().filter(|token| token.is_word() && !unreached.contains(&token.line));
+        words.extend(kept.map(|token| token.text.to_owned()));
+    }
+    Ok(words)
 }
 
 /// A struct as clang lays it out.

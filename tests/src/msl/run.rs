@@ -77,7 +77,9 @@ fn prepare<'d>(dispatch: &'d Dispatch) -> Result<Prepared<'d>, String> {
 /// An optimised run takes every liberty that Metal's compiler has under the options that the code asks for.
 fn flags(dispatch: &Dispatch) -> Vec<&'static str> {
     if !dispatch.optimised {
-        return vec!["-O0", "-fwrapv", "-ffp-contract=off"];
+        // A C array of one element at a struct's end stands for a runtime-sized one. All others are checked.
+        let bounds = ["-fsanitize=array-bounds", "-fsanitize-trap=array-bounds", "-fstrict-flex-arrays=1"];
+        return [["-O0", "-fwrapv", "-ffp-contract=off"], bounds].concat();
     }
     let mut flags = vec!["-O2", "-ffp-contract=fast"];
     if cfg!(target_arch = "x86_64") {

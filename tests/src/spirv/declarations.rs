@@ -57,6 +57,8 @@ fn binds_as(resource: &Resource, descriptor: DescriptorType) -> bool {
     match resource.kind {
         ResourceKind::Buffer { storage: None, .. } => descriptor == D::UNIFORM_BUFFER,
         ResourceKind::Buffer { .. } => descriptor == D::STORAGE_BUFFER,
+        // Metal and WGSL read a multisampled storage image as they do any other texture.
+        ResourceKind::Texture { multisampled: true, .. } if descriptor == D::STORAGE_IMAGE => true,
         ResourceKind::Texture { .. } => {
             [D::SAMPLED_IMAGE, D::COMBINED_IMAGE_SAMPLER, D::INPUT_ATTACHMENT].contains(&descriptor)
         }

@@ -1,8 +1,8 @@
-//! The Metal judge itself: it must refuse what Metal refuses, and run kernels as Metal does.
+//! The Metal judge itself: it must refuse what Metal refuses, and run functions as Metal does.
 
 use shaderx::compiler::model::{Msl, Value};
 use shaderx::layout::Scalar;
-use shaderx_tests::msl::{self, Dispatch};
+use shaderx_tests::msl::{self, Dispatch, Number};
 
 use crate::{bytes_of, words_of};
 
@@ -130,5 +130,65 @@ fn one_failing_kernel_leaves_the_rest_of_its_batch_alone() {
             Ok(buffers) => assert_eq!((fault, words_of(&buffers[0])), ("", vec![1, 0, 0, 0]), "{body}"),
             Err(error) => assert!(!fault.is_empty() && error.contains(fault), "{body}\n{error}"),
         }
+    }
+}
+
+#[test]
+fn an_optimised_run_takes_the_liberties_of_metals_compiler() {
+    let (big, nan, near_one) = (1e8_f32.to_bits(), f32::NAN.to_bits(), (1.0_f32 + 1.0 / 4096.0).to_bits());
+    // Each expression holds as it is written, for its word. The flag is whether only fast math breaks it.
+    let cases = [
+        ("int(word) + 1 < int(word)", i32::MAX as u32, false),
+        ("x * x - (x + x) == -1.0f", near_one, false),
+        ("x != x", nan, true),
+        ("isnan(x)", nan, true),
+        ("(x + 1.0f) - x == 0.0f", big, true),
+    ];
+    let mut files = Vec::new();
+    for (expression, ..) in cases {
+        let body = format!("uint word = out[0]; float x = as_type<float>(word); out[1] = {expression};");
+        let fast = file((2, 0), &format!("kernel void k(device uint* out [[buffer(0)]]) {{ {body} }}"));
+        let mut safe = fast.clone();
+        safe.options.fast_math = false;
+        files.push([fast, safe]);
+    }
+    let mut dispatches = Vec::new();
+    for ([fast, safe], (_, word, _)) in files.iter().zip(cases) {
+        for (msl, optimised) in [(fast, false), (fast, true), (safe, true)] {
+            let mut dispatch = Dispatch { optimised, ..Dispatch::new(msl, "k", [1; 3]) };
+            dispatch.add_buffer(Some(0), &bytes_of(&[word, 0]));
+            dispatches.push(dispatch);
+        }
+    }
+    let holds: Vec<_> = msl::run_all(&dispatches).into_iter().map(|it| words_of(&it.unwrap()[0])[1] == 1).collect();
+    for (holds, (expression, _, needs_fast_math)) in holds.chunks(3).zip(cases) {
+        assert_eq!(holds, [true, false, needs_fast_math], "{expression}");
+    }
+}
+
+#[test]
+fn a_derivative_needs_its_whole_quad() {
+    let cases = [
+        ((2, 3), "", false),
+        ((2, 3), "if (is_odd) { discard_fragment(); }", false),
+        ((2, 3), "for (int i = 0; i < int(p.x); i++) { dfdy(p.y); }", true),
+        ((2, 3), "if (is_odd) { discard_fragment(); return out; }", true),
+        ((2, 2), "if (is_odd) { discard_fragment(); }", true),
+        ((2, 3), "if (is_odd) { t.sample(s, p.xy); }", true),
+        ((2, 3), "if (is_odd) { t.sample(s, p.xy, level(0)); }", false),
+    ];
+    let files = cases.map(|(version, before, _)| {
+        let parameters = "float4 p [[position]], texture2d<float> t [[texture(0)]], sampler s [[sampler(0)]]";
+        let body =
+            format!("Out out = {{}}; bool is_odd = int(p.x) % 2; {before} out.slope = dfdx(3 * p.x); return out;");
+        file(version, &format!("struct Out {{ float slope [[color(0)]]; }}; fragment Out f({parameters}) {{ {body} }}"))
+    });
+    let handles = [(("texture", 0), 1), (("sampler", 0), 2)];
+    let dispatches =
+        files.each_ref().map(|msl| Dispatch { handles: handles.into(), ..Dispatch::new(msl, "f", [64, 1, 1]) });
+    for ((_, before, lacks_lanes), outcome) in cases.into_iter().zip(msl::observe_all(&dispatches)) {
+        let outcome = outcome.unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(!outcome.missing_lanes.is_empty(), lacks_lanes, "{before}");
+        assert!(lacks_lanes || outcome.outputs.values().all(|&slope| slope == Number::Float(3.0)), "{before}");
     }
 }

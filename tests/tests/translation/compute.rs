@@ -6,9 +6,11 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Target;
+use shaderx::compiler::model::Program;
 use shaderx_tests::gpu::Platform;
 use shaderx_tests::kernel::{Kernel, Output};
-use shaderx_tests::shader::{self, Failure};
+use shaderx_tests::msl;
+use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::{self, Flavor};
 use shaderx_tests::tools::parallel_map;
 
@@ -50,13 +52,13 @@ impl Case {
         parse().unwrap_or_else(|error| panic!("{}: {error}", path.display()))
     }
 
-    fn kernel<'a>(&'a self, variant: &'a Variant) -> Option<Kernel<'a>> {
-        Some(Kernel {
-            spirv: &variant.shader.spirv,
-            program: variant.program.as_ref().ok()?,
+    fn kernel<'a>(&'a self, shader: &'a Shader, program: &'a Program) -> Kernel<'a> {
+        Kernel {
+            spirv: &shader.spirv,
+            program,
             buffers: [bytemuck::cast_slice(&self.input).to_vec(), vec![0; self.expected.len() * 4]],
             constants: &self.spec_constants,
-        })
+        }
     }
 
     fn check_outcome(&self, target: Target, outcome: &Result<(), Failure>) -> Result<(), String> {
@@ -100,7 +102,7 @@ fn compute_cases() {
         for (&target, outcome) in &variant.verdict {
             report.check(variant, target, case.check_outcome(target, outcome));
         }
-        runs.extend(case.kernel(variant).map(|kernel| (variant, case, kernel)));
+        runs.extend(variant.program.iter().map(|program| (variant, case, case.kernel(&variant.shader, program))));
     }
 
     let mut check = |subject: &str, is_raw_spirv, runs: &[&Run], outputs: Vec<Output>| {
@@ -128,6 +130,20 @@ fn compute_cases() {
     report.finish();
 }
 
+/// The words of Metal code that the cases reach when they run.
+pub fn reached_metal_words() -> BTreeSet<String> {
+    let shaders = Shader::compile_all(&cases::all("compute"), Flavor::PLAIN);
+    let options = shader::options(|it| it.targets = [Target::Msl].into());
+    let mut translated = parallel_map(&shaders, |shader| {
+        let shader = shader.as_ref().unwrap();
+        (shader, Case::read(&shader.path), shader::translate(std::slice::from_ref(shader), &options))
+    });
+    translated.retain(|(_, case, _)| !case.refused.contains(&Target::Msl));
+    let kernels: Vec<_> =
+        translated.iter().map(|(shader, case, program)| case.kernel(shader, program.as_ref().unwrap())).collect();
+    msl::reached_words(&kernels.iter().map(|kernel| kernel.dispatch().unwrap()).collect::<Vec<_>>()).unwrap()
+}
+
 /// One run for each valid text of each case.
 fn distinct<'a>(runs: &'a [Run<'a>], target: Target) -> Vec<&'a Run<'a>> {
     let mut seen = BTreeSet::new();
@@ -141,7 +157,7 @@ fn distinct<'a>(runs: &'a [Run<'a>], target: Target) -> Vec<&'a Run<'a>> {
 /// Replaces a case's expected words with as many from its raw SPIR-V.
 fn record(variant: &Variant) {
     let mut case = Case::read(&variant.shader.path);
-    let Some(kernel) = case.kernel(variant) else { return };
-    case.expected = spirv::words(&kernel.run_spirv().unwrap());
+    let Ok(program) = &variant.program else { return };
+    case.expected = spirv::words(&case.kernel(&variant.shader, program).run_spirv().unwrap());
     fs::write(json_path(&variant.shader.path), serde_json::to_string(&case).unwrap() + "\n").unwrap();
 }

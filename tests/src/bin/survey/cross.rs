@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
+use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::model::Program;
-use shaderx_tests::msl::cross::{self, Comparison, Disagreement, Reference};
+use shaderx_tests::msl::cross::{self, Comparison, Disagreement, NamedDifference, Reference};
 use shaderx_tests::render::Agreement;
 use shaderx_tests::shader::Shader;
 use shaderx_tests::tools::parallel_map;
 
-use crate::{excerpt, kept_path};
+use crate::{excerpt, is_wgsl, kept_path};
 
 /// The outcomes of a comparison are large, so only this many shaders have theirs at a time.
 const SHADERS_AT_ONCE: usize = 96;
@@ -48,13 +49,27 @@ pub fn compare(shaders: &[(&Shader, &Program)], keep: Option<&Path>, list: bool)
     Ok(differing)
 }
 
+/// With the differences that the shader's comments name.
+fn reference(shader: &Shader, program: &Program, entry: usize) -> Result<Reference, String> {
+    let spirv = if is_wgsl(&shader.path) {
+        let module = driver::compile(&[Job::new(&shader.path)]).remove(0).module.ok();
+        &module.and_then(|module| cross::spirv_of_wgsl(&module)).ok_or("the WGSL gives no SPIR-V")?
+    } else {
+        &shader.spirv
+    };
+    let mut reference = Reference::translate(spirv, &program.interface, entry)?;
+    let text = fs::read(&shader.path).map_err(|error| error.to_string())?;
+    for difference in NamedDifference::all_in(&String::from_utf8_lossy(&text)) {
+        difference.apply(&mut reference);
+    }
+    Ok(reference)
+}
+
 fn judge(
     entry_points: &[(&Shader, &Program, usize)],
     keep: Option<&Path>,
 ) -> io::Result<Vec<Result<Agreement, Disagreement>>> {
-    let references = parallel_map(entry_points, |(shader, program, entry)| {
-        Reference::translate(&shader.spirv, &program.interface, *entry)
-    });
+    let references = parallel_map(entry_points, |&(shader, program, entry)| reference(shader, program, entry));
     let mut verdicts = BTreeMap::new();
     let (mut owners, mut comparisons) = (Vec::new(), Vec::new());
     for (index, (&(shader, program, entry), reference)) in entry_points.iter().zip(&references).enumerate() {
@@ -74,7 +89,7 @@ fn judge(
         // The run at the default constants comes first. Other constants may not suit the shader.
         let is_first = !verdicts.contains_key(&index);
         if is_first || matches!(result, Err(Disagreement::Differs(_))) {
-            verdicts.insert(index, result.map(|agreed| agreed.agreement));
+            verdicts.insert(index, result);
         }
     }
     Ok(verdicts.into_values().collect())

@@ -106,7 +106,7 @@ impl Survey {
         if self.cross {
             let mut valid = Vec::new();
             for ((shader, verdict), program) in results.iter().zip(&programs) {
-                if let (false, Ok(()), Ok(program)) = (is_wgsl(&shader.path), &verdict[&Target::Msl], program) {
+                if let (Ok(()), Ok(program)) = (&verdict[&Target::Msl], program) {
                     valid.push((*shader, program));
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use shaderx::compiler::model::{Interface, ResourceKind};
+use shaderx::compiler::model::{Interface, Resource, ResourceKind};
 use shaderx::layout::Scalar;
 
 use super::{Comparison, inputs};
@@ -32,9 +32,10 @@ pub fn check(comparison: &Comparison, runs: [(&Dispatch, &Outcome); 2]) -> Resul
         return Err(format!("it promises {given:?}, where {wanted:?} was expected"));
     }
     let interface = &comparison.program.interface;
-    summarize(outputs(&expected.outputs, &actual.outputs))?;
+    summarize(outputs(&with_point_size(&expected.outputs, comparison.draws_points), &actual.outputs))?;
     summarize(texels(interface, &expected.texels, &actual.texels))?;
     summarize(buffers(interface, comparison.entry, &expected.buffers, &actual.buffers))?;
+    summarize(padding(interface, comparison.entry, ours, &actual.buffers))?;
 
     let has_stored = ours.buffers.iter().zip(&actual.buffers).any(|(before, after)| before.bytes != *after);
     let has_output = expected.outputs.values().any(|&number| !is_zero(number) && !is_nan(number));
@@ -64,6 +65,20 @@ fn promises(dispatch: &Dispatch) -> BTreeSet<&'static str> {
     promises
 }
 
+/// The function for points has a size, which is 1 unless the shader writes another. The other has none.
+fn with_point_size(outputs: &BTreeMap<OutputPlace, Number>, draws_points: bool) -> BTreeMap<OutputPlace, Number> {
+    let mut expected = outputs.clone();
+    for &OutputPlace { invocation, .. } in outputs.keys() {
+        let size = OutputPlace { attribute: "point_size".to_owned(), component: 0, invocation };
+        if draws_points {
+            expected.entry(size).or_insert(Number::Float(1.0));
+        } else {
+            expected.remove(&size);
+        }
+    }
+    expected
+}
+
 fn outputs(expected: &BTreeMap<OutputPlace, Number>, actual: &BTreeMap<OutputPlace, Number>) -> Vec<String> {
     let describe = |place: &OutputPlace, difference| {
         format!(
@@ -76,15 +91,14 @@ fn outputs(expected: &BTreeMap<OutputPlace, Number>, actual: &BTreeMap<OutputPla
         match actual.get(place) {
             Some(&given) => differences.extend(differ(wanted, given).map(|it| describe(place, it))),
             // Both leave out some outputs that are declared and never written.
-            None if is_zero(wanted) || place.attribute.starts_with("user(clip") => {}
+            None if is_zero(wanted) => {}
             None => differences.push(describe(place, format!("expected {wanted}, got nothing"))),
         }
     }
     // Further components of an output are padding.
     let known: BTreeSet<_> = expected.keys().map(|place| &place.attribute).collect();
     for (place, &given) in actual.iter().filter(|(place, _)| !known.contains(&place.attribute)) {
-        let is_default = if place.attribute == "point_size" { given == Number::Float(1.0) } else { is_zero(given) };
-        if !is_default {
+        if !is_zero(given) {
             differences.push(describe(place, format!("expected nothing, got {given}")));
         }
     }
@@ -121,7 +135,6 @@ fn channel_count(kind: &ResourceKind) -> u32 {
     channels.chars().filter(char::is_ascii_alphabetic).count() as u32
 }
 
-/// Padding is not compared, since SPIRV-Cross's stores may write it.
 fn buffers(interface: &Interface, entry: usize, expected: &[Vec<u8>], actual: &[Vec<u8>]) -> Vec<String> {
     let mut differences = Vec::new();
     let mut pairs = expected.iter().zip(actual);
@@ -145,6 +158,31 @@ fn buffers(interface: &Interface, entry: usize, expected: &[Vec<u8>], actual: &[
         for word in words {
             let difference = leaf_difference(word, expected, actual);
             differences.extend(difference.map(|it| format!("addressed byte {}: {it}", word.offset)));
+        }
+    }
+    differences
+}
+
+/// SPIRV-Cross's stores may write padding, so it is held to what it was before the run.
+fn padding(interface: &Interface, entry: usize, before: &Dispatch, after: &[Vec<u8>]) -> Vec<String> {
+    let mut differences = Vec::new();
+    let mut pairs = before.buffers.iter().map(|buffer| &buffer.bytes).zip(after);
+    for resource in inputs::resources(interface, entry) {
+        let is_view = |it: &&Resource| (it.set, it.binding) == (resource.set, resource.binding);
+        // One view's padding may be another's member.
+        let has_one_view = interface.resources.iter().filter(is_view).count() == 1;
+        let ResourceKind::Buffer { ty, .. } = &resource.kind else { continue };
+        for (before, after) in pairs.by_ref().take(element_count(resource) as usize) {
+            if before == after || !has_one_view {
+                continue;
+            }
+            let mut is_padding = vec![true; before.len()];
+            for leaf in gpu::leaves(ty, before.len()) {
+                is_padding[leaf.offset..][..leaf.scalar.size() as usize].fill(false);
+            }
+            let changed = (0..before.len()).filter(|&at| is_padding[at] && before[at] != after[at]);
+            differences
+                .extend(changed.map(|at| format!("`{}` byte {at}: expected the padding to stay", resource.name)));
         }
     }
     differences

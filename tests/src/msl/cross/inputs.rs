@@ -32,8 +32,10 @@ pub fn buffers(interface: &Interface, entry: usize) -> Vec<Bound> {
     for resource in resources {
         let ResourceKind::Buffer { ref ty, min_size, .. } = resource.kind else { continue };
         let mut rng = Rng::with_seed(dispatch::handle_id(resource));
+        // SPIRV-Cross may write the padding after a last vector of three.
+        let size = gpu::plausible_size(ty, min_size).next_multiple_of(16);
         for _ in 0..element_count(resource) {
-            let bytes = gpu::fill(ty, gpu::plausible_size(ty, min_size), |leaf| {
+            let bytes = gpu::fill(ty, size, |leaf| {
                 has_addresses |= leaf.scalar == Scalar::U64;
                 if leaf.scalar == Scalar::U64 { address_in(heap, &mut rng) } else { gpu::plausible(leaf, &mut rng) }
             });

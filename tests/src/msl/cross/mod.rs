@@ -2,14 +2,16 @@
 
 mod differences;
 mod inputs;
+mod named_differences;
 mod reference;
 
 use std::collections::BTreeMap;
 
-use shaderx::compiler::model::{Program, Value};
+use shaderx::compiler::model::{Program, Stage, Value};
 
-pub use self::reference::Reference;
-use super::{Dispatch, Outcome, observe_all};
+pub use self::named_differences::NamedDifference;
+pub use self::reference::{Reference, spirv_of_wgsl};
+use super::{Dispatch, observe_all};
 use crate::gpu::webgpu;
 use crate::render::{self, Agreement};
 
@@ -29,6 +31,8 @@ pub struct Comparison<'a> {
     pub constants: BTreeMap<u32, Value>,
     /// Whether shaderx's code is optimised, with fast math.
     pub optimised: bool,
+    /// Which of a vertex entry point's two functions is run.
+    pub draws_points: bool,
 }
 
 /// Why a comparison shows no agreement.
@@ -49,47 +53,58 @@ impl std::fmt::Display for Disagreement {
     }
 }
 
-/// Two runs that agree.
-#[derive(Clone, Debug)]
-pub struct Agreed {
-    /// How much that proves.
-    pub agreement: Agreement,
-    /// What shaderx's code did.
-    pub outcome: Outcome,
-}
-
 impl<'a> Comparison<'a> {
     /// Unoptimised, with the constants at their defaults.
     pub fn new(program: &'a Program, entry: usize, reference: &'a Reference) -> Self {
-        Self { program, entry, reference, constants: BTreeMap::new(), optimised: false }
+        Self { program, entry, reference, constants: BTreeMap::new(), optimised: false, draws_points: false }
     }
 
-    /// That one, and another with other constants if the program has any.
+    /// That one, one with other constants if the program has any, and one for points if it is of the vertex stage.
     pub fn each(program: &'a Program, entry: usize, reference: &'a Reference) -> Vec<Self> {
-        let plain = Self::new(program, entry, reference);
+        let mut each = vec![Self::new(program, entry, reference)];
         let constants = render::other_constants(&program.interface);
-        if constants.is_empty() { vec![plain] } else { vec![plain.clone(), Self { constants, ..plain }] }
+        if !constants.is_empty() {
+            each.push(Self { constants, ..each[0].clone() });
+        }
+        if program.interface.entry_points[entry].stage == Stage::Vertex {
+            each.push(Self { draws_points: true, ..each[0].clone() });
+        }
+        each
     }
 
     /// shaderx's run and the reference's.
     fn dispatches(&self) -> Result<[Dispatch<'a>; 2], String> {
-        let buffers = inputs::buffers(&self.program.interface, self.entry);
-        let numbers = self.constants.iter().map(|(&id, &value)| (id, webgpu::number(value))).collect();
-        let mut ours = Dispatch::of_program(self.program, self.entry, &buffers, &numbers)?;
-        if self.program.interface.entry_points[self.entry].workgroup_size.is_some() {
-            ours.workgroups = [2, 1, 1];
+        let mut ours = Dispatch { optimised: self.optimised, ..dispatch(self.program, self.entry, &self.constants)? };
+        if let Some(functions) = ours.msl.functions_of(&self.program.interface.entry_points[self.entry]) {
+            ours.entry.clone_from(if self.draws_points { &functions.for_points } else { &functions.for_triangles });
         }
-        (ours.optimised, ours.records_lines, ours.cpu_seconds) = (self.optimised, !self.optimised, CPU_SECONDS);
-        let mut theirs = self.reference.dispatch(&ours, &buffers);
+        let mut theirs = self.reference.dispatch(&ours, &inputs::buffers(&self.program.interface, self.entry));
         // It takes some as macros that shaderx takes as function constants, and the other way round.
         theirs.constants.clone_from(&self.constants);
-        theirs.macros.extend(numbers.iter().map(|(id, it)| (format!("SPIRV_CROSS_CONSTANT_ID_{id}"), it.to_string())));
+        for (id, &value) in &self.constants {
+            theirs.macros.insert(format!("SPIRV_CROSS_CONSTANT_ID_{id}"), webgpu::number(value).to_string());
+        }
         Ok([ours, theirs])
     }
 }
 
+/// shaderx's code for an entry point, with the inputs of a comparison.
+pub fn dispatch<'a>(
+    program: &'a Program,
+    entry: usize,
+    constants: &BTreeMap<u32, Value>,
+) -> Result<Dispatch<'a>, String> {
+    let numbers = constants.iter().map(|(&id, &value)| (id, webgpu::number(value))).collect();
+    let mut dispatch = Dispatch::of_program(program, entry, &inputs::buffers(&program.interface, entry), &numbers)?;
+    if program.interface.entry_points[entry].workgroup_size.is_some() {
+        dispatch.workgroups = [2, 1, 1];
+    }
+    dispatch.cpu_seconds = CPU_SECONDS;
+    Ok(dispatch)
+}
+
 /// Makes the comparisons with few compiler starts. A run that several share is made once.
-pub fn compare_all(comparisons: &[Comparison]) -> Vec<Result<Agreed, Disagreement>> {
+pub fn compare_all(comparisons: &[Comparison]) -> Vec<Result<Agreement, Disagreement>> {
     let mut dispatches: Vec<Dispatch> = Vec::new();
     let mut place_of = |dispatch| {
         dispatches.iter().position(|known| *known == dispatch).unwrap_or_else(|| {
@@ -104,8 +119,7 @@ pub fn compare_all(comparisons: &[Comparison]) -> Vec<Result<Agreed, Disagreemen
         let expected = outcomes[theirs].as_ref().map_err(|error| Disagreement::NoReference(error.clone()))?;
         let actual = outcomes[ours].as_ref().map_err(|error| Disagreement::Differs(error.clone()))?;
         let runs = [(&dispatches[theirs], expected), (&dispatches[ours], actual)];
-        let agreement = differences::check(comparison, runs).map_err(Disagreement::Differs)?;
-        Ok(Agreed { agreement, outcome: actual.clone() })
+        differences::check(comparison, runs).map_err(Disagreement::Differs)
     };
     comparisons.iter().zip(pairs).map(judge).collect()
 }

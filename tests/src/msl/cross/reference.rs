@@ -4,20 +4,24 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use ash::vk::DescriptorType;
-use rspirv::spirv::Op;
-use shaderx::compiler::model::{Interface, Msl, MslSlot, Resource, ResourceKind, Role, Stage};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, Op};
+use shaderx::compiler::Module;
+use shaderx::compiler::model::{Dimension, Interface, Msl, MslSlot, Resource, ResourceKind, Role, Stage};
 
 use crate::msl::dispatch::{Bound, UNSIZED_LEN, element_count, handle_id};
 use crate::msl::{Buffer, Dispatch};
 use crate::spirv::{self, declarations};
-use crate::tools;
+use crate::{tools, wgsl};
 
 const VERSION: (u8, u8) = (3, 0);
 const ENTRY_POINT: &str = "reference_main";
 
 /// What MoltenVK asks for on Apple's GPUs, with each binding number as its slot.
 const OPTIONS: &str = "--msl --msl-version 30000 --msl-decoration-binding --msl-texture-buffer-native \
-    --msl-texture-1d-as-2d --msl-check-discarded-frag-stores --force-zero-initialized-variables";
+    --msl-check-discarded-frag-stores --force-zero-initialized-variables";
+
+const VERSION_WORD: usize = 1;
+const BOUND_WORD: usize = 3;
 
 /// The slots that SPIRV-Cross chooses itself. Declared resources are moved past them.
 const PUSH_CONSTANT_SLOT: u32 = 0;
@@ -66,6 +70,8 @@ impl Reference {
     /// Has SPIRV-Cross translate the entry point number `entry` of a program's only module.
     pub fn translate(words: &[u32], interface: &Interface, entry: usize) -> Result<Self, String> {
         let mut words = words.to_vec();
+        // From 1.4 on it finds only the resources that the entry point lists, which older assembly does not.
+        words[VERSION_WORD] = words[VERSION_WORD].min(0x0001_0300);
         let slots = rebind(&mut words, interface, entry)?;
         let entry_point = &interface.entry_points[entry];
         let stage = match entry_point.stage {
@@ -80,6 +86,14 @@ impl Reference {
         if interface.resources.iter().any(|it| matches!(it.msl, Some(MslSlot::Color(_)))) {
             command.arg("--msl-framebuffer-fetch");
         }
+        // Only WGSL's sampled textures stay one-dimensional.
+        if !interface
+            .resources
+            .iter()
+            .any(|it| matches!(it.kind, ResourceKind::Texture { dimension: Dimension::D1, .. }))
+        {
+            command.arg("--msl-texture-1d-as-2d");
+        }
         let text = tools::pipe(&mut command, bytemuck::cast_slice(&size_resource_arrays(&words)))?;
         Ok(Self { msl: Msl::new(fit_to_stand_in(&String::from_utf8_lossy(&text)), VERSION), slots })
     }
@@ -87,7 +101,7 @@ impl Reference {
     /// The run that corresponds to `ours`, whose first buffers are `buffers`.
     pub(super) fn dispatch<'a>(&'a self, ours: &Dispatch<'a>, buffers: &[Bound]) -> Dispatch<'a> {
         let mut dispatch = Dispatch { msl: &self.msl, entry: ENTRY_POINT.to_owned(), ..ours.clone() };
-        (dispatch.is_reference, dispatch.optimised, dispatch.records_lines) = (true, false, false);
+        (dispatch.is_reference, dispatch.optimised) = (true, false);
         dispatch.handles.clone_from(&self.slots.handles);
         dispatch.buffers.truncate(buffers.len());
         let mut next_slots = self.slots.buffers.clone();
@@ -105,6 +119,19 @@ impl Reference {
     }
 }
 
+/// The SPIR-V that stands for WGSL: what shaderx makes of it before Metal's passes.
+pub fn spirv_of_wgsl(module: &Module) -> Option<Vec<u32>> {
+    let words = wgsl::lowered(module)?;
+    let per_sample = [&[Decoration::Sample as u32][..], &[Decoration::BuiltIn as u32, BuiltIn::SampleId as u32]];
+    let is_decoration = |it: &[u32]| it[0] & 0xffff == Op::Decorate as u32 && per_sample.contains(&&it[2..]);
+    if spirv::instructions(&words).any(|range| is_decoration(&words[range])) {
+        return Some(words);
+    }
+    // shaderx declares every capability, and SPIRV-Cross takes this one as a request.
+    let is_request = |op, it: &[u32]| op == Op::Capability && it[1] == Capability::SampleRateShading as u32;
+    Some(spirv::replace_instructions(&words, |op, it| is_request(op, it).then(Vec::new)))
+}
+
 /// Gives each resource a binding of its own in set 0, with room for its elements.
 fn rebind(words: &mut [u32], interface: &Interface, entry: usize) -> Result<Slots, String> {
     let mut slots = Slots::default();
@@ -117,6 +144,10 @@ fn rebind(words: &mut [u32], interface: &Interface, entry: usize) -> Result<Slot
         next = next.max(slot + element_count(resource));
         declaration.rebind(words, slot);
         slots.add(resource, slot);
+        if declaration.descriptor == DescriptorType::STORAGE_IMAGE {
+            // The buffer for its atomics: see spirv_cross.h.
+            slots.handles.insert(("buffer", slot), 0);
+        }
         if declaration.descriptor == DescriptorType::COMBINED_IMAGE_SAMPLER
             && let Some(sampler) = interface.resources.get(index + 1).filter(|it| it.role == Role::SplitSampler)
         {
@@ -131,7 +162,6 @@ fn rebind(words: &mut [u32], interface: &Interface, entry: usize) -> Result<Slot
 
 /// SPIRV-Cross takes an unsized array of resources only from a host that tells it the length.
 fn size_resource_arrays(words: &[u32]) -> Vec<u32> {
-    const BOUND_WORD: usize = 3;
     let instruction = |op: Op, operands: &[u32]| [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat();
     let mut pointees = Vec::new();
     let mut pointers = BTreeMap::new();
@@ -157,9 +187,21 @@ fn size_resource_arrays(words: &[u32]) -> Vec<u32> {
     sized
 }
 
-/// Replaces what clang cannot read as C++ for OpenCL with what means the same.
+/// What clang cannot read as C++ for OpenCL, or the stand-in does otherwise, and what means the same here.
+const RESPELLINGS: [(&str, &str); 5] = [
+    ("__attribute__((always_inline))", ""),
+    ("volatile ", ""),
+    ("(gl_HelperInvocation ? ((void)0) : ", "if (!gl_HelperInvocation) ("),
+    ("[spvImage2DAtomicCoord(", "[__spirv_cross_texel_index("),
+    // It adds an overload, and the file is put in a namespace of its own.
+    ("using namespace metal;", "using namespace metal; using metal::sign;"),
+];
+
 fn fit_to_stand_in(source: &str) -> String {
-    let source = source.replace("__attribute__((always_inline))", "");
+    let mut source = source.to_owned();
+    for (theirs, ours) in RESPELLINGS {
+        source = source.replace(theirs, ours);
+    }
     let Some((before, rest)) = source.split_once("struct spvUnsafeArray\n") else { return source };
     let after = rest.split_once("\n};\n").map_or("", |(_, after)| after);
     format!("{before}using spvUnsafeArray = __spirv_cross_array<T, Num>;\n{after}")

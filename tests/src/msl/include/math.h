@@ -9,6 +9,8 @@ namespace metal {
 #define __FROM_LIBM1(T, name) __FUNCTION1(T, name, __builtin_##name##f(a))
 #define __FROM_LIBM2(T, name) __FUNCTION2(T, name, __builtin_##name##f(a, b))
 
+template <class T> constexpr T __least_normal = __is_same(T, half) ? 0x1p-14f : FLT_MIN;
+
 #define __FLOAT_VECTOR_FUNCTIONS(T, V, N) \
   inline T dot(V a, V b) { T sum = a.__v[0] * b.__v[0]; __EACH(N - 1) sum += a[i + 1] * b[i + 1]; return sum; } \
   inline T length_squared(V a) { return dot(a, a); } \
@@ -24,6 +26,7 @@ namespace metal {
   inline bool##N isnan(V a) { return a != a; } \
   inline bool##N isinf(V a) { return abs(a) == INFINITY; } \
   inline bool##N isfinite(V a) { return abs(a) < INFINITY; } \
+  inline bool##N isnormal(V a) { return isfinite(a) && abs(a) >= __least_normal<T>; } \
   inline bool##N isunordered(V a, V b) { return isnan(a) || isnan(b); } \
   inline bool##N isordered(V a, V b) { return !isunordered(a, b); } \
   inline bool##N signbit(V a) { return copysign(V(1), a) < 0; } \
@@ -51,6 +54,7 @@ namespace metal {
   inline bool isnan(T a) { return a != a; } \
   inline bool isinf(T a) { return abs(a) == INFINITY; } \
   inline bool isfinite(T a) { return abs(a) < INFINITY; } \
+  inline bool isnormal(T a) { return isfinite(a) && abs(a) >= __least_normal<T>; } \
   inline bool isunordered(T a, T b) { return isnan(a) || isnan(b); } \
   inline bool isordered(T a, T b) { return !isunordered(a, b); } \
   inline bool signbit(T a) { return copysign(T(1), a) < 0; } \

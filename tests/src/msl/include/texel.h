@@ -87,7 +87,8 @@ struct __lookup {
 struct __texel_address { ulong texture; uint x, y, z, layer, lod, sample; };
 
 extern "C" bool __msl_load_texel(const thread __texel_address *address, thread uint *words);
-extern "C" void __msl_store_texel(const thread __texel_address *address, char kind, const thread uint *words, bool is_atomic);
+extern "C" void __msl_store_texel(const thread __texel_address *address, char kind, const thread uint *words);
+extern "C" device void *__msl_atomic_texel(const thread __texel_address *address, char kind, uint initial);
 extern "C" void __msl_fence(ulong texture);
 
 inline __texel_address __address_of(ulong texture, uint3 point, uint layer, uint lod, uint sample) {
@@ -104,10 +105,15 @@ template <class T> vec<T, 4> __read(__texel_address at) {
   return texel;
 }
 
-template <class T> void __write(__texel_address at, vec<T, 4> texel, bool is_atomic) {
+template <class T> void __write(__texel_address at, vec<T, 4> texel) {
   uint words[4];
   __EACH(4) words[i] = __to_word(texel.__v[i]);
-  __msl_store_texel(&at, __kind<T>, words, is_atomic);
+  __msl_store_texel(&at, __kind<T>, words);
+}
+
+// The first channel, which is the one that atomics work on.
+template <class T> device T *__atomic_texel(__texel_address at) {
+  return (device T *)__msl_atomic_texel(&at, __kind<T>, __to_word(__read<T>(at).x));
 }
 
 // Each texture has sizes of its own. `axis` 3 counts the layers.

@@ -59,19 +59,21 @@ template <class R, class T> R __as_result(vec<T, 4> texel) {
 
 // The variable arguments of the next macros are the coordinate parameters.
 #define __TEXEL_ATOMIC(f, expression, ...) \
-  __READ_WRITE __texel atomic_##f(__VA_ARGS__, __texel b) const { \
-    __texel a = __read<T>(__ADDRESS); \
-    __write(__ADDRESS, __texel(expression), true); \
-    return a; \
+  __READ_WRITE __texel atomic_##f(__VA_ARGS__, __texel value) const { \
+    device T *texel = __atomic_texel<T>(__ADDRESS); \
+    T a = *texel, b = value.x; \
+    *texel = expression; \
+    return __texel(a, 0, 0, 1); \
   }
 #define __TEXEL_ATOMICS(...) \
-  __READABLE __texel atomic_load(__VA_ARGS__) const { return __read<T>(__ADDRESS); } \
-  __WRITABLE void atomic_store(__texel value, __VA_ARGS__) const { __write(__ADDRESS, value, true); } \
+  __READABLE __texel atomic_load(__VA_ARGS__) const { return __texel(+*__atomic_texel<T>(__ADDRESS), 0, 0, 1); } \
+  __WRITABLE void atomic_store(__texel value, __VA_ARGS__) const { *__atomic_texel<T>(__ADDRESS) = value.x; } \
   __READ_WRITE bool atomic_compare_exchange_weak(__VA_ARGS__, thread __texel *expected, __texel desired) const { \
-    __texel found = __read<T>(__ADDRESS); \
-    bool is_exchanged = found.x == expected->x && !__msl_fails_spuriously(); \
-    if (is_exchanged) __write(__ADDRESS, desired, true); \
-    *expected = found; \
+    device T *texel = __atomic_texel<T>(__ADDRESS); \
+    T found = *texel; \
+    bool is_exchanged = found == expected->x && !__msl_fails_spuriously(); \
+    if (is_exchanged) *texel = desired.x; \
+    *expected = __texel(found, 0, 0, 1); \
     return is_exchanged; \
   } \
   __TEXEL_ATOMIC(exchange, b, __VA_ARGS__) __TEXEL_ATOMIC(fetch_add, a + b, __VA_ARGS__) \
@@ -80,7 +82,7 @@ template <class R, class T> R __as_result(vec<T, 4> texel) {
   __TEXEL_ATOMIC(fetch_min, min(a, b), __VA_ARGS__) __TEXEL_ATOMIC(fetch_max, max(a, b), __VA_ARGS__)
 #define __READ(R, rule, ...) __METHOD(Access != access::write, R, read, (__VA_ARGS__), rule, __read<T>(__ADDRESS))
 #define __WRITE(rule, ...) \
-  __WRITABLE void write(__texel value, __VA_ARGS__) const rule { __write(__ADDRESS, value, false); } \
+  __WRITABLE void write(__texel value, __VA_ARGS__) const rule { __write(__ADDRESS, value); } \
   __READ_WRITE void fence() { __msl_fence(__id); }
 #define __TEXELS_WHERE(rule, ...) \
   __READ(__texel, rule, __VA_ARGS__, uint __lod = 0) __WRITE(rule, __VA_ARGS__, uint __lod = 0)

@@ -20,9 +20,10 @@ void die(const char *why) {
 }
 
 static void crashed(int signal) {
-    die(signal == SIGFPE    ? "integer division by zero or overflow"
+    die(signal == SIGFPE ? "integer division by zero or overflow"
         : signal == SIGXCPU ? "it does not end"
-                            : "invalid memory access");
+        : signal == SIGSEGV || signal == SIGBUS ? "invalid memory access"
+        : "an index is out of range, or a function ends without a value");
 }
 
 void __msl_out_of_range(void) { die("an index or a bit field is out of range"); }
@@ -67,7 +68,8 @@ int main(void) {
     size_t length;
     events = open_memstream(&text, &length);
     setrlimit(RLIMIT_CPU, &(struct rlimit){job.cpu_seconds, job.cpu_seconds + 1});
-    signal(SIGFPE, crashed), signal(SIGSEGV, crashed), signal(SIGBUS, crashed), signal(SIGXCPU, crashed);
+    const int signals[] = {SIGFPE, SIGSEGV, SIGBUS, SIGXCPU, SIGILL, SIGTRAP};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) signal(signals[i], crashed);
     run_threads();
     report_texels();
     fclose(events);

@@ -15,6 +15,9 @@ struct texel {
     // A thread need not see its own write until it has called `fence`. Here it does not.
     bool is_unfenced;
     uint32_t writer;
+    // One that only atomics have touched counts as written if it no longer has its first value.
+    bool is_atomic;
+    uint32_t initial;
 };
 
 // A hash table, in which a free place has no kind.
@@ -47,22 +50,37 @@ static struct texel *find(const struct address *address) {
     }
 }
 
+static void add(struct texel *texel) {
+    written[written_count++] = texel;
+    if (written_count == MAX_TEXELS) die("too many texels are written");
+}
+
+static bool has_changed(const struct texel *texel) { return !texel->is_atomic || texel->words[0] != texel->initial; }
+
 // Tells whether the texel has been written.
 bool __msl_load_texel(const struct address *address, uint32_t words[4]) {
     struct texel *texel = find(address);
     if (!texel->kind) return false;
     bool is_stale = job.textures_need_fence && texel->is_unfenced && texel->writer == __msl_invocation();
-    if (is_stale) return false;
+    if (is_stale || !has_changed(texel)) return false;
     memcpy(words, texel->words, sizeof texel->words);
     return true;
 }
 
-void __msl_store_texel(const struct address *address, char kind, const uint32_t words[4], bool is_atomic) {
+void __msl_store_texel(const struct address *address, char kind, const uint32_t words[4]) {
     struct texel *texel = find(address);
-    if (!texel->kind) written[written_count++] = texel;
-    if (written_count == MAX_TEXELS) die("too many texels are written");
-    *texel = (struct texel){*address, kind, .is_unfenced = !is_atomic, .writer = __msl_invocation()};
+    if (!texel->kind) add(texel);
+    *texel = (struct texel){*address, kind, .is_unfenced = true, .writer = __msl_invocation()};
     memcpy(texel->words, words, sizeof texel->words);
+}
+
+void *__msl_atomic_texel(const struct address *address, char kind, uint32_t initial) {
+    struct texel *texel = find(address);
+    if (!texel->kind) {
+        add(texel);
+        *texel = (struct texel){*address, kind, {initial}, .is_atomic = true, .initial = initial};
+    }
+    return texel->words;
 }
 
 void __msl_fence(uint64_t texture) {
@@ -73,6 +91,7 @@ void __msl_fence(uint64_t texture) {
 
 void report_texels(void) {
     for (int i = 0; i < written_count; i++) {
+        if (!has_changed(written[i])) continue;
         struct address at = written[i]->address;
         for (int channel = 0; channel < 4; channel++)
             fprintf(events, "texel %llu %u %u %u %u %u %d %d %u\n", (unsigned long long)at.texture, at.x, at.y, at.z,

@@ -1,20 +1,23 @@
-//! The Metal code of each shader in `cases/graphics` and `cases/metal` does what SPIRV-Cross's does.
+//! The Metal code of each shader in `cases/graphics`, `cases/metal` and `cases/wgsl/drawn` does what SPIRV-Cross's does.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use shaderx::compiler::driver::{self, Job};
 use shaderx::compiler::model::{Program, Stage};
-use shaderx::compiler::{Options, Target};
-use shaderx_tests::msl::cross::{self, Agreed, Comparison, Disagreement, Reference};
+use shaderx::compiler::{self, Module, Options, ResourceOptions, Target};
+use shaderx_tests::msl::cross::{self, Comparison, Disagreement, NamedDifference, Reference};
 use shaderx_tests::render::Agreement;
 use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::Flavor;
 use shaderx_tests::tools::parallel_map;
 
-use super::named_differences::{self, Difference};
 use crate::cases::{self, Report};
 use crate::graphics;
+
+/// Comes before the name of a texture that the host says holds depth.
+const DEPTH_MARK: &str = "// holds depth: ";
 
 /// One entry point of a case in one form.
 pub struct Subject {
@@ -24,12 +27,12 @@ pub struct Subject {
     pub entry: usize,
     /// Before the case's differences are put in.
     uncorrected: Reference,
-    differences: Vec<Difference>,
+    differences: Vec<NamedDifference>,
 }
 
 /// The cases that Metal must take, of those that `list` gives for each folder.
 pub fn paths(list: fn(&str) -> Vec<PathBuf>) -> Vec<PathBuf> {
-    [graphics::translatable(list("graphics"), Target::Msl), list("metal")].concat()
+    [graphics::translatable(list("graphics"), Target::Msl), list("metal"), list("wgsl/drawn")].concat()
 }
 
 pub fn plain_options() -> Options {
@@ -45,19 +48,22 @@ pub fn indirect_options() -> Options {
 
 /// Each distinct text that the cases give from these forms of their SPIR-V. The plain one comes first.
 pub fn subjects(paths: &[PathBuf], flavors: &[Flavor], options: &Options) -> Vec<Subject> {
-    let compile = |&flavor| Shader::compile_all(paths, flavor).into_iter().map(Result::unwrap).collect::<Vec<_>>();
-    let by_flavor: Vec<_> = flavors.iter().map(compile).collect();
+    let by_flavor: Vec<_> = flavors.iter().map(|&flavor| Shader::compile_all(paths, flavor)).collect();
     let of_each_case = parallel_map(&Vec::from_iter(0..paths.len()), |&case| {
-        let differences = named_differences::read(&paths[case]);
+        let (path, differences) = (&paths[case], differences_of(&paths[case]));
+        let forms = match path.extension() {
+            Some(extension) if extension == "wgsl" => vec![lower(path)],
+            _ => by_flavor.iter().map(|shaders| read(shaders[case].clone().unwrap())).collect(),
+        };
         let mut subjects = Vec::new();
         let mut seen = BTreeSet::new();
-        for (shaders, &flavor) in by_flavor.iter().zip(flavors) {
-            let (shader, program) = (&shaders[case], translate(&shaders[case], options));
+        for (form @ (shader, _), &flavor) in forms.iter().zip(flavors) {
+            let program = translate(form, options);
             if !seen.insert(shader::msl(&program.code[0]).unwrap().source.clone()) {
                 continue;
             }
             // A case's edits are written for the code that its plain form gives.
-            let original = if differences.is_empty() { shader } else { &by_flavor[0][case] };
+            let original = if differences.is_empty() { form } else { &forms[0] };
             for (entry, uncorrected) in references(original, options).into_iter().enumerate() {
                 let (shader, program, differences) = (shader.clone(), program.clone(), differences.clone());
                 subjects.push(Subject { shader, flavor, program, entry, uncorrected, differences });
@@ -68,20 +74,44 @@ pub fn subjects(paths: &[PathBuf], flavors: &[Flavor], options: &Options) -> Vec
     of_each_case.into_iter().flatten().collect()
 }
 
-/// One for each entry point.
-fn references(shader: &Shader, options: &Options) -> Vec<Reference> {
-    if let Some(text) = named_differences::written_reference(&shader.path) {
-        return vec![Reference::written(&text, &translate(shader, &plain_options()).interface)];
+/// A case's SPIR-V, and what shaderx has read.
+type Form = (Shader, Module);
+
+fn read(shader: Shader) -> Form {
+    let module = shader.module().unwrap();
+    (shader, module)
+}
+
+fn lower(path: &Path) -> Form {
+    let module = driver::compile(&[Job::new(path)]).remove(0).module.unwrap();
+    (Shader { path: path.to_owned(), spirv: cross::spirv_of_wgsl(&module).unwrap() }, module)
+}
+
+fn differences_of(case: &Path) -> Vec<NamedDifference> {
+    NamedDifference::all_in(&fs::read_to_string(case).unwrap())
+}
+
+/// One for each entry point. Where SPIRV-Cross writes nothing of use, the case has Metal code in `cases/stand_ins`.
+fn references(form @ (shader, _): &Form, options: &Options) -> Vec<Reference> {
+    let stand_in = cases::folder("stand_ins").join(cases::name(&shader.path)).with_added_extension("metal");
+    if let Ok(text) = fs::read_to_string(&stand_in) {
+        assert!(!differences_of(&shader.path).is_empty(), "the case does not say why it has {}", stand_in.display());
+        return vec![Reference::written(&text, &translate(form, &plain_options()).interface)];
     }
-    let interface = translate(shader, options).interface;
+    let interface = translate(form, options).interface;
     let reference = |entry| Reference::translate(&shader.spirv, &interface, entry);
     let references: Result<_, _> = (0..interface.entry_points.len()).map(reference).collect();
     references.unwrap_or_else(|error| panic!("{}: {error}", shader.path.display()))
 }
 
-fn translate(shader: &Shader, options: &Options) -> Program {
+fn translate((shader, module): &Form, options: &Options) -> Program {
+    let mut options = options.clone();
+    let text = fs::read_to_string(&shader.path).unwrap();
+    for name in text.lines().filter_map(|line| line.strip_prefix(DEPTH_MARK)) {
+        options.resources.insert(name.to_owned(), ResourceOptions { depth: true, ..Default::default() });
+    }
     let translated = || -> Result<Program, Failure> {
-        let program = shader::translate(std::slice::from_ref(shader), options)?;
+        let program = shader::guard(|| compiler::translate(std::slice::from_ref(module), &options))?;
         shader::msl(&program.code[0])?;
         Ok(program)
     };
@@ -94,7 +124,7 @@ impl Subject {
         let mut reference = self.uncorrected.clone();
         for (number, difference) in self.differences.iter().enumerate() {
             if Some(number) != left_out {
-                reference.msl.source = difference.apply(&reference.msl.source);
+                difference.apply(&mut reference);
             }
         }
         reference
@@ -108,9 +138,9 @@ impl Subject {
         report.check_shader(&self.shader, Some(self.flavor), Some(&self.program), subject, outcome);
     }
 
-    fn check(&self, result: Result<Agreed, Disagreement>) -> Result<(), String> {
-        let agreed = result.map_err(|disagreement| disagreement.to_string())?;
-        let is_idle = agreed.agreement == Agreement::Blank && !graphics::draws_nothing(&self.shader.path);
+    fn check(&self, result: Result<Agreement, Disagreement>) -> Result<(), String> {
+        let agreement = result.map_err(|disagreement| disagreement.to_string())?;
+        let is_idle = agreement == Agreement::Blank && !graphics::draws_nothing(&self.shader.path);
         if is_idle { Err("it does nothing".to_owned()) } else { Ok(()) }
     }
 }
@@ -143,7 +173,7 @@ fn metal_code_does_what_spirv_crosss_does() {
 #[test]
 fn each_named_difference_is_one() {
     let mut paths = paths(cases::selected);
-    paths.retain(|path| !named_differences::read(path).is_empty());
+    paths.retain(|path| !differences_of(path).is_empty());
     let subjects = subjects(&paths, &[Flavor::PLAIN], &plain_options());
     let mut trials = Vec::new();
     for subject in &subjects {

@@ -1,5 +1,7 @@
 //! Runs Metal's vertex functions, fragment functions and texture calls.
 
 mod against_spirv_cross;
-mod named_differences;
+mod coverage;
+mod planted_faults;
+mod printer_words;
 mod quads;

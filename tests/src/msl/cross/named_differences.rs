@@ -1,4 +1,4 @@
-//! Where shaderx is meant to differ from SPIRV-Cross, the case says why, and what is expected instead.
+//! Where shaderx is meant to differ from SPIRV-Cross, a comment in the shader says why, and what is expected instead.
 //!
 //! ```text
 //! // differs from SPIRV-Cross: a layer is rounded to even, and is not negative.
@@ -7,55 +7,45 @@
 //! ```
 //!
 //! The lines with `+` replace the one with `-` in SPIRV-Cross's code, and `$` stands for any expression.
-//! Where SPIRV-Cross writes nothing of use, the whole code is in `cases/stand_ins`, with `.metal` added to the name.
 
-use std::fs;
-use std::path::Path;
-
-use crate::cases;
+use super::Reference;
 
 const MARK: &str = "differs from SPIRV-Cross: ";
 
-#[derive(Clone)]
-pub struct Difference {
+/// A way in which shaderx is meant to differ.
+#[derive(Clone, Debug)]
+pub struct NamedDifference {
+    /// Why.
     pub reason: String,
     /// Each piece of SPIRV-Cross's code, and what is expected in its place.
     edits: Vec<(String, String)>,
 }
 
-pub fn read(case: &Path) -> Vec<Difference> {
-    let mut differences: Vec<Difference> = Vec::new();
-    for line in fs::read_to_string(case).unwrap().lines() {
-        let Some(comment) = line.strip_prefix("//").or(line.strip_prefix(';')) else { continue };
-        if let Some(reason) = comment.trim().strip_prefix(MARK) {
-            differences.push(Difference { reason: reason.to_owned(), edits: Vec::new() });
-        } else if let Some(Difference { edits, .. }) = differences.last_mut() {
-            if let Some(theirs) = comment.strip_prefix("   - ") {
-                edits.push((theirs.to_owned(), String::new()));
-            } else if let Some(expected) = comment.strip_prefix("   + ") {
-                edits.last_mut().expect("a `+` follows a `-`").1 += expected;
+impl NamedDifference {
+    /// Those in the comments of a shader's source or assembly.
+    pub fn all_in(text: &str) -> Vec<Self> {
+        let mut differences = Vec::new();
+        for line in text.lines() {
+            let Some(comment) = line.strip_prefix("//").or(line.strip_prefix(';')) else { continue };
+            if let Some(reason) = comment.trim().strip_prefix(MARK) {
+                differences.push(Self { reason: reason.to_owned(), edits: Vec::new() });
+            } else if let Some(Self { edits, .. }) = differences.last_mut() {
+                if let Some(theirs) = comment.strip_prefix("   - ") {
+                    edits.push((theirs.to_owned(), String::new()));
+                } else if let (Some(more), Some((_, expected))) = (comment.strip_prefix("   + "), edits.last_mut()) {
+                    *expected += more;
+                }
             }
         }
+        differences
     }
-    differences
-}
 
-/// The code that was written for a case, if there is any.
-pub fn written_reference(case: &Path) -> Option<String> {
-    let text =
-        fs::read_to_string(cases::folder("stand_ins").join(cases::name(case)).with_added_extension("metal")).ok()?;
-    assert!(!read(case).is_empty(), "{} does not say why it `{MARK}`", case.display());
-    Some(text)
-}
-
-impl Difference {
-    /// An edit that finds nothing does nothing, since a later SPIRV-Cross may agree with shaderx.
-    pub fn apply(&self, source: &str) -> String {
-        let mut source = source.to_owned();
+    /// Puts what is expected into SPIRV-Cross's code. An edit that finds nothing does nothing, since a later
+    /// SPIRV-Cross may agree with shaderx.
+    pub fn apply(&self, reference: &mut Reference) {
         for (theirs, expected) in &self.edits {
-            source = replace(&source, theirs, expected);
+            reference.msl.source = replace(&reference.msl.source, theirs, expected);
         }
-        source
     }
 }
 
