@@ -73,6 +73,22 @@ fn a_flag_that_is_waited_for_is_read_each_time() {
 }
 
 #[test]
+fn a_plain_flag_after_a_barrier_may_be_read_by_another_workgroup() {
+    let program = kernel(
+        "layout(binding = 0) coherent buffer Data { uint ready; float message, seen; };
+        void main() {
+            if (gl_WorkGroupID.x == 0) message = 1.0;
+            memoryBarrierBuffer();
+            barrier();
+            if (gl_WorkGroupID.x == 0) ready = 1;
+            else if (ready == 1) { memoryBarrierBuffer(); seen = message; }
+        }",
+    );
+    assert_in_order(&program, &[BUFFER, "message_ =", FENCE, "atomic_store", "atomic_load", FENCE, "message_"]);
+    assert_eq!(run_three_workgroups(&program, 3)[2], 1_f32.to_bits());
+}
+
+#[test]
 fn release_and_acquire_become_fences_of_their_scope() {
     let cases = [
         ("layout(binding = 0) buffer Data { uint ready, message, seen; };", "Device", "Buffer", "device"),

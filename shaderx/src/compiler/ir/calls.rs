@@ -68,8 +68,17 @@ impl Module {
 
     /// For each value, whether it is an operand in the functions that `root` reaches.
     pub fn used_from(&self, root: FunctionId) -> Table<bool> {
+        self.used_in(self.reachable(root))
+    }
+
+    /// For each value, whether it is an operand anywhere.
+    pub fn used_values(&self) -> Table<bool> {
+        self.used_in(&self.functions)
+    }
+
+    fn used_in<'m>(&self, functions: impl IntoIterator<Item = &'m Function>) -> Table<bool> {
         let mut is_used = self.table(false);
-        for function in self.reachable(root) {
+        for function in functions {
             function.visit(|inst| {
                 for &arg in &inst.args {
                     is_used[arg] = true;

@@ -22,31 +22,32 @@ const ACQUIRES: MemorySemantics =
     MemorySemantics::ACQUIRE.union(MemorySemantics::ACQUIRE_RELEASE).union(MemorySemantics::SEQUENTIALLY_CONSISTENT);
 
 pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
-    let found = memory_order::find(module)?;
-    let exchanges = found.first.is_some() || may_exchange_by_address(module);
     let has_marks = module.globals.iter().any(|&id| module.global(id).coherence != Coherence::None)
         || module.find(|inst| inst.coherence != Coherence::None).is_some();
-    if !exchanges && !has_marks {
+    let found = memory_order::find(module)?;
+    if found.first.is_some() || found.has_look_alike || may_exchange_by_address(module) {
+        let leaves_workgroup = has_marks || module.find(|inst| orders_the_device(module, inst)).is_some();
+        let is_used = module.used_values();
+        module.rewrite(|b, inst| Ok(order(b, inst, &found.polled, &is_used)))?;
+        return mark(module, context, if leaves_workgroup { Coherence::Coherent } else { Coherence::None });
+    }
+    if !has_marks {
         return Ok(());
     }
-    let mut is_used = module.table(false);
-    module.visit(|inst| {
-        for &arg in &inst.args {
-            is_used[arg] = true;
-        }
-    });
-    let mut has_device_fence = false;
+    // An atomic is never left out, and every workgroup sees it.
     module.rewrite(|b, inst| {
-        if exchanges {
-            has_device_fence |= is_device_fence(b, inst) || releases(b, inst) && reaches_other_workgroups(b, inst);
-            return Ok(order(b, inst, &found.polled, &is_used));
-        }
-        // A volatile access must happen, and no compiler leaves an atomic one out.
-        Ok(if coherence(b, inst) == Coherence::Volatile { as_atomic(b, inst) } else { None }.unwrap_or(Rewrite::Keep))
+        let is_in_workgroup = inst.pointer().and_then(|it| b.class_of(it)) == Some(StorageClass::Workgroup);
+        Ok(match coherence(b, inst) {
+            Coherence::None => Rewrite::Keep,
+            Coherence::Coherent if is_in_workgroup => Rewrite::Keep,
+            Coherence::Coherent | Coherence::Volatile => as_atomic(b, inst).unwrap_or(Rewrite::Keep),
+        })
     })?;
+    mark(module, context, Coherence::None)
+}
 
-    let leaves_workgroup = exchanges && (has_device_fence || has_marks);
-    let scope = if leaves_workgroup { Coherence::Coherent } else { Coherence::None };
+/// Gives `coherence` to all device memory that data may pass through, and takes it from the rest.
+fn mark(module: &mut Module, context: &Context<'_>, coherence: Coherence) -> Result {
     for variable in module.globals.clone() {
         let is_marked = module.global(variable).coherence != Coherence::None;
         let is_shared = context.resource(module, variable).is_some_and(|resource| match resource.kind {
@@ -55,27 +56,30 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
             }
             _ => false,
         });
-        module.edit_global(variable, |global| global.coherence = if is_shared { scope } else { Coherence::None });
+        module.edit_global(variable, |global| global.coherence = if is_shared { coherence } else { Coherence::None });
     }
     module.rewrite(|_, inst| {
         if inst.op == Op::ConvertUToPtr {
-            inst.coherence = scope;
+            inst.coherence = coherence;
         }
         Ok(Rewrite::Keep)
     })
 }
 
+fn orders_the_device(module: &Module, inst: &Inst) -> bool {
+    is_device_fence(module, inst) || releases(module, inst) && reaches_other_workgroups(module, inst)
+}
+
+fn is_by_address(module: &Module, inst: &Inst) -> bool {
+    inst.pointer().and_then(|pointer| module.class_of(pointer)) == Some(StorageClass::PhysicalStorageBuffer)
+}
+
 /// Nothing tells which addresses lead to the same memory, so all that could be an exchange counts as one.
 fn may_exchange_by_address(module: &Module) -> bool {
-    let is_store = |inst: &Inst| {
-        inst.writes() && inst.pointer().and_then(|it| module.class_of(it)) == Some(StorageClass::PhysicalStorageBuffer)
-    };
-    let has_fence = || module.find(|inst| is_device_fence(module, inst)).is_some();
-    let orders = |inst: &Inst| {
-        inst.coherence != Coherence::None || releases(module, inst) && reaches_other_workgroups(module, inst)
-    };
-    module.find(is_store).is_some()
-        && (module.find(orders).is_some() || module.find(Inst::is_atomic).is_some() && has_fence())
+    let has = |test: &dyn Fn(&Inst) -> bool| module.find(test).is_some();
+    has(&|inst| inst.writes() && is_by_address(module, inst))
+        && (has(&|inst| inst.coherence != Coherence::None)
+            || has(&Inst::is_atomic) && has(&|inst| orders_the_device(module, inst)))
 }
 
 /// What the source asks of a plain access to shared memory.
@@ -133,8 +137,8 @@ fn order_access(b: &mut Builder<'_>, inst: &Inst, polled: &FxHashSet<ValueId>) -
         return Rewrite::Keep;
     }
     // Volatile accesses keep their order, and a read that is waited on is not moved out of its loop.
-    let is_by_address = inst.pointer().and_then(|it| b.class_of(it)) == Some(StorageClass::PhysicalStorageBuffer);
-    let may_wait = inst.id.is_some_and(|result| polled.contains(&result) || is_by_address && !fits_atomic(b, inst));
+    let may_wait =
+        inst.id.is_some_and(|result| polled.contains(&result) || is_by_address(b, inst) && !fits_atomic(b, inst));
     if asked != Coherence::Volatile && !may_wait {
         return as_atomic(b, inst).unwrap_or(Rewrite::Keep);
     }

@@ -73,8 +73,6 @@ fn every_call_and_attribute_is_run_by_some_case() {
     own.push(fs::read_to_string(compiler_folder().join("targets/msl/capabilities.rs")).unwrap());
     let mut missing = unreached(&own, &sources("text"), &reached);
     missing.extend(shared_names().intersection(msl::library_words()).filter(|it| !reached.contains(*it)).cloned());
-    // The pass `cube-gradients` leaves none, and the printer's match is exhaustive all the same.
-    missing.remove("gradientcube");
     assert!(missing.is_empty(), "no case runs these; add one to cases/metal: {missing:#?}");
 }
 

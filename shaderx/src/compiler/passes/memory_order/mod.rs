@@ -32,6 +32,8 @@ const DEVICE_MEMORY: MemorySemantics = MemorySemantics::UNIFORM_MEMORY.union(Mem
 pub(super) struct Found {
     /// The first exchange: the line that reads its data, and what it asks of a target.
     pub first: Option<(Line, Feature)>,
+    /// Something may be an exchange, but looks just like use within one workgroup.
+    pub has_look_alike: bool,
     /// The results of the reads that are repeated until another invocation's store shows.
     pub polled: FxHashSet<ValueId>,
 }
@@ -73,6 +75,7 @@ pub(super) fn find(module: &Module) -> Result<Found> {
             Some((read.or_else(|| exchanges.polled_flag())?, Feature::DataBetweenWorkgroups))
         });
         found.first = found.first.or(exchange.map(|(read, feature)| (read.inst.line, feature)));
+        found.has_look_alike |= exchanges.data_behind_store_and_barrier().is_some();
         found.polled.extend(timeline.events.iter().filter(|event| event.is_polled).filter_map(|event| event.inst.id));
     }
     Ok(found)
@@ -97,6 +100,10 @@ pub(crate) fn is_device_fence(module: &Module, inst: &Inst) -> bool {
 
 pub(super) fn releases(module: &Module, inst: &Inst) -> bool {
     inst.is_atomic() && inst.writes() && has_semantics(module, inst, RELEASES)
+}
+
+fn is_coherent_store(write: &Event<'_>) -> bool {
+    !write.inst.is_atomic() && write.coherence != Coherence::None
 }
 
 impl<'e> Exchanges<'e> {
@@ -196,7 +203,16 @@ impl<'e> Exchanges<'e> {
                 && read.follows_load
                 && (is_volatile || self.has_between(write, signal, is_lone_fence))
         };
-        Some(self.find(|signal| !signal.inst.is_atomic() && signal.coherence != Coherence::None, is_exchange)?.1)
+        Some(self.find(is_coherent_store, is_exchange)?.1)
+    }
+
+    /// The same with any fence between them. If a barrier follows that, the reader may be of the same workgroup.
+    fn data_behind_store_and_barrier(&self) -> Option<&'e Event<'e>> {
+        let is_exchange = |write: &Event<'_>, signal: &Event<'_>, read: &Event<'_>| {
+            let is_fenced = self.has_between(write, signal, |it| is_device_fence(self.module, it.inst));
+            read.is_device_memory && read.follows_load && is_fenced
+        };
+        Some(self.find(is_coherent_store, is_exchange)?.1)
     }
 
     /// A plain load that is repeated until another invocation's store shows.

@@ -119,16 +119,16 @@ fn sampling_options(p: &mut Printer<'_>, image: Image, is_depth: bool, op: &Imag
     {
         p.require((2, 3));
     }
-    let gradient = match image.dim {
-        Dim::Dim3D => "gradient3d",
-        Dim::DimCube => "gradientcube",
-        Dim::Dim1D | Dim::Dim2D | Dim::DimRect | Dim::DimBuffer | Dim::DimSubpassData | Dim::DimTileImageDataEXT => {
-            "gradient2d"
-        }
-    };
     options.extend(op.bias.map(|bias| p.call("bias", &[bias]).text));
     options.extend(op.lod.filter(|_| !op.is_gather() && has_levels(image)).map(|level| p.call("level", &[level]).text));
-    options.extend(op.gradients.map(|(x, y)| p.call(gradient, &[x, y]).text));
+    if let Some((x, y)) = op.gradients {
+        let gradient = match image.dim {
+            Dim::Dim2D => "gradient2d",
+            Dim::Dim3D => "gradient3d",
+            other => p.unsupported(other),
+        };
+        options.push(p.call(gradient, &[x, y]).text);
+    }
     options.extend(op.min_lod.map(|level| p.call("min_lod_clamp", &[level]).text));
     let component =
         op.component.and_then(|component| p.module.index(component)).filter(|&index| index != 0 && !is_depth);
