@@ -7,6 +7,7 @@ mod discovery;
 mod generated;
 mod hlsl;
 mod incremental;
+mod opengl;
 mod project;
 mod publishing;
 mod readme;

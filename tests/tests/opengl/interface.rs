@@ -190,3 +190,11 @@ fn every_version_and_extension_of_a_stage_is_taken() {
         assert_eq!(program.interface.entry_points[0].stage.name(), if is_vertex { "vertex" } else { "fragment" });
     }
 }
+
+#[test]
+fn constants_reach_the_host_under_their_names() {
+    let text = "#define HALF 2\nconst int sample = 2 * HALF, LIGHTS = gl_MaxLights;\nvoid main() {}";
+    let constants = build(&[("a.frag", text)]).interface.constants;
+    let values: Vec<_> = constants.iter().map(|constant| (constant.name.as_str(), constant.value.bits)).collect();
+    assert_eq!(values, [("sample", 4), ("LIGHTS", 8)]);
+}

@@ -12,7 +12,7 @@ use crate::compiler::ir::{Constant, Module, Rewrite, StorageClass, ValueId, View
 use crate::compiler::read::lexer::{self, Syntax, Token};
 
 /// It has no `_`, since GLSL reserves the names with two in a row.
-const PREFIX: &str = "shaderxConstant";
+pub(in crate::compiler::read) const PREFIX: &str = "shaderxConstant";
 
 /// The text with a variable after each constant.
 pub(in crate::compiler::read) fn with_probes(text: String) -> String {

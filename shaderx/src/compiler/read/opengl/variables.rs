@@ -9,8 +9,10 @@
 //! such copy into a store of it.
 
 use super::is_listed;
+use super::names::as_written;
 use super::outline::{Declaration, Kind, Outline, Place};
 use super::version::Version;
+use crate::compiler::read::glsl::constants;
 use crate::compiler::read::preprocessor::Edits;
 
 pub(super) const ZERO_PREFIX: &str = "shaderx_zero_";
@@ -23,7 +25,7 @@ const NOT_EVALUATED: &str = "transpose inverse determinant matrixCompMult sinh c
 
 pub(super) fn respell(outline: &Outline, version: Version) -> Edits {
     let mut edits = Edits::default();
-    compute_when_run(outline, &mut edits);
+    respell_constants(outline, &mut edits);
     // A shader without `#version` may be WebGL's without showing it.
     if version.is_es() || version.number == 110 {
         for declaration in &outline.declarations {
@@ -59,8 +61,8 @@ fn start_as_zero(outline: &Outline, declaration: &Declaration, edits: &mut Edits
     }
 }
 
-/// Makes variables of the global constants that the compiler would refuse.
-fn compute_when_run(outline: &Outline, edits: &mut Edits) {
+/// Makes variables of the global constants that the compiler would refuse, and asks it for the values of the others.
+fn respell_constants(outline: &Outline, edits: &mut Edits) {
     let mut variables: Vec<&str> = Vec::new();
     for (_, declaration) in outline.globals().filter(|(_, declaration)| !declaration.is_function()) {
         let Some(qualifier) = outline.qualifier(declaration, &["const"]) else { continue };
@@ -71,6 +73,19 @@ fn compute_when_run(outline: &Outline, edits: &mut Edits) {
         if declaration.declarators.iter().filter_map(|own| own.initializer.clone()).flatten().any(is_unknown) {
             edits.replace_one(qualifier, "");
             variables.extend(declaration.declarators.iter().map(|declarator| outline.text(declarator.name)));
+        } else if declaration.kind == Kind::Variables {
+            add_probes(outline, declaration, edits);
+        }
+    }
+}
+
+/// Copies each constant to a variable, from which [`constants::take`] gets its value for the host.
+fn add_probes(outline: &Outline, declaration: &Declaration, edits: &mut Edits) {
+    for declarator in &declaration.declarators {
+        let (ty, name) = (outline.text(declaration.type_name), outline.text(declarator.name));
+        let (own_name, dimensions) = (as_written(name), outline.dimensions(declaration, declarator));
+        if !own_name.starts_with("gl_") {
+            edits.insert_after(declaration.last, &format!("{ty} {}{own_name}{dimensions} = {name};", constants::PREFIX));
         }
     }
 }
