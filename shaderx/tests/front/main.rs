@@ -4,6 +4,7 @@ mod declarations;
 mod glsl;
 mod hlsl;
 mod limits;
+mod preprocessing;
 mod slang;
 
 use std::collections::BTreeSet;

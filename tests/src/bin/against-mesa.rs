@@ -48,14 +48,17 @@ fn main() -> io::Result<ExitCode> {
     });
 
     // A partner comes last, and is not counted.
+    let is_partner = |source: &Source| source.path.starts_with(partners.path());
     let (mut files, mut codes) = (Vec::new(), Vec::new());
     for ((sources, program), drawn) in pairs.iter().zip(&drawn) {
-        for (index, source) in sources.iter().enumerate().filter(|(_, own)| !own.path.starts_with(partners.path())) {
+        for (index, source) in sources.iter().enumerate().filter(|(_, own)| !is_partner(own)) {
             files.push((source, drawn));
             // One stage's fault is not the other's.
             codes.push(match program {
                 Ok(program) => Ok(program.code[index].clone()),
-                Err(failure) if sources.iter().all(|own| own.module.is_ok()) => Err(failure.clone()),
+                Err(failure) if sources.iter().all(|own| own.module.is_ok() && !is_partner(own)) => {
+                    Err(failure.clone())
+                }
                 Err(_) => opengl::translate(&sources[index..=index], &Options::default())
                     .map(|mut alone| alone.code.remove(0)),
             });

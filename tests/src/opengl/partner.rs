@@ -18,19 +18,19 @@ pub fn of(source: &Source) -> Option<(&'static str, String)> {
     let mut text = version.map(|version| format!("#version {version}\n")).unwrap_or_default();
     text += "#ifdef GL_ES\nprecision highp float;\n#endif\n";
     match source.stage {
-        Stage::Vertex => Some(("frag", text + &fragment(&entry.outputs, is_old))),
-        Stage::Fragment => Some(("vert", text + &vertex(&entry.inputs, is_old))),
+        Stage::Vertex => Some(("frag", text + &fragment(&entry.outputs, &source.text, is_old))),
+        Stage::Fragment => Some(("vert", text + &vertex(&entry.inputs, &source.text, is_old))),
         _ => None,
     }
 }
 
 /// Gives each number of each varying a value of its own. They go down the list, since OpenGL's meet by name.
-fn vertex(varyings: &[Varying], is_old: bool) -> String {
+fn vertex(varyings: &[Varying], source: &str, is_old: bool) -> String {
     let (input, output) = if is_old { ("attribute", "varying") } else { ("in", "out") };
     let mut text = format!("{input} vec4 partner_position;\n{input} vec4 partner_value;\n");
     let (mut body, mut count) = (String::new(), 0);
     for varying in varyings.iter().rev() {
-        text += &declaration(varying, output);
+        text += &declaration(varying, source, output);
         for (number, scalar) in numbers(&varying.name, &varying.ty) {
             count += 1;
             let (factor, ty) = (if scalar.is_float() { 1.0 - count as f32 / 64.0 } else { 4.0 }, scalar_name(scalar));
@@ -41,7 +41,7 @@ fn vertex(varyings: &[Varying], is_old: bool) -> String {
 }
 
 /// Adds up all the numbers, each with a weight of its own.
-fn fragment(varyings: &[Varying], is_old: bool) -> String {
+fn fragment(varyings: &[Varying], source: &str, is_old: bool) -> String {
     let (mut text, color) = if is_old {
         (String::new(), "gl_FragColor")
     } else {
@@ -49,7 +49,7 @@ fn fragment(varyings: &[Varying], is_old: bool) -> String {
     };
     let (mut body, mut count) = (String::new(), 0);
     for varying in varyings.iter().rev() {
-        text += &declaration(varying, if is_old { "varying" } else { "in" });
+        text += &declaration(varying, source, if is_old { "varying" } else { "in" });
         for (number, _) in numbers(&varying.name.replace("gl_Front", "gl_"), &varying.ty) {
             count += 1;
             let _ = writeln!(body, "{color}[{}] += float({number}) * {:?};", count % 4, 1.0 + count as f32 / 8.0);
@@ -58,7 +58,7 @@ fn fragment(varyings: &[Varying], is_old: bool) -> String {
     format!("{text}void main() {{\n{color} = vec4(0.5);\n{body}}}\n")
 }
 
-fn declaration(varying: &Varying, storage: &str) -> String {
+fn declaration(varying: &Varying, source: &str, storage: &str) -> String {
     if varying.name.starts_with("gl_") {
         return String::new();
     }
@@ -74,7 +74,15 @@ fn declaration(varying: &Varying, storage: &str) -> String {
         Type::Array { .. } | Type::Struct(_) => String::new(),
     };
     let flat = if name.starts_with(['i', 'u']) { "flat" } else { "" };
-    format!("{flat} {storage} {name} {}{dimensions};\n", varying.name)
+    // The reflection does not say whether the location was written, and OpenGL wants both sides alike in that.
+    let has_location =
+        |line: &str| line.contains("location") && line.split([' ', ';', '[']).any(|word| word == varying.name);
+    let layout = if source.lines().any(has_location) {
+        format!("layout(location = {})", varying.location)
+    } else {
+        String::new()
+    };
+    format!("{layout} {flat} {storage} {name} {}{dimensions};\n", varying.name)
 }
 
 fn scalar_name(scalar: Scalar) -> &'static str {

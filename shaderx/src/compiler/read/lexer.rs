@@ -2,6 +2,12 @@
 //! nothing in a comment or a string is taken for code.
 
 use std::ops::Range;
+use std::path::Path;
+
+use crate::compiler::{Diagnostic, Location};
+
+/// What joins two lines in [`Syntax::C`]. Between tokens it counts as a space here.
+pub(crate) const SPLICE: &str = "\\\n";
 
 /// How a language writes what is not code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,17 +66,18 @@ impl<'a> Iterator for Tokens<'a> {
         while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80.., after @ ..] = rest {
             rest = after;
         }
+        let line = self.line;
         if rest.len() == start.len() {
             rest = match rest {
                 [] => return None,
-                [b'"', inside @ ..] => skip_string(inside),
+                [b'"', inside @ ..] => self.skip_string(inside),
                 [_, after @ ..] => after,
             };
         }
         let offset = bytes.len() - start.len();
         self.offset = bytes.len() - rest.len();
         let starts_line = std::mem::replace(&mut self.is_at_line_start, false);
-        Some(Token { text: &self.text[offset..self.offset], offset, line: self.line, starts_line })
+        Some(Token { text: &self.text[offset..self.offset], offset, line, starts_line })
     }
 }
 
@@ -131,17 +138,49 @@ impl<'a> Tokens<'a> {
         }
         rest
     }
+
+    /// A string that is not closed ends with its line.
+    fn skip_string(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
+        loop {
+            rest = match rest {
+                [] | [b'\n', ..] => return rest,
+                [b'"', after @ ..] => return after,
+                [b'\\', b'\n', after @ ..] if self.syntax == Syntax::C => {
+                    self.line += 1;
+                    after
+                }
+                [b'\\', b'"' | b'\\', after @ ..] | [_, after @ ..] => after,
+            };
+        }
+    }
 }
 
-/// A string that is not closed ends with its line.
-fn skip_string(mut rest: &[u8]) -> &[u8] {
-    loop {
-        rest = match rest {
-            [] | [b'\n', ..] => return rest,
-            [b'"', after @ ..] => return after,
-            [b'\\', b'"' | b'\\', after @ ..] | [_, after @ ..] => after,
-        };
+/// Refuses a text in [`Syntax::C`] whose code depends on its encoding, which is not UTF-8.
+///
+/// In Shift-JIS, GBK and Big5 a character's second byte may be a backslash. At the end of a `//` comment, only the
+/// author knows whether it joins the next line.
+pub(crate) fn check_comments(text: &str, path: &Path) -> Result<(), Diagnostic> {
+    if !text.contains(char::REPLACEMENT_CHARACTER) {
+        return Ok(());
     }
+    let splices = text.match_indices(SPLICE).map(|(offset, _)| offset);
+    let doubtful: Vec<usize> = splices.filter(|&offset| text[..offset].ends_with(|c: char| !c.is_ascii())).collect();
+    let mut unjoined = text.to_owned();
+    for &offset in &doubtful {
+        unjoined.replace_range(offset..=offset, " ");
+    }
+    let mut joined = tokens(text, Syntax::C);
+    let differs = |token: &Token<'_>| {
+        joined.next().is_none_or(|other| (other.offset, other.starts_line) != (token.offset, token.starts_line))
+    };
+    let Some(token) = tokens(&unjoined, Syntax::C).find(differs) else { return Ok(()) };
+    let comment_end = doubtful.iter().copied().rfind(|&offset| offset < token.offset).unwrap_or(0);
+    let line = 1 + text[..comment_end].matches('\n').count() as u32;
+    Err(Diagnostic::new(
+        "this comment is not UTF-8 and ends in the byte of a backslash, which would comment out the next line",
+    )
+    .at(Location::at_line(path, line))
+    .help("save the file as UTF-8"))
 }
 
 /// A line that starts with `#`.

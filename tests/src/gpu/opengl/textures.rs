@@ -6,6 +6,8 @@ use wgpu::TextureFormat;
 
 use crate::gpu::texture::Texture;
 
+const SAMPLER_EXTERNAL_OES: u32 = 0x8d66;
+
 /// The internal format, the format and the type.
 pub fn formats(texture: &Texture) -> Result<[u32; 3], String> {
     Ok(match texture.format.wgpu {
@@ -26,6 +28,7 @@ pub fn formats(texture: &Texture) -> Result<[u32; 3], String> {
 pub fn target(texture: &Texture, uniform_type: u32) -> Result<u32, String> {
     Ok(match texture.dimension {
         _ if texture.samples > 1 => return Err("the OpenGL runner lacks multisampled textures".to_owned()),
+        _ if uniform_type == SAMPLER_EXTERNAL_OES => return Err("the OpenGL runner lacks external textures".to_owned()),
         _ if matches!(uniform_type, glow::SAMPLER_2D_RECT | glow::SAMPLER_2D_RECT_SHADOW) => glow::TEXTURE_RECTANGLE,
         Dimension::D1 | Dimension::D2 if texture.one_dimensional => glow::TEXTURE_1D,
         Dimension::D2 => glow::TEXTURE_2D,

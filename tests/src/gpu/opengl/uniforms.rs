@@ -34,7 +34,8 @@ pub fn fill_as_host(workload: &mut Workload) {
 
 /// The block of loose uniforms.
 fn block<'w>(workload: &'w Workload) -> Option<(&'w [Member], &'w [u8])> {
-    let index = workload.interface.resources.iter().position(|resource| resource.name == "uniforms")?;
+    let named = |name: &str| workload.interface.resources.iter().position(|resource| resource.name == name);
+    let index = named("loose_uniforms").or(named("uniforms"))?;
     let [Content::Buffer(bytes)] = &workload.contents[index][..] else { return None };
     Some((members(&workload.interface.resources[index]), bytes))
 }

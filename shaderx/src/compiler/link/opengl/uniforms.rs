@@ -14,15 +14,25 @@ use crate::compiler::model::{Member, ResourceKind, Struct, Type};
 use crate::compiler::reflect::Declaration;
 use crate::layout::{Layout, Rule};
 
-const BLOCK: &str = "Uniforms";
-const VARIABLE: &str = "uniforms";
+/// The names of the block and of its variable, and those to use if a shader has taken either.
+const NAMES: [&str; 2] = ["Uniforms", "uniforms"];
+const OTHER_NAMES: [&str; 2] = ["LooseUniforms", "loose_uniforms"];
 
 pub(super) fn gather(units: &mut [Unit]) -> Result<(), Diagnostic> {
-    let block = lay_out(units)?;
+    let [name, variable] = if units.iter().any(takes_the_names) { OTHER_NAMES } else { NAMES };
+    let block = lay_out(units, name)?;
     for unit in units {
-        join_blocks(unit, &block)?;
+        join_blocks(unit, &block, variable)?;
     }
     Ok(())
+}
+
+fn takes_the_names(unit: &Unit) -> bool {
+    let is_loose = |variable| unit.facts.opengl.as_ref().is_some_and(|facts| facts.loose_uniforms.contains(&variable));
+    let module = &unit.module;
+    let mut structs = module.type_ids().into_iter().filter(|&ty| !module.members(ty).is_empty());
+    structs.any(|ty| *module.structure(ty).name == *NAMES[0])
+        || unit.declarations.iter().any(|own| own.name == NAMES[1] && !is_loose(own.variable))
 }
 
 /// The reader gives each loose uniform a block of its own.
@@ -38,7 +48,7 @@ fn loose_uniforms(unit: &Unit) -> Vec<(&Declaration, &Member)> {
     uniforms
 }
 
-fn lay_out(units: &[Unit]) -> Result<Struct, Diagnostic> {
+fn lay_out(units: &[Unit], name: &str) -> Result<Struct, Diagnostic> {
     let mut in_order: Vec<&Unit> = units.iter().collect();
     in_order.sort_by_key(|unit| unit.module.entry_points.first().map(|entry| entry.stage as u8));
 
@@ -68,7 +78,7 @@ fn lay_out(units: &[Unit]) -> Result<Struct, Diagnostic> {
         }
     }
     let members = known.into_iter().map(|(member, ..)| member).collect();
-    Ok(Struct { name: BLOCK.to_owned(), size: layout.finish().size, members })
+    Ok(Struct { name: name.to_owned(), size: layout.finish().size, members })
 }
 
 fn alignment(ty: &Type) -> u32 {
@@ -82,7 +92,7 @@ fn alignment(ty: &Type) -> u32 {
 }
 
 /// Puts the program's block in the place of a unit's own.
-fn join_blocks(unit: &mut Unit, block: &Struct) -> Result<(), Diagnostic> {
+fn join_blocks(unit: &mut Unit, block: &Struct, name: &str) -> Result<(), Diagnostic> {
     let uniforms = loose_uniforms(unit);
     let Some(&(first, _)) = uniforms.first() else { return Ok(()) };
     let declared: Vec<ValueId> = uniforms.iter().map(|(declaration, _)| declaration.variable).collect();
@@ -104,10 +114,10 @@ fn join_blocks(unit: &mut Unit, block: &Struct) -> Result<(), Diagnostic> {
     if members.is_empty() {
         members = module.members(module.global(first.variable).ty).to_vec();
     }
-    let ty = module.intern_struct(ir::Struct::new(BLOCK.into(), members));
+    let ty = module.intern_struct(ir::Struct::new(block.name.as_str().into(), members));
     let global =
         Global { binding: Some(0), line: module.global(first.variable).line, ..Global::new(StorageClass::Uniform, ty) };
-    let joined = module.add_global(Some(VARIABLE.into()), global);
+    let joined = module.add_global(Some(name.into()), global);
     module.follow_pointers(active.iter().copied(), |b, inst, old, path| {
         let mut indices = path.indices.clone();
         indices[0] = b.uint(active.iter().position(|&variable| variable == path.variable).unwrap_or(0) as u32);
@@ -120,7 +130,7 @@ fn join_blocks(unit: &mut Unit, block: &Struct) -> Result<(), Diagnostic> {
     }
     let (ty, min_size) = (Type::Struct(block.clone()), block.size);
     let kind = ResourceKind::Buffer { storage: None, ty, min_size, dynamic_offset: false };
-    unit.declarations.push(Declaration { variable: joined, name: VARIABLE.to_owned(), kind, ..first });
+    unit.declarations.push(Declaration { variable: joined, name: name.to_owned(), kind, ..first });
     if let Some(facts) = &mut unit.facts.opengl {
         // No shader can write this name, so none of its own blocks is taken for this one.
         facts.names.insert(0, (joined, String::new()));

@@ -80,7 +80,7 @@ fn prepare(job: &Job, index: usize, files: &mut Files) -> Outcome<Unit> {
     let (mut included, mut asks_for_target) = (Vec::new(), false);
     let mut outcome = job::read_shader(&job.path).and_then(|text| {
         let stage = stage_of(job)?;
-        let tree = files.resolve(job, &text, prefix);
+        let tree = files.resolve(job, &text, prefix).map_err(|error| vec![error])?;
         (included, asks_for_target) = (tree.dependencies.clone(), tree.asks_for_target);
         Unit::new(job, stage, tree).map_err(|error| vec![error])
     });

@@ -20,6 +20,7 @@ pub(super) const DEPTH_RANGE: &str = "shaderx_name_DepthRange";
 /// The names that a mention declares, and their declaration with `$` for the name. Each uses only those before it.
 const IN_ANY_STAGE: &[(&str, &str)] = &[
     ("gl_MaxLights gl_MaxClipPlanes gl_MaxTextureCoords gl_MaxTextureUnits", "const int $ = 8;"),
+    ("gl_MaxDualSourceDrawBuffersEXT", "const int $ = 1;"),
     ("gl_DepthRangeParameters", "struct $ { float near; float far; float diff; };"),
     (
         "gl_DepthRange",
@@ -183,6 +184,12 @@ pub(super) fn respell(outline: &Outline, stage: Stage) -> Edits {
             "gl_FragDepthEXT" => "gl_FragDepth",
             "shaderx_name_gl_DepthRange" if !is_call => "shaderx_name_gl_DepthRange()",
             "samplerExternalOES" => "sampler2D",
+            // The language has defined these as zero since 4.40.
+            name @ ("noise1" | "noise2" | "noise3" | "noise4") if is_call => {
+                let ty = name.replace("noise1", "float").replace("noise", "vec");
+                edits.insert_after(outline.inside(index + 1).end, &format!(", {ty}(0.0))"));
+                "("
+            }
             name if is_call => {
                 let Some(newer) = newer_texture_function(name) else { continue };
                 // A comparison's result is a luminance, except under ES's extension.

@@ -38,6 +38,10 @@ pub(super) fn respell(outline: &Outline, version: Version) -> Edits {
 fn start_as_zero(outline: &Outline, declaration: &Declaration, edits: &mut Edits) {
     let is_plain = |token| matches!(outline.text(token), "lowp" | "mediump" | "highp" | "precise");
     for declarator in declaration.declarators.iter().filter(|declarator| declarator.initializer.is_none()) {
+        // Its uses give such an array its length, and it is not WebGL's.
+        if outline.dimensions(declaration, declarator).contains("[]") {
+            continue;
+        }
         let copy = |dimensions: String| {
             format!("{ZERO_PREFIX}{}{dimensions} = {}", declarator.name, outline.text(declarator.name))
         };
@@ -85,7 +89,8 @@ fn add_probes(outline: &Outline, declaration: &Declaration, edits: &mut Edits) {
         let (ty, name) = (outline.text(declaration.type_name), outline.text(declarator.name));
         let (own_name, dimensions) = (as_written(name), outline.dimensions(declaration, declarator));
         if !own_name.starts_with("gl_") {
-            edits.insert_after(declaration.last, &format!("{ty} {}{own_name}{dimensions} = {name};", constants::PREFIX));
+            edits
+                .insert_after(declaration.last, &format!("{ty} {}{own_name}{dimensions} = {name};", constants::PREFIX));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The integer expression of an `#if`, once its macros are expanded.
+//! The integer expression of an `#if` or a `#line`, once its macros are expanded.
 
 use super::Token;
 use crate::compiler::system::limits;
@@ -21,6 +21,14 @@ pub(super) fn holds(tokens: &[Token]) -> Result<bool, String> {
         Some(extra) => Err(format!("`{}` is out of place", extra.text)),
         None => Ok(value.ok_or("it divides by zero")?.bits != 0),
     }
+}
+
+/// The value of the expression that the tokens start with, and the tokens after it.
+pub(super) fn leading_number(tokens: &[Token]) -> Option<(u32, &[Token])> {
+    tokens.first().filter(|first| !first.is_identifier())?;
+    let mut parser = Parser { rest: tokens, depth: 0 };
+    let number = parser.conditional().ok()??;
+    Some((number.bits.try_into().ok()?, parser.rest))
 }
 
 struct Parser<'t> {

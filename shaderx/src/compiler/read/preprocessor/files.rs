@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::token::{self, Position, Token};
-use crate::compiler::read::includes;
 use crate::compiler::read::job::{self, Job, Outcome};
+use crate::compiler::read::{includes, lexer};
 use crate::compiler::system::files::{self, Dependency};
 use crate::compiler::{Diagnostic, Location};
 
@@ -35,7 +35,7 @@ impl<'j> Files<'j> {
             path: job.path.clone(),
             identity: fs::canonicalize(&job.path).ok(),
             bytes: text.into(),
-            lines: Some(token::lines(text, 0).into()),
+            lines: None,
         };
         Self { job, files: vec![own], dependencies: Vec::new(), asks_for_target: false }
     }
@@ -94,6 +94,30 @@ impl<'j> Files<'j> {
         Ok(None)
     }
 
+    /// Like [`Self::find`], but a file that a link puts in another folder is another file there, with other neighbours.
+    pub(super) fn find_in_place(&mut self, candidates: &[PathBuf]) -> Result<Option<usize>, Diagnostic> {
+        for path in candidates {
+            let Some(found) = self.find(std::slice::from_ref(path))? else { continue };
+            if self.path(found) == path {
+                return Ok(Some(found));
+            }
+            let folder = includes::real_folder(path);
+            let is_there = |file: usize| self.is_same(file, found) && includes::real_folder(self.path(file)) == folder;
+            if let Some(known) = (0..self.files.len()).find(|&file| is_there(file)) {
+                return Ok(Some(known));
+            }
+            let File { identity, bytes, .. } = &self.files[found];
+            self.files.push(File { path: path.clone(), identity: identity.clone(), bytes: bytes.clone(), lines: None });
+            return Ok(Some(self.files.len() - 1));
+        }
+        Ok(None)
+    }
+
+    /// Whether two files are one on the disk.
+    pub(super) fn is_same(&self, a: usize, b: usize) -> bool {
+        self.files[a].identity == self.files[b].identity
+    }
+
     /// A file that only a `#line` names.
     pub(super) fn add_name(&mut self, name: &str) -> usize {
         let known = self.files.iter().position(|file| file.path == Path::new(name));
@@ -111,6 +135,7 @@ impl<'j> Files<'j> {
         let text = files::text_of(encoding_rs::UTF_8.decode(&file.bytes).0.as_bytes()).map_err(|error| {
             Diagnostic::new(format!("cannot read the file: {error}")).at(Location::in_file(&file.path))
         })?;
+        lexer::check_comments(&text, &file.path)?;
         self.asks_for_target |= job::asks_for_target(&text);
         Ok(Rc::clone(file.lines.insert(token::lines(&text, index).into())))
     }

@@ -226,11 +226,20 @@ impl Preprocessor<'_, '_> {
 
     /// `line` is where the directive ends in its file.
     fn renumbering(&mut self, at: Position, operands: &[Token], line: u32) -> Result<Renumbering, Diagnostic> {
+        self.flush()?;
         let operands = self.expanded(operands.to_vec())?;
-        let Some(number) = operands.first().and_then(|number| number.text.parse::<u32>().ok()) else {
+        let (name, numbers) = match operands.split_last() {
+            Some((last, before)) if last.unquoted().is_some() => (last.unquoted(), before),
+            _ => (None, &operands[..]),
+        };
+        let Some((number, source)) = condition::leading_number(numbers) else {
             return Err(self.files.error(at, "`#line` needs a number"));
         };
-        let file = operands.get(1).and_then(Token::unquoted).map_or(at.file, |name| self.files.add_name(name));
+        // GLSL's `__FILE__` is a number, which may follow that of the line.
+        if let Some((source, _)) = condition::leading_number(source).filter(|_| self.macros.is_defined("__FILE__")) {
+            self.define(&tokens_at(&format!("__FILE__ {source}"), at), at)?;
+        }
+        let file = name.map_or(at.file, |name| self.files.add_name(name));
         Ok(Renumbering { file, added: number.wrapping_sub(line + 1) })
     }
 
@@ -259,7 +268,7 @@ impl Preprocessor<'_, '_> {
 
     fn include(&mut self, at: Position, operands: &[Token]) -> Result<(), Diagnostic> {
         let file = self.look_for(at, operands)??;
-        if self.included_once.contains(&file) {
+        if self.included_once.iter().any(|&once| self.files.is_same(once, file)) {
             return Ok(());
         }
         if self.including.len() > limits::INCLUDE_DEPTH {
@@ -290,7 +299,7 @@ impl Preprocessor<'_, '_> {
         };
         let here = Location::at_line(self.files.path(at.file), at.line);
         let candidates = self.files.candidates(name, beside);
-        let found = self.files.find(&candidates).map_err(|error| error.at(here.clone()))?;
+        let found = self.files.find_in_place(&candidates).map_err(|error| error.at(here.clone()))?;
         Ok(found.ok_or_else(|| includes::not_found(name, &candidates).at(here)))
     }
 }

@@ -30,6 +30,8 @@ fn macros_expand_as_in_c() {
         ("#define I(x) x\n#define M I(M\nM)", "M"),
         ("#define f 2\n#define e3 7\n1.f 1.e3 1e-3f .5f 0xe+f", "1.f 1.e3 1e-3f .5f 0xe + 2"),
         ("#define F(a, b) a b\nF(1,\n#if 0\n2\n#else\n3\n#endif\n)", "1 3"),
+        ("#def\\\nine F\\\n(x) x +\\\n= 1.\\\n5\nF(na\\\nme) a \\\nb \"c\\\nd\"", "name += 1.5 a b \"cd\""),
+        ("#define __FILE__ 0\n#define N 5\n__FILE__\n#line 10 + N 3 + 4\n__LINE__ __FILE__", "0 15 7"),
         ("#define A 1\nA\n#undef A\nA __LINE__ // A\n\"A\"", "1 A 4 \"A\""),
     ];
     for (text, expected) in cases {

@@ -1,8 +1,9 @@
 //! The preprocessor's tokens. It joins the lexer's into whole numbers and operators.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use crate::compiler::read::lexer::{self, Syntax};
+use crate::compiler::read::lexer::{self, SPLICE, Syntax};
 
 /// The operators of more than one character that anything here must tell apart.
 const OPERATORS: [&str; 24] = [
@@ -59,20 +60,33 @@ pub(crate) fn lines(text: &str, file: usize) -> Vec<Vec<Token>> {
             lines.push(Vec::new());
         }
         let Some(line) = lines.last_mut() else { continue };
-        let touches = piece.offset == end;
+        // A backslash may split a token anywhere.
+        let is_split = text.as_bytes()[end] == b'\\' && piece.offset > end;
+        let touches = piece.offset == end || is_split && text[end..piece.offset].split(SPLICE).all(str::is_empty);
+        let joined = if touches { unsplit(&text[start..piece.end()]) } else { Cow::Borrowed("") };
         match line.last_mut() {
-            Some(last) if touches && continues(&text[start..piece.end()], &last.text, piece.text) => {
-                last.text = text[start..piece.end()].into();
+            Some(last)
+                if touches
+                    && (is_split && lexer::is_identifier(&joined) || continues(&joined, &last.text, piece.text)) =>
+            {
+                last.text = joined.into();
             }
             _ => {
                 start = piece.offset;
                 let at = Position { file, line: piece.line };
-                line.push(Token { follows_space: !touches || piece.starts_line, ..Token::new(piece.text, at) });
+                line.push(Token {
+                    follows_space: !touches || piece.starts_line,
+                    ..Token::new(&unsplit(piece.text), at)
+                });
             }
         }
         end = piece.end();
     }
     lines
+}
+
+fn unsplit(text: &str) -> Cow<'_, str> {
+    if text.as_bytes().contains(&b'\n') { text.replace(SPLICE, "").into() } else { text.into() }
 }
 
 /// The tokens of a text that is in no file, all at one position.

@@ -3,21 +3,26 @@
 //! Only the preprocessor knows which `#include` lines count. So every one is followed, and one that
 //! goes wrong is replaced by an `#error`, which speaks only if it is reached.
 
+mod parsed;
+
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
+use self::parsed::{Edit, EditKind, Parsed};
 use super::generated::without_parent_steps;
 use super::job::{self, Job};
-use super::lexer::{self, Directive, Syntax};
+use super::lexer;
 use crate::compiler::system::files::{Dependency, read_text};
 use crate::compiler::system::limits;
 use crate::compiler::{Diagnostic, Location};
 
 /// How the `#error` for one of [`Tree::problems`] starts. Its index follows.
 pub(crate) const PROBLEM: &str = "shaderx_problem_";
+
+/// How often a file may be inside itself. Each time takes two of the 64 `#if`s that glslang lets nest.
+const MOST_RECURSIONS: usize = 30;
 
 /// One shader and all that it may include.
 #[derive(Default)]
@@ -62,67 +67,13 @@ impl Tree {
     }
 }
 
-/// A file's text and the directives in it that are ours to handle.
-struct Parsed {
-    text: String,
-    edits: Vec<Edit>,
-    /// It has `#pragma once`, which glslang ignores.
-    once: bool,
-    /// It may have an include guard.
-    has_conditions: bool,
-}
-
-struct Edit {
-    span: Range<usize>,
-    line: u32,
-    kind: EditKind,
-}
-
-enum EditKind {
-    Version,
-    PragmaOnce,
-    Include { name: String, quoted: bool },
-    Line { number: String, file: Option<String> },
-}
-
-impl Parsed {
-    fn new(text: String) -> Self {
-        let text = super::glsl::constants::with_probes(text);
-        let (mut edits, mut once, mut has_conditions) = (Vec::new(), false, false);
-        for directive in lexer::directives(&text, Syntax::C) {
-            has_conditions |= directive.name.starts_with("if");
-            if let Some(kind) = EditKind::of(&directive, &text) {
-                once |= matches!(kind, EditKind::PragmaOnce);
-                edits.push(Edit { span: directive.span, line: directive.line, kind });
-            }
-        }
-        Self { text, edits, once, has_conditions }
-    }
-}
-
-impl EditKind {
-    fn of(directive: &Directive<'_>, text: &str) -> Option<Self> {
-        let unquoted = |string: &str| Some(string.strip_prefix('"')?.strip_suffix('"')?.to_owned());
-        match (directive.name, &directive.operands[..]) {
-            ("version", _) => Some(Self::Version),
-            ("pragma", [word]) if word.text == "once" => Some(Self::PragmaOnce),
-            ("include", [name]) => Some(Self::Include { name: unquoted(name.text)?, quoted: true }),
-            ("include", [open, .., close]) if (open.text, close.text) == ("<", ">") => {
-                Some(Self::Include { name: text[open.end()..close.offset].to_owned(), quoted: false })
-            }
-            ("line", [number, file, ..]) if number.text.parse::<u32>().is_ok() => {
-                Some(Self::Line { number: number.text.to_owned(), file: unquoted(file.text) })
-            }
-            _ => None,
-        }
-    }
-}
-
 struct Included {
-    parsed: Parsed,
+    parsed: Result<Parsed, Diagnostic>,
     dependency: Dependency,
     /// The same for all paths that lead to the file.
     identity: PathBuf,
+    /// The real folder that it was reached in. Through a link, it has other neighbours.
+    folder: PathBuf,
     asks_for_target: bool,
 }
 
@@ -132,12 +83,18 @@ pub(crate) struct Files(BTreeMap<PathBuf, Rc<Included>>);
 
 impl Files {
     /// Follows the includes of the job's file, which holds `text`.
-    pub fn resolve(&mut self, job: &Job, text: &str, prefix: String) -> Tree {
-        let mut walk = Walk { job, files: self, tree: Tree { prefix, ..Tree::default() }, seen: BTreeMap::new() };
+    pub fn resolve(&mut self, job: &Job, text: &str, prefix: String) -> Result<Tree, Diagnostic> {
+        let mut walk = Walk {
+            job,
+            files: self,
+            tree: Tree { prefix, ..Tree::default() },
+            seen: BTreeMap::new(),
+            guards: BTreeMap::new(),
+        };
         walk.tree.add(&job.path, String::new());
         let index = walk.tree.add(&job.path, String::new());
-        walk.tree.expanded_bytes = walk.copy(index, &Parsed::new(text.to_owned()), 0);
-        walk.tree
+        walk.tree.expanded_bytes = walk.copy(index, &Parsed::new(text.to_owned(), &job.path)?, "", 0);
+        Ok(walk.tree)
     }
 
     fn read(&mut self, path: &Path) -> io::Result<Rc<Included>> {
@@ -149,7 +106,8 @@ impl Files {
             dependency: Dependency::holding(path, Some(text.as_bytes())),
             identity: fs::canonicalize(path)?,
             asks_for_target: job::asks_for_target(&text),
-            parsed: Parsed::new(text),
+            folder: real_folder(path),
+            parsed: Parsed::new(text, path),
         });
         self.0.insert(path.to_owned(), Rc::clone(&file));
         Ok(file)
@@ -168,40 +126,53 @@ struct Walk<'a> {
     job: &'a Job,
     files: &'a mut Files,
     tree: Tree,
-    seen: BTreeMap<PathBuf, Visit>,
+    /// By the identity and the folder of their file.
+    seen: BTreeMap<(PathBuf, PathBuf), Visit>,
+    /// For each file with `#pragma once`, the macro that is defined once that is reached.
+    guards: BTreeMap<PathBuf, String>,
 }
 
 impl Walk<'_> {
     /// Fills in the copy at `index`, and returns its size with what it includes.
-    fn copy(&mut self, index: usize, parsed: &Parsed, depth: usize) -> usize {
+    fn copy(&mut self, index: usize, parsed: &Parsed, guard: &str, depth: usize) -> usize {
         let path = self.tree.copies[index].path.clone();
         let (mut text, mut copied, mut bytes) = (String::new(), 0, parsed.text.len());
+        // The copy whose name the last `#line` has given to the lines.
+        let mut named = index;
         for Edit { span, line, kind } in &parsed.edits {
             let original = &parsed.text[span.clone()];
+            // A directive can go on over several lines, and those after it must keep their numbers.
+            let in_its_place = |directive: String| "\n".repeat(original.matches('\n').count()) + &directive;
             let replacement = match kind {
                 EditKind::Version if depth == 0 && self.tree.version.is_none() => {
-                    self.tree.version = Some((original.to_owned(), *line));
-                    String::new()
+                    self.tree.version = Some((original.replace(lexer::SPLICE, ""), *line));
+                    in_its_place(String::new())
                 }
                 EditKind::Version => original.to_owned(),
-                EditKind::PragmaOnce => String::new(),
-                EditKind::Line { number, file } => {
-                    let named = self.tree.add(file.as_ref().map_or(&path, Path::new), String::new());
-                    format!("#line {number} \"{}\"", self.tree.file_name(named))
+                EditKind::PragmaOnce if depth == 0 => in_its_place(String::new()),
+                EditKind::PragmaOnce => in_its_place(format!("#define {guard}")),
+                EditKind::NamedLine { number, file } => {
+                    named = self.tree.add(Path::new(file), String::new());
+                    in_its_place(format!("#line {number} \"{}\"", self.tree.file_name(named)))
                 }
-                EditKind::Include { name, quoted } => match self.include(&path, *line, name, *quoted, depth + 1) {
-                    Ok((included, added)) => {
-                        bytes = bytes.saturating_add(added);
-                        self.tree.include_line(included)
-                    }
-                    Err(problem) => self.tree.error_line(problem.at(Location::at_line(&path, *line))),
-                },
+                EditKind::NumberedLine => {
+                    format!("{original}\n{} \"{}\"", take_back_lines(1), self.tree.file_name(named))
+                }
+                EditKind::AllExtensions => {
+                    format!("{original}\n#extension GL_GOOGLE_include_directive : enable\n{}", take_back_lines(2))
+                }
+                EditKind::Include { name, quoted } => {
+                    in_its_place(match self.include(&path, *line, name, *quoted, depth + 1) {
+                        Ok((included, added)) => {
+                            bytes = bytes.saturating_add(added);
+                            self.tree.include_line(included)
+                        }
+                        Err(problem) if problem.location.is_some() => self.tree.error_line(problem),
+                        Err(problem) => self.tree.error_line(problem.at(Location::at_line(&path, *line))),
+                    })
+                }
             };
             text.extend([&parsed.text[copied..span.start], &replacement]);
-            // A directive can go on over several lines, and those after it must keep their numbers.
-            if !matches!(kind, EditKind::Line { .. }) {
-                text.push_str(&"\n".repeat(original.matches('\n').count() - replacement.matches('\n').count()));
-            }
             copied = span.end;
         }
         self.tree.copies[index].text = text + &parsed.text[copied..];
@@ -218,7 +189,8 @@ impl Walk<'_> {
         depth: usize,
     ) -> Result<(usize, usize), Diagnostic> {
         let (path, file) = self.find(from, name, quoted)?;
-        match self.seen.get(&file.identity).copied() {
+        let (parsed, key) = (file.parsed.as_ref().map_err(Clone::clone)?, (file.identity.clone(), file.folder.clone()));
+        match self.seen.get(&key).copied() {
             Some(Visit { index, repeated_bytes: Some(bytes) }) => return Ok((index, bytes)),
             Some(Visit { index, repeated_bytes: None }) => {
                 return Ok((self.break_cycle(index, from, cycle(name).at(Location::at_line(from, line))), 0));
@@ -228,28 +200,32 @@ impl Walk<'_> {
         }
         self.tree.asks_for_target |= file.asks_for_target;
         let copy = self.tree.add(&path, String::new());
-        let index = if file.parsed.once { self.include_once(copy, &path) } else { copy };
-        self.seen.insert(file.identity.clone(), Visit { index, repeated_bytes: None });
-        let bytes = self.copy(copy, &file.parsed, depth);
-        let repeated_bytes = Some(if file.parsed.once || file.parsed.has_conditions { 0 } else { bytes });
-        self.seen.insert(file.identity.clone(), Visit { index, repeated_bytes });
+        let guard = self.guards.entry(file.identity.clone()).or_insert_with(|| format!("shaderx_once_{copy}")).clone();
+        let index = if parsed.once { self.include_unless(&guard, copy, &path) } else { copy };
+        self.seen.insert(key.clone(), Visit { index, repeated_bytes: None });
+        let bytes = self.copy(copy, parsed, &guard, depth);
+        let repeated_bytes = Some(if parsed.once || parsed.has_conditions { 0 } else { bytes });
+        self.seen.insert(key, Visit { index, repeated_bytes });
         Ok((index, bytes))
     }
 
-    /// A file that includes `target` the first time only.
-    fn include_once(&mut self, target: usize, path: &Path) -> usize {
-        let (guard, include) = (format!("shaderx_once_{target}"), self.tree.include_line(target));
-        self.tree.add(path, format!("#ifndef {guard}\n#define {guard}\n{include}\n#endif\n"))
+    /// A file that includes `target` unless a macro is defined.
+    fn include_unless(&mut self, guard: &str, target: usize, path: &Path) -> usize {
+        let include = self.tree.include_line(target);
+        self.tree.add(path, format!("#ifndef {guard}\n{include}\n#endif\n"))
     }
 
-    /// A file that includes `target`, and fails if that leads back here. A cycle with guards does not.
+    /// A file that includes `target`, and fails if that leads back here too often. A cycle with a condition may end.
     fn break_cycle(&mut self, target: usize, path: &Path, problem: Diagnostic) -> usize {
-        let inside = format!("shaderx_inside_{}", self.tree.copies.len());
-        let (error, include) = (self.tree.error_line(problem), self.tree.include_line(target));
-        self.tree.add(
-            path,
-            format!("#ifdef {inside}\n{error}\n#else\n#define {inside}\n{include}\n#undef {inside}\n#endif\n"),
-        )
+        let (own, include) = (self.tree.copies.len(), self.tree.include_line(target));
+        // The compiler goes on after an error, which must not start the cycle again.
+        let mut text = "#if defined shaderx_failed\n".to_owned();
+        for round in 0..MOST_RECURSIONS {
+            let inside = format!("shaderx_inside_{own}_{round}");
+            text += &format!("#elif !defined {inside}\n#define {inside}\n{include}\n#undef {inside}\n");
+        }
+        text += &format!("#else\n#define shaderx_failed\n{}\n#endif\n", self.tree.error_line(problem));
+        self.tree.add(path, text)
     }
 
     fn find(&mut self, from: &Path, name: &str, quoted: bool) -> Result<(PathBuf, Rc<Included>), Diagnostic> {
@@ -266,6 +242,17 @@ impl Walk<'_> {
         }
         Err(not_found(name, &candidates))
     }
+}
+
+/// A `#line` after which this many added lines, itself included, do not count. Desktop GLSL before 3.30 numbers the
+/// directive's own line, and later versions the next.
+fn take_back_lines(added: u32) -> String {
+    format!("#line __LINE__ + (__VERSION__ >= 300) - {added}")
+}
+
+/// The folder that a path's last part is in, whatever links lead there.
+pub(super) fn real_folder(path: &Path) -> PathBuf {
+    fs::canonicalize(path.with_file_name(".")).unwrap_or_default()
 }
 
 /// Where to look for an included file, in order. `beside` is the file whose folder comes first.
