@@ -15,7 +15,7 @@ pub fn run(gpu: &Gpu) -> Result<()> {
     let stage = squares::COMPUTE.specialized(&constants);
     let pipeline = gpu.compute_pipeline(&stage, &constants)?;
 
-    let values = gpu.buffer(&vec![0; squares::Squares::size_for(COUNT as usize)])?;
+    let values = gpu.buffer(&vec![0; squares::Squares::size_for(COUNT as usize).try_into()?])?;
     let sizes = gpu.buffer(bytemuck::bytes_of(&squares::BufferSizes { squares: values.length() as u32 }))?;
     gpu.submit(|commands| {
         let encoder = commands.computeCommandEncoder().ok_or("no encoder")?;

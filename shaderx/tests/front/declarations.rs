@@ -240,7 +240,7 @@ fn a_depth_texture_may_be_compared_and_sampled() {
     in_both(text, |program| {
         assert!(matches!(resource(program, "depth").kind, ResourceKind::Texture { sample: SampleType::Depth, .. }));
         assert_has(wgsl(program), &["textureSampleCompare(depth, comparing", "textureSample(depth, plain"]);
-        assert_has(msl(program), &["depth.sample_compare(comparing", "depth.sample(plain"]);
+        assert_has(msl(program), &["depth_.sample_compare(comparing_", "depth_.sample(plain_"]);
     });
 }
 

@@ -1,11 +1,11 @@
-//! Ray queries and ordered fragments. The judge cannot run them, so their code is checked and read.
+//! Ray queries and ordered fragments. The judge has no scene and no order, so most of their code is checked and read.
 
 use shaderx::compiler::model::{MslSlot, Program, ResourceKind};
 use shaderx::compiler::{Options, Target};
 use shaderx_tests::shader;
 use shaderx_tests::spirv::Flavor;
 
-use crate::{assert_in_order, assert_refuses, checked_msl, translate, translate_validated};
+use crate::{assert_in_order, assert_refuses, checked_msl, only_metal, run, translate, translate_validated};
 
 const RAYS: &str = "#version 460
     #extension GL_EXT_ray_query : require
@@ -138,6 +138,44 @@ fn slang_traces_rays_inline() {
         }";
     let program = translate("rays.slang", source, &shader::options(|it| it.targets = [Target::Msl].into()));
     assert_in_order(&program, &["forced_opacity::opaque", "reset(", "next()", "get_committed_distance()"]);
+}
+
+#[test]
+fn wgsl_reads_the_same_hit_as_glsl() {
+    let wgsl = "enable wgpu_ray_query;
+        @group(0) @binding(0) var<storage, read_write> hits: array<array<f32, 8>>;
+        @group(0) @binding(1) var scene: acceleration_structure;
+        @compute @workgroup_size(16) fn main(@builtin(local_invocation_index) id: u32) {
+            var query: ray_query;
+            rayQueryInitialize(&query, scene, RayDesc(0, id, 2.0, 4.0, vec3(1.0), vec3(3.0)));
+            while rayQueryProceed(&query) {}
+            let hit = rayQueryGetCommittedIntersection(&query);
+            hits[id] = array(
+                f32(hit.kind), hit.t, f32(hit.instance_custom_data + 4 * hit.instance_index + 16 * hit.sbt_record_offset),
+                f32(hit.geometry_index + 4 * hit.primitive_index), hit.object_to_world[3].y, hit.world_to_object[1].z,
+                hit.barycentrics.y, f32(hit.front_face));
+        }";
+    let glsl = "#version 460
+        #extension GL_EXT_ray_query : require
+        #define HIT(property) rayQueryGetIntersection##property##EXT(query, true)
+        layout(local_size_x = 16) in;
+        layout(binding = 0) buffer Hits { float hits[][8]; };
+        layout(binding = 1) uniform accelerationStructureEXT scene;
+        void main() {
+            uint id = gl_LocalInvocationIndex;
+            rayQueryEXT query;
+            rayQueryInitializeEXT(query, scene, 0, id, vec3(1), 2.0, vec3(3), 4.0);
+            while (rayQueryProceedEXT(query)) {}
+            if (HIT(Type) == 0) return;
+            hits[id] = float[](
+                HIT(Type), HIT(T), HIT(InstanceCustomIndex) + 4 * HIT(InstanceId),
+                HIT(GeometryIndex) + 4 * HIT(PrimitiveIndex), HIT(ObjectToWorld)[3].y, HIT(WorldToObject)[1].z, 0, 0);
+            if (HIT(Type) == 1) { hits[id][6] = HIT(Barycentrics).y; hits[id][7] = float(HIT(FrontFace)); }
+        }";
+    let programs = [translate("hit.wgsl", wgsl, &only_metal()), compile("hit.comp", glsl.to_owned(), &only_metal())];
+    let [from_wgsl, from_glsl] = programs.map(|program| run(&program, &[(0, 0, &[0; 128])], &[]));
+    assert_eq!(from_wgsl, from_glsl);
+    assert!(from_wgsl.chunks(8).any(|hit| hit[0] == 1_f32.to_bits()), "no ray hits a triangle");
 }
 
 fn interlocked(mode: &str, options: &Options) -> Program {
