@@ -6,14 +6,16 @@ use std::process::{Child, ChildStdout, Command};
 use std::sync::{Mutex, PoisonError};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use shaderx::compiler::model::{Wgsl, WgslFeature};
+use shaderx::compiler::model::{WgpuFeature, Wgsl, WgslFeature};
 use shaderx::compiler::{self, Module, Options, Target};
 
 use crate::{shader, tools};
 
-/// Checks `wgsl` against core WebGPU and the features that it reports.
+/// Checks `wgsl` against core WebGPU and the features that it reports. Tint has none of wgpu's own.
 pub fn check(wgsl: &Wgsl) -> Result<(), String> {
-    check_with_tint(&wgsl.source).map_err(|error| format!("Tint: {error}"))?;
+    if !wgsl.features.iter().any(|feature| matches!(feature, WgslFeature::Wgpu(_))) {
+        check_with_tint(&wgsl.source).map_err(|error| format!("Tint: {error}"))?;
+    }
     check_with_naga(wgsl).map_err(|error| format!("naga: {error}"))
 }
 
@@ -77,6 +79,17 @@ fn capabilities(feature: WgslFeature) -> Capabilities {
         WgslFeature::Immediates => Capabilities::IMMEDIATES,
         WgslFeature::TextureFormatsTier1 | WgslFeature::TextureFormatsTier2 => {
             Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
+        }
+        WgslFeature::Wgpu(own) => {
+            let feature = wgpu::Features::from_name(own.name()).expect("a feature of wgpu's");
+            // Some capabilities take two features, and no shader reports one of those without the other.
+            let with_partner = match own {
+                WgpuFeature::StorageResourceBindingArray => {
+                    feature | wgpu::Features::TEXTURE_BINDING_ARRAY | wgpu::Features::BUFFER_BINDING_ARRAY
+                }
+                _ => feature,
+            };
+            wgpu::wgc::device::features_to_naga_capabilities(with_partner, wgpu::DownlevelFlags::empty())
         }
         other => panic!("the judge does not know naga's capabilities for {other:?}"),
     }

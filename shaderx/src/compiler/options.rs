@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
@@ -111,6 +112,8 @@ pub struct ResourceOptions {
     pub unfilterable: bool,
     /// The format of a storage texture that is declared without one.
     pub format: Option<StorageFormat>,
+    /// The most elements that an unsized array takes on wgpu. The default is 1000.
+    pub count: Option<NonZeroU32>,
     /// The buffer is bound with a dynamic offset.
     pub dynamic_offset: bool,
 }

@@ -4,7 +4,7 @@ use shaderx::compiler::model::{Program, WgpuFeature, WgslFeature};
 use shaderx::compiler::{Options, WgslDialect};
 use shaderx_tests::{shader, wgsl};
 
-use crate::{checked_msl, translate};
+use crate::{checked_msl, translate, try_translate};
 
 const RESOURCES: &str = "@group(0) @binding(0) var image: texture_2d<f32>; @group(0) @binding(1) var how: sampler; \
     @group(0) @binding(2) var<storage, read_write> count: atomic<u32>; \
@@ -84,7 +84,7 @@ fn a_diagnostic_filter_is_honoured_wherever_it_stands() {
 #[test]
 fn a_binding_array_that_wgpu_has_no_layout_for_is_refused() {
     let cases = [
-        ("texture_2d<f32>", "", "unsized"),
+        ("texture_2d<f32>", "@group(0) @binding(1) var<uniform> gain: f32;", "with a uniform buffer"),
         ("texture_2d<f32>, 2", "@group(0) @binding(1) var<uniform> gain: f32;", "with a uniform buffer"),
     ];
     for (array, other, part) in cases {
@@ -120,4 +120,27 @@ fn the_extensions_of_wgpu_pass_with_their_features() {
         let expected: Vec<_> = features.iter().copied().map(WgslFeature::Wgpu).collect();
         assert_eq!(shader::wgsl(&program.code[0]).unwrap().features, expected, "{text}");
     }
+}
+
+#[test]
+fn what_wgpu_lacks_is_refused_as_such() {
+    let long = format!("const A = array({});", "1, ".repeat(2048));
+    let cases = [
+        (long.as_str(), "", "", "more than 2047 elements"),
+        ("var<private> parts = modf(1.5f);", "", "", "`modf` or `frexp`"),
+        ("struct In { @builtin(workgroup_index) at: u32 }", "input: In", "", "`workgroup_index` in a struct"),
+        ("", "@builtin(subgroup_id) id: u32", "", "several dimensions"),
+        ("", "", "var v: vec3f; for (v.xy = vec2(1.); v.x < 1;) {}", "assigning to a swizzle"),
+        ("@group(0) @binding(0) var<uniform> taps: array<f32, 4>;", "", "", "`taps` is not aligned to 16 bytes"),
+    ];
+    for (declaration, parameter, body, part) in cases {
+        let text = format!(
+            "enable subgroups;\n{declaration} @compute @workgroup_size(2, 2) fn main({parameter}) {{ {body} }}"
+        );
+        let error = try_translate("shader.wgsl", &text, &Options::default()).unwrap_err();
+        assert!(error.message.contains(part) && error.help.is_some(), "{error}");
+        assert_eq!(error.location.unwrap().line, Some(2), "{part}");
+    }
+    let holds_itself = "struct A { a: A } const B = A(); @compute @workgroup_size(1) fn main() {}";
+    assert!(shaderx::compiler::Module::from_wgsl(holds_itself, "shader.wgsl".as_ref()).is_err());
 }

@@ -20,12 +20,15 @@ pub struct Resource {
     /// Whether it is an array of resources.
     pub count: Count,
     /// The WGSL binding of each element. Empty if WGSL binds nothing for it: immediates, buffer
-    /// sizes and unsized arrays.
+    /// sizes, and unsized arrays outside wgpu's dialect.
     pub wgsl_bindings: Vec<u32>,
-    /// WGSL input declares it as a `binding_array`, so its one binding holds every element.
+    /// It is one of wgpu's `binding_array`s, so its one binding holds every element.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_binding_array: bool,
-    /// What WGSL input declares it as, if its binding there needs more than `kind` says.
+    /// The most elements that an unsized `binding_array` takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wgsl_capacity: Option<u32>,
+    /// What WGSL declares it as, if its binding there needs more than `kind` says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wgsl_type: Option<WgslType>,
     /// Where Metal finds it. Draw parameters have no slot unless they hold the index of the draw, and
@@ -38,7 +41,7 @@ pub struct Resource {
     pub active_in: Vec<usize>,
 }
 
-/// A type of resource that reaches WGSL only from WGSL input.
+/// A type of resource that reaches WGSL only from WGSL input, or in wgpu's dialect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! wgpu_features {
     ($($variant:ident $name:literal)*) => {
-        /// A feature that only native wgpu has. WGSL input can need one under the setting `wgsl-dialect = "wgpu"`.
+        /// A feature that only native wgpu has. A shader can need one under the setting `wgsl-dialect = "wgpu"`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
         #[non_exhaustive]
@@ -34,10 +34,12 @@ wgpu_features! {
     TextureBindingArray "TEXTURE_BINDING_ARRAY"
     BufferBindingArray "BUFFER_BINDING_ARRAY"
     StorageResourceBindingArray "STORAGE_RESOURCE_BINDING_ARRAY"
+    PartiallyBoundBindingArray "PARTIALLY_BOUND_BINDING_ARRAY"
     SampledTextureAndStorageBufferArrayNonUniformIndexing "SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING"
     StorageTextureArrayNonUniformIndexing "STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING"
     UniformBufferBindingArrays "UNIFORM_BUFFER_BINDING_ARRAYS"
     ExperimentalRayQuery "EXPERIMENTAL_RAY_QUERY"
+    VertexWritableStorage "VERTEX_WRITABLE_STORAGE"
     Multiview "MULTIVIEW"
     ShaderEarlyDepthTest "SHADER_EARLY_DEPTH_TEST"
     SubgroupBarrier "SUBGROUP_BARRIER"

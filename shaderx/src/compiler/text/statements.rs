@@ -138,10 +138,11 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// Writes a call as a statement, or as a named value if its result is used.
     pub(crate) fn finish_effect(&mut self, inst: &Inst, call: &str) {
-        match inst.id {
-            Some(result) if self.liveness[result].uses > 0 => self.declare(result, call),
-            _ => self.put(&format!("{call};")),
-        }
+        if self.is_result_used(inst) { self.declare(inst.result(), call) } else { self.put(&format!("{call};")) }
+    }
+
+    pub(crate) fn is_result_used(&self, inst: &Inst) -> bool {
+        inst.id.is_some_and(|result| self.liveness[result].uses > 0)
     }
 
     fn exit(&mut self, end: &Inst, scope: Scope<'_>) {

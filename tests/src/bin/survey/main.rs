@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::{env, fs, io, slice};
 
 use shaderx::compiler::driver::{self, Job};
-use shaderx::compiler::{self, Options, Target};
+use shaderx::compiler::{self, Options, Target, WgslDialect};
 use shaderx_tests::gpu::{Platform, SEVERAL_SAMPLES};
 use shaderx_tests::render::{self, Agreement, Setup};
 use shaderx_tests::shader::{self, Failure, Shader};
@@ -29,6 +29,7 @@ assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic 
   --optimise   put the SPIR-V through `spirv-opt -O` first
   --passes     run spirv-val after each pass
   --render     also compare what the SPIR-V, the WGSL and Metal kernels compute
+  --wgpu       write WGSL in the dialect of native wgpu
   --samples    with --render, draw with four samples for each pixel
 
 VK_DRIVER_FILES chooses another software driver than lavapipe for wgpu and the SPIR-V.";
@@ -41,6 +42,7 @@ struct Survey {
     keep: Option<PathBuf>,
     list: bool,
     optimise: bool,
+    options: Options,
     passes: bool,
     render: bool,
     samples: bool,
@@ -68,6 +70,7 @@ impl Survey {
                 Some("--cross") => survey.cross = true,
                 Some("--keep") => survey.keep = Some(arguments.next().ok_or_else(usage)?.into()),
                 Some("--list") => survey.list = true,
+                Some("--wgpu") => survey.options.wgsl_dialect = WgslDialect::Wgpu,
                 Some("--optimise") => survey.optimise = true,
                 Some("--passes") => survey.passes = true,
                 Some("--render") => survey.render = true,
@@ -122,9 +125,9 @@ impl Survey {
         } else {
             shader.module()?
         };
-        let program = shader::guard(|| compiler::translate(slice::from_ref(&module), &Options::default()))?;
+        let program = shader::guard(|| compiler::translate(slice::from_ref(&module), &self.options))?;
         if self.passes {
-            spirv::validate_passes(&module, &Options::default()).map_err(Failure::Fault)?;
+            spirv::validate_passes(&module, &self.options).map_err(Failure::Fault)?;
         }
         Ok(program)
     }

@@ -74,6 +74,7 @@ impl LinkedResource {
             count,
             wgsl_bindings,
             is_binding_array: false,
+            wgsl_capacity: None,
             wgsl_type: None,
             msl: None,
             declared_in,

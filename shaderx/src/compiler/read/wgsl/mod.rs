@@ -9,6 +9,7 @@ mod compose;
 mod evaluate;
 mod facts;
 mod features;
+mod gaps;
 mod lower;
 mod rewrite;
 mod rules;
@@ -102,7 +103,11 @@ fn read_source(written: &Source) -> Result<Input, Diagnostic> {
     let constants = Constants::of(tree);
     sizes::check(tree, &constants).map_err(|fault| text.explain(fault))?;
     let basic_fault = rules::check_basics(tree, &constants).err().map(|fault| text.explain(fault));
-    let (loadable, valid) = make_loadable(written, &constants).map_err(|error| basic_fault.clone().unwrap_or(error))?;
+    let (loadable, valid) = make_loadable(written, &constants).map_err(|error| {
+        let is_at_error = |offset: usize| error.location == Some(text.location(offset));
+        let gap = || Some(text.explain(gaps::find(tree, &constants, &is_at_error)?));
+        basic_fault.clone().or_else(gap).unwrap_or(error)
+    })?;
     if valid.module.entry_points.is_empty() {
         let help = "give a function `@vertex`, `@fragment` or `@compute`";
         let location = Location::in_file(text.sources().path());

@@ -2,8 +2,9 @@
 
 use std::error::Error;
 
+use naga::AddressSpace;
 use naga::front::wgsl::{ParseError, parse_str};
-use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::valid::{Capabilities, GlobalVariableError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 
 use super::Source;
 use super::syntax::{Fault, Span};
@@ -92,7 +93,18 @@ fn validation_fault(source: &Source, error: &naga::WithSpan<ValidationError>) ->
         let ValidationError::EntryPoint { name, .. } = error.as_inner() else { return None };
         Some(source.tree.functions.iter().find(|function| source.tree.text(function.name) == name)?.span.start)
     });
-    Fault::new(offset.unwrap_or(0), causes.join(": "))
+    let fault = Fault::new(offset.unwrap_or(0), causes.join(": "));
+    if let ValidationError::GlobalVariable {
+        source: GlobalVariableError::Alignment(AddressSpace::Uniform, ..),
+        name,
+        ..
+    } = error.as_inner()
+    {
+        let message =
+            format!("an array or struct in the uniform `{name}` is not aligned to 16 bytes, which wgpu needs");
+        return Fault { message, ..fault }.help("use `vec4` elements, `@size` or `@align`, or a storage buffer");
+    }
+    fault
 }
 
 /// naga's messages number expressions and types, as in `Expression [3] is invalid`.

@@ -1,4 +1,6 @@
-//! WGSL's bindings. It has no arrays of resources, so each element gets a binding of its own.
+//! WGSL's bindings. It has no arrays of resources, so each element gets a binding of its own, except in wgpu's dialect.
+
+use std::num::NonZeroU32;
 
 use crate::compiler::Options;
 use crate::compiler::ir::Module;
@@ -11,6 +13,9 @@ const SAMPLER_ELEMENTS: u32 = 608;
 const ROW: u32 = 16;
 const ROWS: u32 = (SAMPLER_ELEMENTS - ELEMENTS) / ROW;
 
+/// As many samplers as every device with binding arrays takes.
+const DEFAULT_CAPACITY: u32 = 1000;
+
 /// WGSL input binds each resource as it declares it, and so an array of them at one binding.
 pub(super) fn describe_verbatim(resources: &mut [Resource], module: &Module) {
     for global in module.globals.iter().map(|&variable| module.global(variable)) {
@@ -22,6 +27,8 @@ pub(super) fn describe_verbatim(resources: &mut [Resource], module: &Module) {
 }
 
 pub(super) fn assign(resources: &mut [Resource], options: &Options) {
+    // The sampler of a combined array goes by the setting for its texture, which is just before it.
+    let mut count = None;
     let mut taken = Taken(resources.iter().map(|resource| (resource.set, resource.binding)).collect());
     for resource in resources {
         let is_bound = match resource.role {
@@ -29,9 +36,15 @@ pub(super) fn assign(resources: &mut [Resource], options: &Options) {
             Role::PushConstants => !options.immediates,
             Role::BufferSizes { .. } => false,
         };
+        if resource.count == Count::Unsized && resource.is_binding_array {
+            if resource.role != Role::SplitSampler {
+                count = options.resources.get(&resource.name).and_then(|it| it.count);
+            }
+            resource.wgsl_capacity = Some(count.map_or(DEFAULT_CAPACITY, NonZeroU32::get));
+        }
         resource.wgsl_bindings = match resource.count {
             Count::One if is_bound => vec![resource.binding],
-            Count::Array(_) if resource.is_binding_array => vec![resource.binding],
+            Count::Array(_) | Count::Unsized if resource.is_binding_array => vec![resource.binding],
             Count::Array(len) => element_bindings(resource, len, &mut taken).unwrap_or_default(),
             Count::One | Count::Unsized => Vec::new(),
         };

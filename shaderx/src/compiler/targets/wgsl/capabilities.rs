@@ -1,7 +1,7 @@
 //! What WebGPU can do, and which of its optional features that takes.
 
 use crate::compiler::ir::{BuiltIn, StorageClass};
-use crate::compiler::model::{Access, Stage, StorageFormat, WgslFeature};
+use crate::compiler::model::{Access, Stage, StorageFormat, WgpuFeature, WgslFeature};
 use crate::compiler::passes::capabilities::{BuiltInUse, Capabilities, Feature, Support};
 use crate::layout::Rule;
 
@@ -20,16 +20,23 @@ pub(super) const MAX_VALUE_BYTES: u32 = 65536;
 
 const ONLY_METAL: &str = "do without it, or build only for Metal with the setting `targets`";
 
+/// A way out, and the one that native wgpu has.
+macro_rules! or_wgpu {
+    ($way_out:literal) => {
+        concat!($way_out, ", or set `wgsl-dialect = \"wgpu\"` for native wgpu")
+    };
+}
+
 fn support(feature: Feature) -> Support {
     use Feature::*;
     use Support::No;
     match feature {
         DeviceAddress => No("bind a buffer, or build only for Metal with the setting `targets`"),
         Float64 => No("use `float`"),
-        IntegerOfOtherWidth => No("use 32-bit integers, or build only for Metal with the setting `targets`"),
-        RayQuery => No(ONLY_METAL),
-        FloatAtomicInBuffer => No("use `int` or `uint`, with `atomicCompSwap` if need be"),
-        OtherAtomic => No("use `int` or `uint`, with `atomicCompSwap` if need be"),
+        IntegerOfOtherWidth => No(or_wgpu!("use 32-bit integers, build only for Metal with the setting `targets`")),
+        RayQuery => No(or_wgpu!("build only for Metal with the setting `targets`")),
+        FloatAtomicInBuffer => No(or_wgpu!("use `int` or `uint`, with `atomicCompSwap` if need be")),
+        OtherAtomic => No(or_wgpu!("use `int` or `uint`, with `atomicCompSwap` if need be")),
         MemoryFence => No("follow it with `barrier()`, or split the work into two dispatches"),
         AcquireRelease => No("put a `barrier()` between the writer and the reader"),
         DataBetweenWorkgroups => No("read the data in a later dispatch or pass"),
@@ -48,8 +55,8 @@ fn support(feature: Feature) -> Support {
         PixelInterlockPerSample => No("use sample interlock"),
         PostDepthCoverage => No(ONLY_METAL),
         ObservableEarlyTests => No("test against a depth texture in the shader, and remove `early_fragment_tests`"),
-        VertexStageStores => No("write it from a compute or fragment shader, through a binding of its own"),
-        UnsizedResourceArray => No("give it a length, or use an array texture"),
+        VertexStageStores => No(or_wgpu!("write it from a compute or fragment shader, through a binding of its own")),
+        UnsizedResourceArray => No(or_wgpu!("give it a length, use an array texture")),
         TexelBuffer => No("use a storage buffer"),
         MultisampledArray => No("bind each layer as a texture of its own"),
         MultisampledStorage => No("draw into it"),
@@ -57,7 +64,7 @@ fn support(feature: Feature) -> Support {
         SamplerWithAndWithoutComparison => No("declare a sampler for each"),
         SparseResidency => No("sample the texture in the ordinary way"),
         SparseTexelBuffer => No("use a storage buffer"),
-        TextureAtomic => No("keep the values in a storage buffer"),
+        TextureAtomic => No(or_wgpu!("keep the values in a storage buffer")),
         LodQuery => No("compute it from `dFdx` and `dFdy`"),
         GatherLevel => No("fetch the four texels"),
         StorageTextureLevel => No("bind a view of that level"),
@@ -78,6 +85,7 @@ pub(super) fn built_in(used: BuiltInUse) -> Option<(&'static str, Option<WgslFea
     Some(match (used.stage, used.class, used.built_in) {
         (Vertex, Input, VertexIndex) => ("vertex_index", None),
         (Vertex, Input, InstanceIndex) => ("instance_index", None),
+        (Vertex | Fragment, Input, ViewIndex) => ("view_index", Some(WgslFeature::Wgpu(WgpuFeature::Multiview))),
         (Vertex, Output, Position) | (Fragment, Input, FragCoord) => ("position", None),
         (Vertex, Output, ClipDistance) => ("clip_distances", Some(WgslFeature::ClipDistances)),
         (Fragment, Input, FrontFacing) => ("front_facing", None),

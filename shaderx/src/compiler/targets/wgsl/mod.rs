@@ -7,19 +7,26 @@ mod passes;
 mod printer;
 mod sample_position;
 mod verbatim;
+mod wgpu_dialect;
 
 use super::backend::Backend;
-use crate::compiler::Options;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::ir::Module;
 use crate::compiler::link::{Linked, Unit};
 use crate::compiler::model::Code;
 use crate::compiler::passes::{Context, Runner};
 use crate::compiler::text::names::Namer;
+use crate::compiler::{Options, WgslDialect};
 
 pub(super) const BACKEND: Backend = Backend { capabilities: capabilities::CAPABILITIES, bind, translate };
 
 fn bind(linked: &mut Linked, units: &[Unit], options: &Options) {
+    if options.wgsl_dialect == WgslDialect::Wgpu {
+        for Unit { module, .. } in units.iter().filter(|unit| unit.facts.verbatim.is_none()) {
+            wgpu_dialect::describe(&mut linked.interface.resources, module, options);
+        }
+    }
+    // The user's own text cannot follow the others, so it has the last word.
     for Unit { module, .. } in units.iter().filter(|unit| unit.facts.verbatim.is_some()) {
         bindings::describe_verbatim(&mut linked.interface.resources, module);
     }
@@ -40,6 +47,10 @@ fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>,
         if let Some(text) = &context.facts.verbatim {
             return verbatim::pass_on(text, &module, context);
         }
+        let context = &match context.options.wgsl_dialect {
+            WgslDialect::Webgpu => Context { ..*context },
+            WgslDialect::Wgpu => Context { capabilities: &wgpu_dialect::CAPABILITIES, ..*context },
+        };
         runner.run(passes::PASSES, &mut module, context)?;
         printer::print(&module, context)
     }));

@@ -1,7 +1,7 @@
 //! The passes that make a module fit WGSL, in order.
 
 use super::capabilities::{MAX_ARRAY_CONSTRUCTOR, MAX_PARAMETERS, MAX_VALUE_BYTES};
-use super::{limits, sample_position};
+use super::{limits, sample_position, wgpu_dialect};
 use crate::compiler::ir::Module;
 use crate::compiler::passes::memory::BlockRules;
 use crate::compiler::passes::{
@@ -15,7 +15,8 @@ pub(super) const PASSES: &[TargetPass] = &[
     ("support", |module, context| {
         check_support(module, context)?;
         sample_position::check(module, context)?;
-        memory_order::check(module, context)
+        memory_order::check(module, context)?;
+        wgpu_dialect::run(module, context)
     }),
     // Before the passes that take derivatives and subgroup operations apart.
     ("discard", |module, _| discard::run(module, &DISCARD)),
@@ -53,7 +54,8 @@ const DISCARD: discard::Config = discard::Config { lets_stores_through: false, m
 
 const TEXTURES: textures::Config = textures::Config { fetched_from_framebuffer: |_| false };
 
-const RESOURCE_ARRAYS: resource_arrays::Config = resource_arrays::Config { must_split: |_| true };
+const RESOURCE_ARRAYS: resource_arrays::Config =
+    resource_arrays::Config { must_split: |resource| !resource.is_binding_array };
 
 const MATH: math::Config = math::Config {
     has_angle_conversions: true,

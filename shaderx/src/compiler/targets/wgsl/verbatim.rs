@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{limits, passes};
+use super::{limits, passes, wgpu_dialect};
 use crate::compiler::input::{Edits, OverrideFacts, Verbatim};
 use crate::compiler::ir::Module;
-use crate::compiler::model::{Count, Resource, ResourceKind, Stage, Wgsl, WgslFeature};
+use crate::compiler::model::{Count, ResourceKind, Stage, WgpuFeature, Wgsl, WgslFeature};
 use crate::compiler::passes::capabilities::Feature;
 use crate::compiler::passes::{Context, Result, discard};
 use crate::compiler::text::source_lines;
@@ -16,7 +16,16 @@ pub(super) fn pass_on(verbatim: &Verbatim, module: &Module, context: &Context<'_
     let mut features = BTreeSet::from_iter(verbatim.features.iter().copied());
     match context.options.wgsl_dialect {
         WgslDialect::Webgpu => check_for_browsers(verbatim, module, context, &mut features).map_err(offer_dialect)?,
-        WgslDialect::Wgpu => check_binding_arrays(module, context)?,
+        WgslDialect::Wgpu => {
+            wgpu_dialect::check_binding_arrays(module, context)?;
+            if module
+                .globals
+                .iter()
+                .any(|&it| context.resource(module, it).is_some_and(|it| it.count == Count::Unsized))
+            {
+                features.insert(WgslFeature::Wgpu(WgpuFeature::PartiallyBoundBindingArray));
+            }
+        }
     }
     // Browsers need this line and native wgpu refuses it, so it goes first, where a host can strip it.
     let mut source = String::from(if features.contains(&WgslFeature::Subgroups) { "enable subgroups;\n" } else { "" });
@@ -59,32 +68,10 @@ fn check_for_browsers(
     Ok(())
 }
 
-/// Refuses the arrays of resources for which wgpu would make no layout.
-fn check_binding_arrays(module: &Module, context: &Context<'_>) -> Result {
-    for &variable in &module.globals {
-        let Some(array) = context.resource(module, variable).filter(|it| it.is_binding_array) else { continue };
-        let is_excluded = |other: &Resource| {
-            let is_special = matches!(
-                other.kind,
-                ResourceKind::Buffer { storage: None, .. } | ResourceKind::Buffer { dynamic_offset: true, .. }
-            );
-            is_special && other.set == array.set && !other.is_binding_array && !other.wgsl_bindings.is_empty()
-        };
-        let (feature, help) = if array.count == Count::Unsized {
-            ("an unsized array of resources", "give it the length that its layout is to have")
-        } else if array.kind == ResourceKind::AccelerationStructure {
-            ("an array of acceleration structures", "bind each by itself")
-        } else if context.interface.resources.iter().any(is_excluded) {
-            ("an array of resources in a group with a uniform buffer or a dynamic offset", "give it a group of its own")
-        } else {
-            continue;
-        };
-        return context.refuse(module, module.declaration_line(variable), feature, help);
-    }
-    Ok(())
-}
-
 fn offer_dialect(error: Diagnostic) -> Diagnostic {
+    if error.help.as_ref().is_some_and(|help| help.contains("wgsl-dialect")) {
+        return error;
+    }
     let offer = "if only native wgpu runs the shader, set `wgsl-dialect = \"wgpu\"`";
     let help = error.help.as_ref().map_or_else(|| offer.to_owned(), |help| format!("{help}; {offer}"));
     error.help(help)

@@ -21,7 +21,10 @@ impl<'a> Lowerer<'a> {
                 } => "a texture of 64-bit integers",
                 _ => continue,
             };
-            self.go_to(self.source.types.get_span(handle));
+            // A built-in type has no place of its own.
+            let holder = self.source.global_variables.iter().find(|(_, variable)| variable.ty == handle);
+            let declared = holder.map(|(variable, _)| self.source.global_variables.get_span(variable));
+            self.go_to(declared.unwrap_or(self.source.types.get_span(handle)));
             self.refuse(feature);
         }
         self.refusal.take().map_or(Ok(()), Err)

@@ -1,8 +1,8 @@
 //! Overrides, globals, functions and entry points.
 
-use super::{Printer, Wgsl, sizes, textures};
+use super::{Printer, Wgsl, binding_arrays, sizes, textures};
 use crate::compiler::ir::{EntryPoint, Function, Global, Interpolation, Length, StorageClass, Type, ValueId};
-use crate::compiler::model::{Access, Override, ResourceKind, Role, Stage, WgslFeature};
+use crate::compiler::model::{Access, Override, ResourceKind, Role, Stage, WgpuFeature, WgslFeature};
 use crate::compiler::passes::capabilities::BuiltInUse;
 use crate::compiler::targets::wgsl::capabilities;
 use crate::compiler::text::Dialect;
@@ -37,8 +37,14 @@ pub(super) fn globals(p: &mut Printer<'_>) {
 
 fn overrides(p: &mut Printer<'_>, group: &OverrideGroup<'_>) {
     let (&Override { id, scalar, .. }, (first, default)) = (group.reflected, group.constants[0]);
-    // One that is used was refused already.
     if !matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16) {
+        if let Some(used) = p
+            .module
+            .find(|inst| inst.args.iter().any(|&arg| p.module.is_specializable(arg) && p.module.shape(arg).0 == scalar))
+        {
+            p.line = used.line;
+            p.refuse(&format!("a specialization constant of the type {}", scalar.name()), "use 32 bits");
+        }
         return;
     }
     let has_one_default = group.constants.iter().all(|&(_, own)| own == default);
@@ -72,21 +78,29 @@ fn global(p: &mut Printer<'_>, id: ValueId, global: &Global) -> String {
         let value = global.initializer.map(|value| format!(" = {}", p.value(value))).unwrap_or_default();
         return format!("var<{space}> {name}: {}{value};", p.qualified_name(global.ty, global.qualifier));
     };
-    let (space, ty) = match resource.kind {
+    let element = if resource.is_binding_array { p.module.innermost(global.ty) } else { global.ty };
+    let (space, mut ty) = match resource.kind {
         ResourceKind::Buffer { .. } if resource.role == Role::PushConstants && p.context.options.immediates => {
             p.enable(WgslFeature::Immediates);
             return format!("var<immediate> {name}: {};", p.type_name(global.ty));
         }
         ResourceKind::Buffer { storage: None, .. } => ("<uniform>", p.type_name(global.ty).to_string()),
         ResourceKind::Buffer { storage: Some(Access::Read), .. } => {
-            ("<storage, read>", p.type_name(global.ty).to_string())
+            ("<storage, read>", p.type_name(element).to_string())
         }
-        ResourceKind::Buffer { .. } => ("<storage, read_write>", p.type_name(global.ty).to_string()),
+        ResourceKind::Buffer { .. } => ("<storage, read_write>", p.type_name(element).to_string()),
         ResourceKind::Texture { .. }
         | ResourceKind::StorageTexture { .. }
         | ResourceKind::Sampler(_)
-        | ResourceKind::AccelerationStructure => ("", textures::handle_type(p, &resource.kind)),
+        | ResourceKind::AccelerationStructure => ("", textures::handle_type(p, resource)),
     };
+    let is_vertex_stage = |&entry: &usize| p.context.interface.entry_points[entry].stage == Stage::Vertex;
+    if resource.kind.is_writable() && resource.active_in.iter().any(is_vertex_stage) {
+        p.enable_native(WgpuFeature::VertexWritableStorage);
+    }
+    if resource.is_binding_array {
+        ty = binding_arrays::type_name(p, id, resource, &ty);
+    }
     let binding = resource.wgsl_bindings.get(global.element.unwrap_or(0) as usize).unwrap_or(&resource.binding);
     format!("@group({}) @binding({binding}) var{space} {name}: {ty};", resource.set)
 }
@@ -154,6 +168,10 @@ fn io(p: &mut Printer<'_>, stage: Stage, id: ValueId, name: &str) -> String {
         }
         None => format!("@location({}){}", io.location.unwrap_or(0), interpolation(io.interpolation)),
     };
+    if p.module.contains_type(ty, |ty| matches!(ty, Type::Numeric(Scalar::I64 | Scalar::U64, _))) {
+        p.line = p.module.declaration_line(id);
+        p.refuse("a 64-bit input or output", "pass it as two 32-bit halves");
+    }
     if let Some(source) = io.blend_source {
         p.enable(WgslFeature::DualSourceBlending);
         attributes += &format!(" @blend_src({source})");

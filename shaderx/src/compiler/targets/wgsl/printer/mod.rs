@@ -1,9 +1,11 @@
 //! Prints a module as WGSL.
 
 mod atomics;
+mod binding_arrays;
 mod constant_expressions;
 mod declarations;
 mod operations;
+mod ray_queries;
 mod sizes;
 mod textures;
 
@@ -12,7 +14,7 @@ use std::sync::LazyLock;
 
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Inst, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId, float_value};
-use crate::compiler::model::{self, WgslFeature};
+use crate::compiler::model::{self, WgpuFeature, WgslFeature};
 use crate::compiler::passes::Context;
 use crate::compiler::text::names::Vocabulary;
 use crate::compiler::text::values::Expr;
@@ -40,6 +42,10 @@ impl Printer<'_> {
     fn enable(&mut self, feature: WgslFeature) {
         self.dialect.features.insert(feature);
     }
+
+    fn enable_native(&mut self, feature: WgpuFeature) {
+        self.enable(WgslFeature::Wgpu(feature));
+    }
 }
 
 pub(super) fn vocabulary() -> &'static Vocabulary {
@@ -55,12 +61,13 @@ pub(super) fn vocabulary() -> &'static Vocabulary {
             "read",
             "write",
             "read_write",
+            "atomic",
         ];
         let formats = model::StorageFormat::ALL.iter().map(|format| format.name());
         Vocabulary {
             keywords: naga::keywords::wgsl::RESERVED.iter().copied().collect(),
             library: naga::keywords::wgsl::BUILTIN_IDENTIFIERS.iter().copied().chain(own).chain(formats).collect(),
-            is_keyword: is_short_type_name,
+            is_keyword: |name| is_short_type_name(name) || is_for_rays(name),
         }
     });
     &VOCABULARY
@@ -75,6 +82,11 @@ fn is_short_type_name(name: &str) -> bool {
     )
 }
 
+/// The names of wgpu's ray queries, which naga does not all list.
+fn is_for_rays(name: &str) -> bool {
+    name.starts_with("rayQuery") || name.starts_with("RAY_QUERY_") || name.starts_with("RAY_FLAG_") || name == "RayDesc"
+}
+
 pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Wgsl, Diagnostic> {
     let mut p = Printer::new(module, context);
     declarations::globals(&mut p);
@@ -86,6 +98,8 @@ pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Wgs
     }
     p.finish()?;
     let features = Vec::from_iter(p.dialect.features);
+    let has_native = |feature| features.contains(&WgslFeature::Wgpu(feature));
+    let has_arrays = has_native(WgpuFeature::TextureBindingArray) || has_native(WgpuFeature::BufferBindingArray);
     // `subgroups` comes first, where hosts look for it: naga takes the functions but not the directive.
     let directives = [
         (features.contains(&WgslFeature::Subgroups), "enable subgroups;\n"),
@@ -93,6 +107,8 @@ pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Wgs
         (features.contains(&WgslFeature::ClipDistances), "enable clip_distances;\n"),
         (features.contains(&WgslFeature::DualSourceBlending), "enable dual_source_blending;\n"),
         (features.contains(&WgslFeature::PrimitiveIndex), "enable primitive_index;\n"),
+        (has_arrays, "enable wgpu_binding_array;\n"),
+        (has_native(WgpuFeature::ExperimentalRayQuery), "enable wgpu_ray_query;\n"),
         (features.contains(&WgslFeature::Subgroups), "diagnostic(off, subgroup_uniformity);\n"),
         (p.dialect.needs_derivatives, "diagnostic(off, derivative_uniformity);\n"),
     ];
@@ -126,12 +142,17 @@ impl Dialect for Wgsl {
     }
 
     fn numeric_name(p: &mut Printer<'_>, scalar: Scalar, len: u32) -> String {
-        if scalar == Scalar::F16 {
-            p.enable(WgslFeature::ShaderF16);
+        match scalar {
+            Scalar::F16 => p.enable(WgslFeature::ShaderF16),
+            Scalar::I64 | Scalar::U64 => p.enable_native(WgpuFeature::ShaderInt64),
+            Scalar::I8 | Scalar::U8 | Scalar::I16 | Scalar::U16 => {
+                p.refuse("an integer of 8 or 16 bits", "use 32-bit integers");
+            }
+            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F64 => {}
         }
         match (scalar, len) {
             (_, 1) => scalar.name().to_owned(),
-            (Scalar::Bool, _) => format!("vec{len}<bool>"),
+            (Scalar::Bool | Scalar::I64 | Scalar::U64, _) => format!("vec{len}<{}>", scalar.name()),
             _ => format!("vec{len}{}", suffix(p, scalar)),
         }
     }
@@ -150,6 +171,7 @@ impl Dialect for Wgsl {
                 format!("array<{}, {len}>", p.qualified_name(element, qualifier))
             }
             Type::Pointer(_, pointee) => format!("ptr<function, {}>", p.type_name(pointee)),
+            Type::RayQuery => "ray_query".to_owned(),
             Type::Numeric(..) if qualifier == Qualifier::Atomic => format!("atomic<{}>", p.type_name(ty)),
             other => p.unsupported(other).to_owned(),
         }
@@ -192,6 +214,9 @@ impl Dialect for Wgsl {
                 value => format!("{:?}{}", value as f32, suffix(p, scalar)),
             },
             Scalar::U32 => format!("{bits}u"),
+            Scalar::U64 => format!("{bits}lu"),
+            Scalar::I64 if bits.cast_signed() == i64::MIN => format!("({}li - 1li)", i64::MIN + 1),
+            Scalar::I64 => format!("{}li", bits.cast_signed()),
             other => p.unsupported(other).to_owned(),
         }
     }

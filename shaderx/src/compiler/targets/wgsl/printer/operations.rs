@@ -4,7 +4,7 @@ use rspirv::spirv::MemorySemantics;
 
 use super::Printer;
 use super::constant_expressions::MAX_SUBGROUP_SIZE;
-use super::{atomics, textures};
+use super::{atomics, ray_queries, textures};
 use crate::compiler::ir::{GroupOperation, Inst, Math, Op, ValueId, View};
 use crate::compiler::model::{Access, ResourceKind, WgslFeature};
 use crate::compiler::text::expressions::shared_name;
@@ -34,6 +34,7 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> Expr {
         DPdxCoarse => "dpdxCoarse",
         DPdyCoarse => "dpdyCoarse",
         FwidthCoarse => "fwidthCoarse",
+        _ if inst.ray_query().is_some() => return ray_queries::property(p, inst),
         _ if inst.is_subgroup() => return subgroup(p, inst),
         _ if inst.image().is_some() => return Expr::primary(textures::operation(p, inst)),
         other => p.unsupported(other),
@@ -122,6 +123,7 @@ pub(super) fn effect(p: &mut Printer<'_>, inst: &Inst) {
         View::ControlBarrier { semantics, .. } => barrier(p, semantics),
         View::Atomic { pointer, value, comparator } => atomics::print(p, inst, pointer, value, comparator),
         _ if matches!(inst.op, Op::Kill | Op::DemoteToHelperInvocation) => p.put("discard;"),
+        _ if inst.ray_query().is_some() => ray_queries::step(p, inst),
         _ if inst.op == Op::ImageWrite => {
             let call = textures::operation(p, inst);
             p.finish_effect(inst, &call);

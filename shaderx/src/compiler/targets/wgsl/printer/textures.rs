@@ -2,7 +2,9 @@
 
 use super::Printer;
 use crate::compiler::ir::{ImageOp, Inst, Op, View};
-use crate::compiler::model::{Access, Dimension, ResourceKind, SampleType, SamplerKind};
+use crate::compiler::model::{
+    Access, Dimension, Resource, ResourceKind, SampleType, SamplerKind, WgpuFeature, WgslType,
+};
 use crate::compiler::targets::wgsl::capabilities;
 use crate::compiler::text::values::Precedence;
 
@@ -17,8 +19,18 @@ fn shape(dimension: Dimension) -> &'static str {
     }
 }
 
-pub(super) fn handle_type(p: &mut Printer<'_>, kind: &ResourceKind) -> String {
-    match *kind {
+pub(super) fn handle_type(p: &mut Printer<'_>, resource: &Resource) -> String {
+    match resource.kind {
+        ResourceKind::StorageTexture { dimension, format: Some(format), .. }
+            if resource.wgsl_type == Some(WgslType::AtomicTexture) =>
+        {
+            p.enable_native(WgpuFeature::TextureAtomic);
+            format!("texture_storage_{}<{}, atomic>", shape(dimension), format.name())
+        }
+        ResourceKind::AccelerationStructure => {
+            p.enable_native(WgpuFeature::ExperimentalRayQuery);
+            "acceleration_structure".to_owned()
+        }
         ResourceKind::Texture { dimension, sample, multisampled } => {
             let shape = if multisampled { "multisampled_2d" } else { shape(dimension) };
             match sample {
@@ -39,9 +51,9 @@ pub(super) fn handle_type(p: &mut Printer<'_>, kind: &ResourceKind) -> String {
         }
         ResourceKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
         ResourceKind::Sampler(SamplerKind::Filtering | SamplerKind::NonFiltering) => "sampler".to_owned(),
-        ResourceKind::StorageTexture { format: None, .. }
-        | ResourceKind::Buffer { .. }
-        | ResourceKind::AccelerationStructure => p.unsupported(kind).to_owned(),
+        ResourceKind::StorageTexture { format: None, .. } | ResourceKind::Buffer { .. } => {
+            p.unsupported(&resource.kind).to_owned()
+        }
     }
 }
 
