@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{AppleCompiler, ApplePlatform, Compiler, Places};
+use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Compiler, Places};
 
 use crate::package::{Package, Summary};
 use crate::settings::Settings;
@@ -15,6 +15,8 @@ use crate::{Report, files, prebuilt};
 const LIBRARIES: &str = "SHADERX_LIBRARIES";
 
 pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
+    // SAFETY: a build script has no reason to close what it inherits from Cargo.
+    unsafe { driver::follow_job_server() };
     let places =
         Places { root: folder_in("CARGO_MANIFEST_DIR")?, libraries: libraries_of_dependencies(), generated: None };
     let mut package = Package::open(places, in_code)?;
@@ -34,7 +36,8 @@ pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
     let variables = if package.settings.prebuilt.is_some() { &[prebuilt::REFRESH][..] } else { &Compiler::VARIABLES };
     let summary = package.build(&folder_in("OUT_DIR")?, refresh)?;
 
-    directives.extend(variables.iter().map(|variable| format!("rerun-if-env-changed={variable}")));
+    let variables = variables.iter().chain(&summary.variables);
+    directives.extend(variables.map(|variable| format!("rerun-if-env-changed={variable}")));
     let watched = summary.watched.iter().filter_map(|path| printable(path));
     directives.extend(watched.map(|path| format!("rerun-if-changed={path}")));
     // A failed script is run again anyway, and Cargo would show these among its errors.

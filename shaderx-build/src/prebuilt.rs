@@ -19,6 +19,8 @@ use crate::files;
 /// The environment variable that names the package whose copy is to be written anew.
 pub const REFRESH: &str = "SHADERX_REFRESH";
 const INDEX: &str = "index.json";
+/// What follows the format in its first line.
+const INDEX_START: &str = ", \"shaders\": {";
 /// The version of the index. Every later release must still read what an earlier one wrote.
 /// Format 1 has no declarations, and its HLSL is glslang's.
 const FORMAT: u32 = 2;
@@ -132,6 +134,14 @@ impl<'a> Prebuilt<'a> {
 
     /// Replaces the copy by what was compiled. Only files that the old index lists are removed.
     pub fn save(&self) -> Result<(), Diagnostic> {
+        let index = self.folder.join(INDEX);
+        // A merge may have left ours unreadable, but not without its start.
+        if driver::read_text(&index).map_or(index.exists(), |text| self.entries.is_err() && !text.contains(INDEX_START))
+        {
+            return Err(Diagnostic::new("the `prebuilt` folder has an index that shaderx did not write")
+                .at(Location::in_file(&index))
+                .help("move or delete it, or name another folder"));
+        }
         let fresh = self.fresh.borrow();
         for (entry, spirv) in fresh.values() {
             files::write_if_changed(&self.spirv_path(entry.spirv), spirv)?;
@@ -140,8 +150,8 @@ impl<'a> Prebuilt<'a> {
             |(key, (entry, _)): (&String, &(Entry, _))| Ok(format!("  {}: {}", files::json(key)?, files::json(entry)?));
         let lines: Vec<String> = fresh.iter().map(line).collect::<Result<_, Diagnostic>>()?;
         files::write_if_changed(
-            &self.folder.join(INDEX),
-            format!("{{\"format\": {FORMAT}, \"shaders\": {{\n{}\n}}}}\n", lines.join(",\n")).as_bytes(),
+            &index,
+            format!("{{\"format\": {FORMAT}{INDEX_START}\n{}\n}}}}\n", lines.join(",\n")).as_bytes(),
         )?;
 
         let kept: BTreeSet<Digest> = fresh.values().map(|(entry, _)| entry.spirv).collect();

@@ -1,21 +1,16 @@
 //! `shaderx compile`.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use serde::Serialize;
 use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Job, Loaded, Recipe, parallel_map};
-use shaderx::compiler::model::{Interface, Program, WgslFeature};
+use shaderx::compiler::model::Program;
 use shaderx::compiler::{Diagnostic, Location, Target};
 
 use super::inputs::{self, Input};
-use super::{SettingArguments, Terminal, outcome};
+use super::{SettingArguments, Terminal, depfile, outcome, outputs};
 use crate::names::{self, Declared};
-use crate::{Report, files, metallib};
-
-/// Rises when a key of the reflection goes or changes its meaning, but not when one is added.
-const REFLECTION_VERSION: u32 = 1;
+use crate::{Report, metallib};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -90,7 +85,8 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
         errors = names::check(&settings, &results.iter().flat_map(|compiled| &compiled.declared).collect::<Vec<_>>());
     }
     if let Some(path) = &arguments.depfile {
-        errors.extend(make_rule(&results).and_then(|rule| files::write(path, rule.as_bytes())).err());
+        let outputs = results.iter().flat_map(|compiled| &compiled.outputs);
+        errors.extend(depfile::write(path, outputs, results.iter().flat_map(|compiled| &compiled.sources)).err());
     }
     outcome(errors)
 }
@@ -129,7 +125,7 @@ impl<'a> Compiled<'a> {
         }
         for (module, file) in files.iter().enumerate() {
             let mut errors: Vec<Diagnostic> = program.code[module].refusals().cloned().collect();
-            errors.extend(self.write(&program, module, file).err());
+            errors.extend(outputs::write(&program, module, file, &mut self.outputs));
             self.fail(errors, &files[module..=module]);
         }
         self.declared.push(Declared::of(&[program]));
@@ -146,60 +142,4 @@ impl<'a> Compiled<'a> {
             self.errors.push(error);
         }
     }
-
-    fn write(&mut self, program: &Program, module: usize, file: &Input) -> Result<(), Diagnostic> {
-        let code = &program.code[module];
-        let (wgsl, msl) = (code.built_wgsl(), code.built_msl());
-        let reflection = Reflection {
-            version: REFLECTION_VERSION,
-            module,
-            wgsl_features: wgsl.map(|wgsl| &*wgsl.features),
-            msl_version: msl.map(|msl| msl.version),
-            interface: &program.interface,
-        };
-        let json =
-            serde_json::to_string_pretty(&reflection).map_err(|error| Diagnostic::new(error.to_string()))? + "\n";
-        let outputs = [
-            ("wgsl", wgsl.map(|wgsl| wgsl.source.as_bytes())),
-            ("metal", msl.map(|msl| msl.source.as_bytes())),
-            ("metallib", msl.and_then(|msl| msl.library.as_deref())),
-            ("json", Some(json.as_bytes())),
-        ];
-        for (extension, contents) in outputs {
-            let Some(contents) = contents else { continue };
-            let path = file.output_with(extension);
-            files::write(&path, contents)?;
-            self.outputs.push(path);
-        }
-        Ok(())
-    }
-}
-
-/// The contents of a `.json` file.
-#[derive(Serialize)]
-struct Reflection<'a> {
-    version: u32,
-    /// Which of the program's modules the file is.
-    module: usize,
-    wgsl_features: Option<&'a [WgslFeature]>,
-    msl_version: Option<(u8, u8)>,
-    #[serde(flatten)]
-    interface: &'a Interface,
-}
-
-fn make_rule(results: &[Compiled<'_>]) -> Result<String, Diagnostic> {
-    let words =
-        |paths: BTreeSet<&PathBuf>| paths.into_iter().map(|path| make_word(path)).collect::<Result<Vec<_>, _>>();
-    let outputs = words(results.iter().flat_map(|compiled| &compiled.outputs).collect())?;
-    let sources = words(results.iter().flat_map(|compiled| &compiled.sources).collect())?;
-    Ok(format!("{}: {}\n", outputs.join(" "), sources.join(" ")))
-}
-
-fn make_word(path: &Path) -> Result<String, Diagnostic> {
-    let text = path.to_string_lossy();
-    if text.contains(char::is_control) {
-        return Err(Diagnostic::new(format!("a dependency file cannot hold the name {text:?}")));
-    }
-    let text = text.replace('$', "$$").replace(' ', "\\ ").replace('#', "\\#");
-    Ok(if cfg!(windows) { text } else { text.replace(':', "\\:") })
 }

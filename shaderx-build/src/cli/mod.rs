@@ -2,15 +2,17 @@
 
 mod check;
 mod compile;
+mod depfile;
 mod inputs;
 mod layout;
+mod outputs;
 mod terminal;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ColorChoice, Parser, Subcommand};
-use shaderx::compiler::{Diagnostic, Target};
+use shaderx::compiler::{Diagnostic, Target, driver};
 
 use self::terminal::Terminal;
 use crate::Report;
@@ -75,6 +77,8 @@ impl SettingArguments {
 
 /// Runs the command line. The status is 1 if a shader is wrong, and 2 if the arguments are.
 pub fn main() -> ExitCode {
+    // SAFETY: nothing has been opened or closed yet.
+    unsafe { driver::follow_job_server() };
     let arguments = Arguments::parse();
     let terminal = Terminal::new(arguments.color);
     let result = match arguments.command {

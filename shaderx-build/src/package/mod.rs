@@ -4,7 +4,7 @@ mod compile;
 mod sources;
 mod watch;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +27,8 @@ pub struct Summary {
     pub reused: usize,
     /// The files and folders whose change calls for another build.
     pub watched: Vec<PathBuf>,
+    /// The environment variables by which its outside compilers were searched for.
+    pub variables: BTreeSet<&'static str>,
 }
 
 pub struct Package {
@@ -66,6 +68,8 @@ impl Package {
         let compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
         let keys = self.cache_keys(&plan, &compilers, refresh);
 
+        let variables = compilers.keys().flat_map(|&language| Compiler::search_variables(language)).copied().collect();
+
         let old_cache = if refresh { String::new() } else { Cache::read(out_dir) };
         let mut cache = Cache::new(out_dir, &old_cache);
         let mut records: Vec<Option<Record>> = keys.iter().map(|&key| cache.reuse(key)).collect();
@@ -101,7 +105,7 @@ impl Package {
         self.publish(records, out_dir)?;
         prebuilt.filter(|_| refresh).as_ref().map_or(Ok(()), Prebuilt::save)?;
         let compiled = work.iter().map(|(program, _)| program.path.clone()).collect();
-        Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched })
+        Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched, variables })
     }
 
     /// For each program, a digest of all that its output depends on besides its sources' contents.

@@ -64,7 +64,10 @@ fn a_dependency_file_lists_outputs_and_includes() {
     let project = Project::new("app", "", &files);
     project.shaderx("compile --target metal -o out -I inc -D BASE=7000u -DON --depfile a.d a.comp").success();
     assert_has(&project.read("out/a.comp.metal"), &["7001"]);
-    assert_eq!(project.read("a.d"), "out/a.comp.json out/a.comp.metal: a.comp inc/my\\ $$value.glsl\n");
+    assert_eq!(
+        project.read("a.d"),
+        "out/a.comp.json out/a.comp.metal: a.comp inc/my\\ $$value.glsl\na.comp:\ninc/my\\ $$value.glsl:\n"
+    );
 }
 
 #[test]

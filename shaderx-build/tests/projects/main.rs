@@ -7,6 +7,8 @@ mod discovery;
 mod generated;
 mod hlsl;
 mod incremental;
+mod metallib;
+mod neighbours;
 mod opengl;
 mod project;
 mod publishing;

@@ -7,7 +7,8 @@ use std::{env, fs};
 
 use crate::compiler::model::Msl;
 use crate::compiler::system::limits;
-use crate::compiler::system::tool::{self, Ending, Run, Scratch, XCRUN};
+use crate::compiler::system::scratch::{Scratch, scratch_error};
+use crate::compiler::system::tool::{Ending, Run, XCRUN};
 use crate::compiler::{Diagnostic, Location};
 
 /// The name under which the compiler gets the code.
@@ -140,7 +141,7 @@ impl AppleCompiler {
     /// The compiler's first error, at the line that a `#line` in the code names, or else in that file.
     pub fn compile(&self, msl: &Msl, path: &Path) -> Result<Vec<u8>, Diagnostic> {
         let scratch = Scratch::new()?;
-        fs::write(scratch.0.join(SOURCE), &msl.source).map_err(|error| tool::scratch_error(&error))?;
+        fs::write(scratch.0.join(SOURCE), &msl.source).map_err(|error| scratch_error(&error))?;
         let run =
             run(self.command().args(self.flags(msl)).args([SOURCE, "-o", "shader.metallib"]).current_dir(&scratch.0))?;
         match fs::read(scratch.0.join("shader.metallib")) {

@@ -23,7 +23,7 @@ pub use super::system::files::{Dependency, read_text, stamp};
 pub use super::system::limits;
 #[cfg(feature = "hot-reload")]
 pub(crate) use super::system::parallel::compiler_thread;
-pub use super::system::parallel::parallel_map;
+pub use super::system::parallel::{follow_job_server, parallel_map};
 pub use super::system::session::Warm;
 pub use super::system::tool::Compiler;
 use super::system::{session, tool};
@@ -60,6 +60,16 @@ pub fn to_spirv(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
 impl Compiler {
     /// The environment variables that name the compilers' programs.
     pub const VARIABLES: [&str; 2] = [tool::GLSLC.variable, tool::SLANGC.variable];
+
+    /// The further variables that choose the compiler of `language`, unless the one above has its path.
+    pub fn search_variables(language: Language) -> &'static [&'static str] {
+        let tool = match language {
+            Language::Glsl if cfg!(not(feature = "shaderc")) => tool::GLSLC,
+            Language::Hlsl | Language::Slang => tool::SLANGC,
+            Language::Glsl | Language::Spirv | Language::Wesl | Language::Wgsl => return &[],
+        };
+        if tool.is_searched_for() { &["PATH", "VULKAN_SDK"] } else { &[] }
+    }
 
     /// Finds the compiler that `language` needs, if it needs one and that is installed.
     pub fn of(language: Language) -> Option<Self> {

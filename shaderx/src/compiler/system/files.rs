@@ -27,7 +27,7 @@ impl Dependency {
     }
 
     /// The file as it was when it held these bytes. What is not UTF-8 text counts byte by byte.
-    pub(crate) fn on_bytes(path: &Path, bytes: Option<&[u8]>) -> Self {
+    pub fn on_bytes(path: &Path, bytes: Option<&[u8]>) -> Self {
         let is_spirv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
         let text = bytes.filter(|_| !is_spirv).and_then(|bytes| text_of(bytes).ok());
         Self::holding(path, text.as_deref().map(str::as_bytes).or(bytes))

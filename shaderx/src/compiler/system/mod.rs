@@ -4,5 +4,7 @@ pub(crate) mod digest;
 pub(crate) mod files;
 pub mod limits;
 pub(crate) mod parallel;
+pub(crate) mod scratch;
 pub(crate) mod session;
 pub(crate) mod tool;
+mod work_clock;

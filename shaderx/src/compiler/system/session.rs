@@ -12,7 +12,8 @@ use std::{env, fs, thread};
 
 use super::files::{read_bytes, stamp};
 use super::limits;
-use super::tool::{Compiler, Ending, Process, Run, SLANGC, Scratch};
+use super::scratch::Scratch;
+use super::tool::{Compiler, Ending, Process, Run, SLANGC};
 use crate::compiler::Diagnostic;
 
 /// The server's executable. It is empty if it could not be built for this target.

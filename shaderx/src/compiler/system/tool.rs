@@ -2,13 +2,13 @@
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Command, Stdio};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 use std::{env, fmt, fs, thread};
 
 use super::limits;
+use super::work_clock::WorkClock;
 use crate::compiler::{Diagnostic, Location};
 
 /// How often a running compiler is asked whether it still gets on.
@@ -101,6 +101,10 @@ impl Tool {
         })
     }
 
+    pub fn is_searched_for(&self) -> bool {
+        env::var_os(self.variable).is_none_or(|program| Path::new(&program).components().count() < 2)
+    }
+
     pub fn identify(&self) -> Option<Compiler> {
         let path = self.locate().ok()?;
         let limit = Duration::from_secs(limits::SECONDS.into());
@@ -108,7 +112,7 @@ impl Tool {
         Some(Compiler { path: Some(path), version: run.messages })
     }
 
-    /// Runs the command until it ends or `give_up`, which is told the time since the start, says so.
+    /// Runs the command until it ends or `give_up`, which is told how long it has worked, says so.
     pub fn run(&self, command: &mut Command, give_up: &mut dyn FnMut(Duration) -> bool) -> Result<Run, Diagnostic> {
         let run = Process::start(command.stdin(Stdio::null())).and_then(|mut process| process.wait(&|_| None, give_up));
         run.map_err(|error| Diagnostic::new(format!("cannot run `{}`: {error}", self.name)))
@@ -202,6 +206,7 @@ impl Process {
     ) -> io::Result<Run> {
         let start = Instant::now();
         let mut next_check = PATIENCE_STEP;
+        let mut work = WorkClock::start(self.child.id());
         let mut output = Vec::new();
         let ending = loop {
             match self.chunks.recv_timeout(PATIENCE_STEP) {
@@ -224,7 +229,7 @@ impl Process {
             }
             if start.elapsed() >= next_check {
                 next_check = start.elapsed() + PATIENCE_STEP;
-                if give_up(start.elapsed()) {
+                if give_up(work.read()) {
                     break Ending::TooSlow;
                 }
             }
@@ -238,33 +243,6 @@ impl Drop for Process {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
-}
-
-/// A new, private folder that is removed with this value.
-pub(crate) struct Scratch(pub PathBuf);
-
-impl Scratch {
-    pub fn new() -> Result<Self, Diagnostic> {
-        static COUNT: AtomicU32 = AtomicU32::new(0);
-        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        let name = format!("shaderx-{}-{}-{time:x}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
-        let path = env::temp_dir().join(name);
-        let builder = &mut fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
-        builder.create(&path).map_err(|error| scratch_error(&error))?;
-        Ok(Self(path))
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
-}
-
-pub(crate) fn scratch_error(error: &io::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot write temporary files in {}: {error}", env::temp_dir().display()))
 }
 
 #[cfg(test)]

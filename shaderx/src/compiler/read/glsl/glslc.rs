@@ -10,7 +10,8 @@ use super::unit::Unit;
 use super::{Compiled, messages};
 use crate::compiler::Diagnostic;
 use crate::compiler::model::Stage;
-use crate::compiler::system::tool::{Compiler, Ending, GLSLC, Run, Scratch, scratch_error};
+use crate::compiler::system::scratch::{Scratch, scratch_error};
+use crate::compiler::system::tool::{Compiler, Ending, GLSLC, Run};
 
 pub fn identify() -> Option<Compiler> {
     GLSLC.identify()

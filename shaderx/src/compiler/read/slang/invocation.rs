@@ -11,8 +11,9 @@ use crate::compiler::model::Stage;
 use crate::compiler::read::job::{MatrixOrder, Packing};
 use crate::compiler::read::spirv::with_file_names;
 use crate::compiler::system::digest::Digest;
+use crate::compiler::system::scratch::{Scratch, scratch_error};
 use crate::compiler::system::session;
-use crate::compiler::system::tool::{Ending, Run, SLANGC, Scratch, scratch_error};
+use crate::compiler::system::tool::{Ending, Run, SLANGC};
 use crate::compiler::{Diagnostic, Location};
 
 const FLAGS: &[&str] = &[

@@ -1,0 +1,111 @@
+//! The files that `shaderx compile` writes for one shader. It replaces only those that it wrote itself.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use shaderx::compiler::driver::{Dependency, Digest};
+use shaderx::compiler::model::{Interface, Program, WgslFeature};
+use shaderx::compiler::{Diagnostic, Location};
+
+use super::inputs::Input;
+use crate::files;
+
+/// Rises when a key of the reflection goes or changes its meaning, but not when one is added.
+const REFLECTION_VERSION: u32 = 1;
+
+/// The digest of each file beside the reflection, by its extension.
+type Digests = BTreeMap<String, Digest>;
+
+/// The contents of a `.json` file.
+#[derive(Serialize)]
+struct Reflection<'a> {
+    version: u32,
+    /// Which of the program's modules the file is.
+    module: usize,
+    wgsl_features: Option<&'a [WgslFeature]>,
+    msl_version: Option<(u8, u8)>,
+    outputs: &'a Digests,
+    #[serde(flatten)]
+    interface: &'a Interface,
+}
+
+/// What the reflection of an earlier run says that it wrote.
+#[derive(Default, Deserialize)]
+struct Earlier {
+    #[serde(rename = "entry_points")]
+    _only_a_reflection_has_this: IgnoredAny,
+    wgsl_features: Option<IgnoredAny>,
+    msl_version: Option<IgnoredAny>,
+    outputs: Option<Digests>,
+}
+
+impl Earlier {
+    fn wrote(&self, extension: &str, digest: Digest) -> bool {
+        match (&self.outputs, extension) {
+            (Some(outputs), _) => outputs.get(extension) == Some(&digest),
+            // The first release listed no outputs.
+            (None, "wgsl") => self.wgsl_features.is_some(),
+            (None, "metal") => self.msl_version.is_some(),
+            (None, _) => false,
+        }
+    }
+}
+
+/// Adds the paths of the files that it writes to `written`, and returns why it did not write others.
+pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<PathBuf>) -> Vec<Diagnostic> {
+    let reflection_path = file.output_with("json");
+    let earlier = match fs::read(&reflection_path).map(|json| serde_json::from_slice::<Earlier>(&json)) {
+        Ok(Ok(earlier)) => earlier,
+        Ok(Err(_)) => return vec![not_ours(&reflection_path)],
+        Err(_) => Earlier::default(),
+    };
+    let code = &program.code[module];
+    let (wgsl, msl) = (code.built_wgsl(), code.built_msl());
+    let contents = [
+        ("wgsl", wgsl.map(|wgsl| wgsl.source.as_bytes())),
+        ("metal", msl.map(|msl| msl.source.as_bytes())),
+        ("metallib", msl.and_then(|msl| msl.library.as_deref())),
+    ];
+    let (mut outputs, mut errors) = (Digests::new(), Vec::new());
+    for (extension, contents) in contents {
+        let path = file.output_with(extension);
+        let (old, new) = (Dependency::on(&path).digest, Dependency::on_bytes(&path, contents).digest);
+        let mut own = old.filter(|&old| earlier.wrote(extension, old));
+        match contents {
+            None => {}
+            Some(_) if old.is_some() && own.is_none() && old != new => errors.push(not_ours(&path)),
+            Some(contents) => match files::write(&path, contents) {
+                Ok(()) => {
+                    own = new;
+                    written.push(path);
+                }
+                Err(error) => errors.push(error),
+            },
+        }
+        outputs.extend(own.map(|digest| (extension.to_owned(), digest)));
+    }
+
+    let reflection = Reflection {
+        version: REFLECTION_VERSION,
+        module,
+        wgsl_features: wgsl.map(|wgsl| &*wgsl.features),
+        msl_version: msl.map(|msl| msl.version),
+        outputs: &outputs,
+        interface: &program.interface,
+    };
+    let json = serde_json::to_string_pretty(&reflection).map_err(|error| Diagnostic::new(error.to_string()));
+    match json.and_then(|json| files::write(&reflection_path, (json + "\n").as_bytes())) {
+        Ok(()) => written.push(reflection_path),
+        Err(error) => errors.push(error),
+    }
+    errors
+}
+
+pub fn not_ours(path: &Path) -> Diagnostic {
+    Diagnostic::new("an output would replace this file, which shaderx did not write, or not as it is now")
+        .at(Location::in_file(path))
+        .help("move or delete it, or write somewhere else")
+}
