@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::driver::{Dependency, Digest};
-use shaderx::compiler::model::{Interface, Program, WgslFeature};
+use shaderx::compiler::model::{Interface, Program, VertexFunctions, WgslFeature};
 use shaderx::compiler::{Diagnostic, Location};
+use shaderx::host::metal::CompileOptions;
 
 use super::inputs::Input;
 use crate::files;
@@ -27,6 +28,8 @@ struct Reflection<'a> {
     module: usize,
     wgsl_features: Option<&'a [WgslFeature]>,
     msl_version: Option<(u8, u8)>,
+    msl_options: Option<CompileOptions>,
+    msl_vertex_functions: Option<&'a [VertexFunctions]>,
     outputs: &'a Digests,
     #[serde(flatten)]
     interface: &'a Interface,
@@ -93,6 +96,8 @@ pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<P
         module,
         wgsl_features: wgsl.map(|wgsl| &*wgsl.features),
         msl_version: msl.map(|msl| msl.version),
+        msl_options: msl.map(|msl| msl.options),
+        msl_vertex_functions: msl.map(|msl| &*msl.vertex_functions),
         outputs: &outputs,
         interface: &program.interface,
     };

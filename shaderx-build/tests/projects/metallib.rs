@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use crate::project::{Project, Ran, run};
-use crate::{FRAGMENT, VERTEX, assert_has, storing};
+use crate::{FRAGMENT, VERTEX, assert_has};
 
 /// Logs its arguments, and makes a "library" of the code. The C preprocessor refuses the number 7013 for it.
 const XCRUN: &str = r#"#!/bin/sh
@@ -33,18 +33,18 @@ fn logged(project: &Project, mut command: Command, variables: &[(&str, &str)]) -
 fn each_platform_gets_its_sdk_and_the_options_that_the_code_needs() {
     let invariant = VERTEX.replace("void main", "invariant gl_Position;\nvoid main");
     let testing = FRAGMENT.replace("uv.x)", "isnan(uv.x))");
-    let project = with_xcrun("flags", "", &[("a.comp", &storing(7001)), ("b.vert", &invariant), ("c.frag", &testing)]);
+    let project = with_xcrun("flags", "", &[("a.frag", FRAGMENT), ("b.vert", &invariant), ("c.frag", &testing)]);
     let cases = [
-        ("a.comp --metallib", "macosx metal -std=macos-metal2.0 -target air64-apple-macos10.13"),
-        ("a.comp --set metallib=true", "macosx metal -std=macos-metal2.0 -target air64-apple-macos10.13"),
-        ("a.comp --metallib=aarch64-apple-ios", "iphoneos metal -std=ios-metal2.0 -target air64-apple-ios13.2"),
+        ("a.frag --metallib", "macosx metal -std=macos-metal2.0 -target air64-apple-macos10.13"),
+        ("a.frag --set metallib=true", "macosx metal -std=macos-metal2.0 -target air64-apple-macos10.13"),
+        ("a.frag --metallib=aarch64-apple-ios", "iphoneos metal -std=ios-metal2.0 -target air64-apple-ios13.2"),
         (
-            "a.comp --metallib=x86_64-apple-ios",
+            "a.frag --metallib=x86_64-apple-ios",
             "iphonesimulator metal -std=ios-metal2.2 -target air64-apple-ios13.2-simulator",
         ),
-        ("a.comp --metallib=aarch64-apple-ios-macabi", "macosx metal -std=metal3.0 -target air64-apple-ios16.0-macabi"),
-        ("a.comp --metallib=aarch64-apple-tvos", "appletvos metal -std=ios-metal2.0 -target air64-apple-tvos11.0"),
-        ("a.comp --metallib=aarch64-apple-visionos", "xros metal -std=metal3.1 -target air64-apple-xros1.0"),
+        ("a.frag --metallib=aarch64-apple-ios-macabi", "macosx metal -std=metal3.0 -target air64-apple-ios16.0-macabi"),
+        ("a.frag --metallib=aarch64-apple-tvos", "appletvos metal -std=ios-metal2.0 -target air64-apple-tvos11.0"),
+        ("a.frag --metallib=aarch64-apple-visionos", "xros metal -std=metal3.1 -target air64-apple-xros1.0"),
         ("b.vert --metallib", " -fpreserve-invariance"),
         ("c.frag --metallib", " -fno-fast-math"),
     ];
@@ -54,8 +54,8 @@ fn each_platform_gets_its_sdk_and_the_options_that_the_code_needs() {
         ran.success();
         assert!(log.len() == 1 && log[0].ends_with(&format!("{expected} shader.metal -o shader.metallib")), "{log:?}");
     }
-    assert_eq!(project.read("made/a.comp.metallib"), format!("MTLB{}", project.read("made/a.comp.metal")));
-    assert_eq!(project.shaderx("compile a.comp --metallib=aarch64-apple-watchos").code, Some(2));
+    assert_eq!(project.read("made/a.frag.metallib"), format!("MTLB{}", project.read("made/a.frag.metal")));
+    assert_eq!(project.shaderx("compile a.frag --metallib=aarch64-apple-watchos").code, Some(2));
 }
 
 #[test]
