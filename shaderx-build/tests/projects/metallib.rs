@@ -62,7 +62,7 @@ fn each_platform_gets_its_sdk_and_the_options_that_the_code_needs() {
 fn errors_are_at_the_users_line_or_say_how_to_get_the_compiler() {
     let kernel =
         "#version 450\nlayout(binding = 0) buffer B { uint word; };\n#include \"a: b.h\"\nvoid main() { f(); }";
-    let project = with_xcrun("refuses", "", &[("a.comp", &kernel), ("a: b.h", "void f() {\n\n    word = 7013u;\n}")]);
+    let project = with_xcrun("refuses", "", &[("a.comp", kernel), ("a: b.h", "void f() {\n\n    word = 7013u;\n}")]);
     let compile = || project.shaderx_command("compile a.comp -o made --metallib");
     let errors = logged(&project, compile(), &[]).0.failure();
     assert_has(&errors, &["Apple's compiler refuses the Metal code: #error unlucky", "a: b.h:3", "word = 7013u;"]);
