@@ -1,10 +1,13 @@
 //! What fast math would break is said in the code and in the compile options.
 
+use std::collections::BTreeMap;
+
 use shaderx::compiler::Options;
 use shaderx::host::metal::CompileOptions;
+use shaderx_tests::msl::{self, Dispatch};
 use shaderx_tests::shader;
 
-use crate::{checked_msl, glsl};
+use crate::{bytes_of, checked_msl, glsl, words_of};
 
 const SAFE: &str = "#pragma METAL fp math_mode(safe)";
 const UNFUSED: &str = "#pragma METAL fp contract(off)";
@@ -48,6 +51,41 @@ fn precise_also_forbids_fusing() {
     let body = "precise float sum = a * b + c; c = sum;";
     assert_eq!(rules(body, &Options::default()), [false, true, true]);
     assert_eq!(rules(body, &shader::options(|it| it.drop_precise = true)), [true, false, false]);
+}
+
+/// What a host does with `msl_options`, on a Metal that lacks the pragma.
+#[derive(PartialEq)]
+enum Host {
+    Heeds,
+    Ignores,
+}
+
+fn run_optimised(body: &str, options: &Options, host: Host, [a, b]: [f32; 2]) -> Vec<u32> {
+    let program = glsl("floats.comp", &kernel(body), options);
+    let mut code = checked_msl(&program).clone();
+    if host == Host::Ignores {
+        code.options = CompileOptions::DEFAULT;
+    }
+    let buffers = [((0, 0), bytes_of(&[a.to_bits(), b.to_bits(), 0, 0]))];
+    let dispatch = Dispatch::of_program(&program, 0, &buffers, &BTreeMap::new()).unwrap();
+    words_of(&msl::run(&Dispatch { msl: &code, optimised: true, ..dispatch }).unwrap()[0])
+}
+
+#[test]
+fn precise_holds_even_with_fast_math() {
+    let body = "precise float sum = a + b; precise float lost = b - (sum - a); c = lost;";
+    assert_eq!(run_optimised(body, &Options::default(), Host::Ignores, [1e8, 1.0])[2], 1_f32.to_bits());
+    let unpinned = shader::options(|it| it.drop_precise = true);
+    assert_eq!(run_optimised(body, &unpinned, Host::Ignores, [1e8, 1.0])[2], 0, "this compiler does not rearrange");
+}
+
+#[test]
+fn a_nan_that_is_given_is_always_seen_and_one_that_is_computed_needs_the_options() {
+    let is_seen = |test, host| run_optimised(test, &Options::default(), host, [f32::NAN, f32::INFINITY])[3] == 1;
+    for test in ["is = isnan(a);", "is = a != a;", "is = isinf(b);"] {
+        assert!(is_seen(test, Host::Ignores), "{test}");
+    }
+    assert!(is_seen("is = isnan(b - b * 2.0);", Host::Heeds));
 }
 
 #[test]

@@ -18,7 +18,7 @@ const CAPPED: &str = "SHADERX_TEST_IS_CAPPED";
 const MEMORY_KIB: u64 = 2 << 20;
 
 fn originals() -> Vec<Shader> {
-    let paths = [cases::selected("compute"), cases::selected("graphics")].concat();
+    let paths = ["compute", "graphics", "metal"].map(cases::selected).concat();
     // Lines are left out, or most mutations would land on them.
     let flavors = [Flavor { debug: false, ..Flavor::PLAIN }, Flavor { minor: 5, debug: true, optimised: true }];
     flavors.into_iter().flat_map(|flavor| Shader::compile_all(&paths, flavor)).map(Result::unwrap).collect()
