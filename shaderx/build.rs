@@ -1,4 +1,4 @@
-//! Builds what the features `compiler` and `shaderc` need besides Rust libraries.
+//! Chooses the release of wgpu, and builds what the features `compiler` and `shaderc` need besides Rust libraries.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,11 +19,21 @@ const PARTS: [&str; 8] = [
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    choose_wgpu();
     if env::var_os("CARGO_FEATURE_COMPILER").is_some() {
         build_server();
     }
     if env::var_os("CARGO_FEATURE_SHADERC").is_some() {
         link_shaderc();
+    }
+}
+
+/// Sets `cfg(wgpu)` if any release's feature is on, and `cfg(wgpu = "N")` for the newest of them.
+fn choose_wgpu() {
+    println!("cargo::rustc-check-cfg=cfg(wgpu, values(none(), \"29\", \"30\", \"31\"))");
+    let is_on = |release: &u32| env::var_os(format!("CARGO_FEATURE_WGPU_{release}")).is_some();
+    if let Some(release) = [31, 30, 29].into_iter().find(is_on) {
+        println!("cargo::rustc-cfg=wgpu\ncargo::rustc-cfg=wgpu=\"{release}\"");
     }
 }
 

@@ -1,5 +1,6 @@
 //! The settings, in code.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process;
 
@@ -9,7 +10,7 @@ use shaderx::compiler::{ResourceOptions, Target};
 
 use crate::package::{Package, Summary};
 use crate::settings::{Settings, Value, normalize};
-use crate::{AttributeSettings, GlslDialect, MatrixOrder, Packing, Report, cargo};
+use crate::{AttributeSettings, GlslDialect, MatrixOrder, Packing, Report, Vectors, cargo};
 
 /// Adds settings to those in `[package.metadata.shaderx]`, and builds.
 ///
@@ -121,6 +122,16 @@ impl Builder {
         self.with(|settings| settings.variants.extend([(name.into(), values.into_iter().map(Into::into).collect())]))
     }
 
+    /// Adds a variant to the list of the only ones to compile. A macro that it does not name has its first value.
+    pub fn only_variant(self, values: impl IntoIterator<Item = (impl Into<String>, impl Into<Value>)>) -> Self {
+        self.with(|settings| settings.only_variants.push(table(values)))
+    }
+
+    /// Leaves out the variants in which these macros have these values.
+    pub fn exclude_variant(self, values: impl IntoIterator<Item = (impl Into<String>, impl Into<Value>)>) -> Self {
+        self.with(|settings| settings.exclude_variants.push(table(values)))
+    }
+
     /// Names an entry point of an HLSL or Slang file.
     pub fn entry_point(self, function: impl Into<String>, stage: Stage) -> Self {
         self.with(|settings| settings.entry_points.extend([(function.into(), stage)]))
@@ -210,4 +221,28 @@ impl Builder {
     pub fn attribute(self, name: impl Into<String>, storage: AttributeSettings) -> Self {
         self.with(|settings| settings.attributes.extend([(name.into(), storage)]))
     }
+
+    /// Reads vertices from the buffers of another program, whose attributes include these shaders' own.
+    pub fn vertex_layout(self, program: impl Into<String>) -> Self {
+        self.with(|settings| settings.vertex_layout = Some(program.into()))
+    }
+
+    /// Uses the Rust type at `path` in place of the generated struct `name`. This is the setting `types`.
+    pub fn rust_type(self, name: impl Into<String>, path: impl Into<String>) -> Self {
+        self.with(|settings| settings.types.extend([(name.into(), path.into())]))
+    }
+
+    /// Adds a derive macro, by its path, to the generated structs.
+    pub fn derive(self, path: impl Into<String>) -> Self {
+        self.with(|settings| settings.derives.push(path.into()))
+    }
+
+    /// Chooses the Rust types of the vectors in generated structs.
+    pub fn vectors(self, vectors: Vectors) -> Self {
+        self.with(|settings| settings.vectors = Some(vectors))
+    }
+}
+
+fn table(values: impl IntoIterator<Item = (impl Into<String>, impl Into<Value>)>) -> BTreeMap<String, Value> {
+    values.into_iter().map(|(name, value)| (name.into(), value.into())).collect()
 }

@@ -40,6 +40,9 @@ pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
     directives.extend(variables.map(|variable| format!("rerun-if-env-changed={variable}")));
     let watched = summary.watched.iter().filter_map(|path| printable(path));
     directives.extend(watched.map(|path| format!("rerun-if-changed={path}")));
+    for line in summary.warnings.iter().flat_map(|warning| warning.lines()) {
+        directives.push(format!("warning={line}"));
+    }
     // A failed script is run again anyway, and Cargo would show these among its errors.
     for directive in &directives {
         println!("cargo::{directive}");

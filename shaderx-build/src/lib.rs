@@ -38,7 +38,7 @@ pub use shaderx::compiler::model::{Stage, StorageFormat};
 pub use shaderx::compiler::{Diagnostic, Location, ResourceOptions, Target, WgslDialect};
 
 pub use self::builder::Builder;
-pub use self::codegen::AttributeSettings;
+pub use self::codegen::{AttributeSettings, Vectors};
 pub use self::package::Summary;
 pub use self::report::Report;
 pub use self::settings::Value;

@@ -24,6 +24,7 @@ pub struct Declared {
     resources: BTreeSet<String>,
     constants: BTreeSet<String>,
     pub attributes: BTreeSet<String>,
+    pub types: BTreeSet<String>,
 }
 
 impl Declared {
@@ -34,7 +35,10 @@ impl Declared {
             declared.constants.extend(interface.overrides.iter().map(|constant| constant.name.clone()));
             declared.constants.extend(interface.constants.iter().map(|constant| constant.name.clone()));
             let vertex_stages = interface.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
-            declared.attributes.extend(vertex_stages.flat_map(|entry| &entry.inputs).map(|input| input.name.clone()));
+            for input in vertex_stages.flat_map(|entry| &entry.inputs) {
+                declared.attributes.insert(input.name.clone());
+                declared.attributes.extend(input.input_struct.clone());
+            }
         }
         declared
     }
@@ -42,7 +46,10 @@ impl Declared {
 
 /// Whether the settings speak of anything by its name in a shader.
 pub fn has_any(settings: &Settings) -> bool {
-    !(settings.resources.is_empty() && settings.constants.is_empty() && settings.attributes.is_empty())
+    !(settings.resources.is_empty()
+        && settings.constants.is_empty()
+        && settings.attributes.is_empty()
+        && settings.types.is_empty())
 }
 
 /// An error for each name in the settings that none of the programs that they are for declares.
@@ -60,6 +67,7 @@ pub fn check(settings: &Settings, programs: &[&Declared]) -> Vec<Diagnostic> {
         unknown("resource", settings.resources.keys().collect(), |program| &program.resources),
         unknown("specialization constant", named_constants.collect(), |program| &program.constants),
         unknown("vertex attribute", settings.attributes.keys().collect(), |program| &program.attributes),
+        unknown("struct", settings.types.keys().collect(), |program| &program.types),
     ]
     .concat()
 }

@@ -23,6 +23,7 @@ pub fn expand(argument: &LitStr) -> Result<TokenStream> {
             non_camel_case_types,
             non_snake_case,
             non_upper_case_globals,
+            private_interfaces,
             unreachable_pub,
             unused_imports,
             clippy::approx_constant,
@@ -30,9 +31,14 @@ pub fn expand(argument: &LitStr) -> Result<TokenStream> {
             clippy::enum_variant_names,
             clippy::module_inception,
             clippy::pub_underscore_fields,
+            clippy::similar_names,
             clippy::struct_excessive_bools,
             clippy::struct_field_names,
+            clippy::too_many_arguments,
+            clippy::too_many_lines,
+            clippy::trivially_copy_pass_by_ref,
             clippy::unreadable_literal,
+            clippy::unsafe_derive_deserialize,
             clippy::upper_case_acronyms,
             clippy::wildcard_imports
         )]

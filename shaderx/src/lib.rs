@@ -1,7 +1,6 @@
 //! Write a shader once; get Metal, WGSL and Rust structs whose bytes are right on both.
-#![cfg_attr(not(feature = "compiler"), no_std)]
+#![cfg_attr(not(any(feature = "compiler", wgpu)), no_std)]
 
-#[cfg(feature = "wgpu")]
 extern crate alloc;
 
 #[cfg(feature = "compiler")]

@@ -16,6 +16,8 @@
 //! # }
 //! ```
 
+mod layout;
+
 use std::borrow::BorrowMut;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -150,6 +152,7 @@ impl Worker {
         let loaded = Recipe::load_all(&[&self.recipe], &|jobs| self.to_spirv(jobs)).remove(0);
         let checked = loaded.translate_for_all_targets().and_then(|program| {
             self.blueprint.check(self.program.variant as usize, &program).map_err(|error| vec![error])?;
+            layout::check(&self.program, &program).map_err(|error| vec![error])?;
             Ok(program.code)
         });
         (checked, loaded.into_dependencies())

@@ -20,11 +20,10 @@ fn main() -> Result {
     let step = Step { swirl: Mat3::from_rotation_y(1.2).into(), gravity: [0.0, -9.8, 0.0], seconds: 0.5 };
     let before: Vec<_> = (0..COUNT).map(particle).collect();
 
-    let bytes = simulate_on_gpu(&step, &before)?;
-    let (swarm, after) = Swarm::split(&bytes).map_err(|error| error.to_string())?;
+    let (swarm, after) = simulate_on_gpu(&step, &before)?;
 
     assert_eq!(after.len(), before.len());
-    for (before, after) in before.iter().zip(after) {
+    for (before, after) in before.iter().zip(&after) {
         let expected = simulate_on_cpu(&step, before);
         assert!(expected.abs_diff_eq(after.position.into(), 1e-3), "{after:?} should be at {expected}");
     }
@@ -38,14 +37,13 @@ fn particle(index: u16) -> Particle {
     Particle { position: [part, 4.0 * part, 1.0], drag: part, velocity: [1.0, 0.0, -part], ..Default::default() }
 }
 
-/// Returns the bytes of the swarm afterwards.
-fn simulate_on_gpu(step: &Step, before: &[Particle]) -> Result<Vec<u8>> {
+/// Returns the swarm afterwards.
+fn simulate_on_gpu(step: &Step, before: &[Particle]) -> Result<(Box<Swarm>, Vec<Particle>)> {
     let gpu = Gpu::headless(&[particles::PROGRAM])?;
     let device = &gpu.device;
     let pipeline = particles::PROGRAM.load(device).with_constants(&OVERRIDES.constants()).create_compute_pipeline();
     let step = Buffer::new(device, BufferUsages::UNIFORM, step);
-    let swarm =
-        Buffer::with_elements(device, BufferUsages::STORAGE | BufferUsages::COPY_SRC, &Swarm::default(), before);
+    let swarm = Buffer::with_elements(device, BufferUsages::STORAGE, &Swarm::default(), before);
     let group = particles::set0::Bindings { step: step.binding(), swarm: swarm.binding() }.create(device);
 
     gpu.submit(|encoder| {
@@ -55,7 +53,7 @@ fn simulate_on_gpu(step: &Step, before: &[Particle]) -> Result<Vec<u8>> {
         let [x, y, z] = particles::COMPUTE.workgroups_for([COUNT.into(), 1, 1]);
         pass.dispatch_workgroups(x, y, z);
     });
-    gpu.read(&swarm)
+    Ok(swarm.read_elements(device, &gpu.queue).wait()?)
 }
 
 /// Returns the particle's position afterwards.

@@ -45,7 +45,7 @@ pub fn draw(gpu: &Gpu, target: &wgpu::TextureView, format: wgpu::TextureFormat) 
         let mut pass = begin_pass(encoder, Some(target), &gpu.depth_buffer(SIZE));
         pass.set_pipeline(&pipeline);
         group.set(&mut pass);
-        pass.set_vertex_buffer(lit::VERTEX_SLOT, vertex_buffer.slice(..));
+        lit::set_vertex_buffers(&mut pass, &vertex_buffer);
         pass.draw(0..vertices.len() as u32, 0..1);
     });
 }

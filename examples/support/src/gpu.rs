@@ -69,8 +69,13 @@ impl Gpu {
 
     /// A depth buffer that can also be sampled.
     pub fn depth_buffer(&self, size: [u32; 2]) -> wgpu::TextureView {
+        self.attachment(size, DEPTH_FORMAT)
+    }
+
+    /// A texture to draw into, and then to sample.
+    pub fn attachment(&self, size: [u32; 2], format: TextureFormat) -> wgpu::TextureView {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        self.texture(size, DEPTH_FORMAT, usage).create_view(&Default::default())
+        self.texture(size, format, usage).create_view(&Default::default())
     }
 
     /// A texture to sample.

@@ -30,8 +30,13 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     for member in chosen_members(&metadata, &arguments.packages)? {
         let out_dir = metadata.target_directory.as_std_path().join("shaderx-check").join(member.name.as_str());
         match open(&metadata, member).and_then(|package| package.build(&out_dir, false)) {
-            Ok(summary) => terminal
-                .status("Checked", &format!("{}: {} program(s)", member.name, summary.compiled.len() + summary.reused)),
+            Ok(summary) => {
+                for warning in &summary.warnings {
+                    terminal.warn(warning);
+                }
+                let count = summary.compiled.len() + summary.reused;
+                terminal.status("Checked", &format!("{}: {count} program(s)", member.name));
+            }
             Err(report) => errors.extend_from_slice(report.errors()),
         }
     }

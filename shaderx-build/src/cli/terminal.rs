@@ -31,6 +31,10 @@ impl Terminal {
         let _ = anstream::stderr().write_all(report.render(true).as_bytes());
     }
 
+    pub fn warn(&self, text: &str) {
+        let _ = writeln!(anstream::stderr(), "\x1b[1;33mwarning\x1b[0m: {text}");
+    }
+
     pub fn status(&self, verb: &str, rest: &str) {
         let _ = writeln!(anstream::stderr(), "\x1b[1;32m{verb:>12}\x1b[0m {rest}");
     }

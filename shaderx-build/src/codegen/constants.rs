@@ -90,7 +90,7 @@ impl ::core::default::Default for {name} {{
 }}
 "
     );
-    draft.shared(&name, &[fields, defaults, constants].concat(), &[], &text);
+    draft.shared(&name, &[fields, defaults, constants].concat(), &text);
 }
 
 pub fn literal(Value { scalar, bits }: Value) -> String {

@@ -1,17 +1,18 @@
 //! The constants for entry points, and `PROGRAM`.
 
-use std::collections::BTreeSet;
-
-use shaderx::compiler::model::{EntryPoint, Interface, Program, Stage, WgslFeature};
+use shaderx::compiler::model::{EntryPoint, Interface, Program, Stage};
 
 use super::draft::{Draft, stages_expression};
 use super::groups::Groups;
 use super::metal;
 use super::names::{Names, quoted};
-use super::pairs;
 use super::pipelines::Pipeline;
 use super::texts::Texts;
 use super::vertex::VertexBuffer;
+use super::{needs, pairs};
+
+/// The constant that the stages of a pipeline refer to. No name of a shader's ends like it.
+const ORIGIN: &str = "ORIGIN_";
 
 /// Whether no other entry point is of this one's stage.
 pub fn is_sole(interface: &Interface, entry: &EntryPoint) -> bool {
@@ -45,14 +46,14 @@ impl<'a> EntryPoints<'a> {
         Self { program, variant, texts, constants }
     }
 
-    /// `vertex_buffers` has the buffers of each entry point.
-    pub fn add_constants(&self, vertex_buffers: &[Vec<VertexBuffer>], draft: &mut Draft) {
+    /// `vertex_buffers` has the buffers of each entry point, and `homes` the path to the items of its pipeline.
+    pub fn add_constants(&self, vertex_buffers: &[Vec<VertexBuffer>], homes: &[String], draft: &mut Draft) {
         for (index, entry) in self.program.interface.entry_points.iter().enumerate() {
             let EntryPoint { wgsl_name, module, workgroup_size_overrides, .. } = entry;
             let StageConstant { name, ty } = &self.constants[index];
             let (wgsl, msl) = self.texts.of_stage(self.variant, *module);
             let metal_fields = metal::stage_fields(entry, self.program.code[*module].built_msl());
-            let layouts: Vec<_> = vertex_buffers[index].iter().map(|buffer| format!("{}::LAYOUT", buffer.ty)).collect();
+            let layouts: Vec<_> = vertex_buffers[index].iter().map(|buffer| buffer.layout.as_str()).collect();
             draft.item(&format!(
                 "\
 /// The {stage} entry point {doc}.
@@ -66,6 +67,9 @@ pub const {name}: {ty} = host::Stage {{
     workgroup_size: {workgroup_size:?},
     workgroup_size_overrides: {workgroup_size_overrides:?},
     vertex_buffers: &[{layouts}],
+    variant: {variant},
+    index: {index},
+    origin: &{home}{ORIGIN},
 }};
 ",
                 stage = entry.stage.name(),
@@ -73,6 +77,8 @@ pub const {name}: {ty} = host::Stage {{
                 kind = stages_expression(entry.stage.into()),
                 workgroup_size = entry.workgroup_size.unwrap_or([1; 3]),
                 layouts = layouts.join(", "),
+                variant = self.variant,
+                home = homes[index],
             ));
         }
     }
@@ -82,26 +88,50 @@ pub const {name}: {ty} = host::Stage {{
         pairs::has_unfit_pair(&self.program.interface) && self.of_stage(pipeline, Stage::Vertex).len() > 1
     }
 
-    /// Adds `PROGRAM` for one pipeline of the program at `path`.
-    pub fn add_program(&self, path: &str, pipeline: &Pipeline, groups: &Groups, draft: &mut Draft) {
-        let variant = self.variant;
+    /// Adds what the stages of one pipeline of the program at `path` have in common.
+    pub fn add_origin(
+        &self,
+        path: &str,
+        pipeline: &Pipeline,
+        groups: &Groups,
+        vertex_buffers: &[Vec<VertexBuffer>],
+        draft: &mut Draft,
+    ) {
+        let sets: Vec<String> = groups.modules.iter().map(|module| format!("{module}::SET")).collect();
+        let mut needs = String::new();
+        for field in needs::fields(self.program, pipeline, vertex_buffers, groups.immediate_size) {
+            put!(needs, "            {field},");
+        }
+        draft.item(&format!(
+            "\
+pub(super) const {ORIGIN}: host::Origin = host::Origin {{
+    label: {path:?},
+    module_path: code::PATH,
+    reload: code::RELOAD,
+    variants: code::MODULES,
+    entry_points: &{entry_points:?},
+    layout: host::PipelineLayout {{
+        sets: &[{sets}],
+        needs: host::Needs {{
+{needs}            ..host::Needs::NONE
+        }},
+    }},
+}};
+",
+            entry_points = pipeline.entry_points,
+            sets = sets.join(", "),
+        ));
+    }
+
+    /// Adds `PROGRAM` for one pipeline.
+    pub fn add_program(&self, pipeline: &Pipeline, draft: &mut Draft) {
         let mut value = String::from("host::Program {\n");
-        put!(value, "    label: {path:?},\n    variant: {variant},\n    reload: code::RELOAD,");
-        put!(value, "    modules: code::MODULES[{variant}],");
         for stage in [Stage::Vertex, Stage::Fragment, Stage::Compute] {
-            match self.of_stage(pipeline, stage)[..] {
-                [only] => put!(value, "    {}: Some({}.entry_point()),", stage.name(), self.constants[only].name),
-                _ => put!(value, "    {}: None,", stage.name()),
+            if let [only] = self.of_stage(pipeline, stage)[..] {
+                put!(value, "    {}: Some({}.entry_point()),", stage.name(), self.constants[only].name);
             }
         }
-        put!(
-            value,
-            "    layout: host::pipeline_layout!(groups: [{}], features: [{}], immediate_size: {}),",
-            groups.modules.join(", "),
-            self.wgpu_features(pipeline, groups).join(", "),
-            groups.immediate_size
-        );
-        value.push('}');
+        value += &format!("    ..host::Program::new(&{ORIGIN}, {})\n}}", self.variant);
         let is_unpaired = self.is_unpaired(pipeline);
         if is_unpaired {
             value = format!("host::Unpaired::new({value})");
@@ -114,20 +144,5 @@ pub const {name}: {ty} = host::Stage {{
         let mut entry_points = self.program.interface.entry_points_of(stage);
         entry_points.retain(|entry| pipeline.entry_points.contains(entry));
         entry_points
-    }
-
-    fn wgpu_features(&self, pipeline: &Pipeline, groups: &Groups) -> Vec<&'static str> {
-        let mut features = Vec::new();
-        for &entry in &pipeline.entry_points {
-            let module = self.program.interface.entry_points[entry].module;
-            if let Some(wgsl) = self.program.code[module].built_wgsl() {
-                features.extend(&wgsl.features);
-            }
-        }
-        if groups.immediate_size > 0 {
-            features.push(WgslFeature::Immediates);
-        }
-        let names: BTreeSet<_> = features.into_iter().filter_map(WgslFeature::wgpu_name).collect();
-        names.into_iter().collect()
     }
 }

@@ -2,6 +2,8 @@
 
 use shaderx::compiler::model::{Interface, Msl, Pair, Program, Stage, WgslFeature};
 
+use super::VertexSource;
+
 /// Variants that differ only in their code and in what it uses, so that one set of items serves all.
 pub struct Family {
     /// The first of them, with every resource active that is so in any.
@@ -14,6 +16,7 @@ pub struct Family {
 #[derive(PartialEq)]
 struct Key<'a> {
     interface: Interface,
+    vertex_source: Option<&'a VertexSource>,
     wgsl_features: Vec<Option<&'a Vec<WgslFeature>>>,
     /// All but the text.
     msl: Vec<Option<Msl>>,
@@ -22,13 +25,13 @@ struct Key<'a> {
 /// The families, and the family of each variant.
 ///
 /// A variant is chosen at run time, so every family has only the pairs that fit in all variants.
-pub fn group(variants: &[Program]) -> (Vec<Family>, Vec<usize>) {
+pub fn group(variants: &[Program], vertex_sources: &[VertexSource]) -> (Vec<Family>, Vec<usize>) {
     let mut pairs: Vec<Pair> = variants[0].interface.pairs.clone();
     pairs.retain(|pair| variants.iter().all(|variant| variant.interface.pairs.contains(pair)));
 
     let (mut families, mut keys, mut family_of) = (Vec::new(), Vec::new(), Vec::new());
     for (index, variant) in variants.iter().enumerate() {
-        let key = Key::of(variant);
+        let key = Key::of(variant, vertex_sources.get(index));
         let family = keys.iter().position(|known| *known == key).unwrap_or(keys.len());
         if family == keys.len() {
             let mut program = variant.clone();
@@ -36,18 +39,38 @@ pub fn group(variants: &[Program]) -> (Vec<Family>, Vec<usize>) {
             families.push(Family { program, first: index });
             keys.push(key);
         }
-        families[family].program.interface.add_uses(&variant.interface);
+        families[family].add(variant);
         family_of.push(family);
     }
     (families, family_of)
 }
 
+impl Family {
+    fn add(&mut self, variant: &Program) {
+        self.program.interface.add_uses(&variant.interface);
+        for (code, other) in self.program.code.iter_mut().zip(&variant.code) {
+            if let (Some(Ok(wgsl)), Some(other)) = (&mut code.wgsl, other.built_wgsl()) {
+                wgsl.limits = wgsl.limits.max(other.limits);
+            }
+        }
+        // The colour attachments that a device must have are those of all the variants.
+        for (entry, other) in self.program.interface.entry_points.iter_mut().zip(&variant.interface.entry_points) {
+            for output in &other.outputs {
+                if !entry.outputs.iter().any(|known| known.location == output.location) {
+                    entry.outputs.push(output.clone());
+                }
+            }
+        }
+    }
+}
+
 impl<'a> Key<'a> {
-    fn of(program: &'a Program) -> Self {
+    fn of(program: &'a Program, vertex_source: Option<&'a VertexSource>) -> Self {
         let mut interface = program.interface.clone();
         interface.pairs.clear();
         for resource in &mut interface.resources {
             resource.active_in.clear();
+            (resource.is_measured, resource.has_open_kind) = (false, false);
         }
         for entry in &mut interface.entry_points {
             entry.outputs.clear();
@@ -60,6 +83,6 @@ impl<'a> Key<'a> {
         }
         let wgsl_features = program.code.iter().map(|code| Some(&code.built_wgsl()?.features)).collect();
         let msl = program.code.iter().map(|code| Some(code.built_msl()?.without_source())).collect();
-        Self { interface, wgsl_features, msl }
+        Self { interface, vertex_source, wgsl_features, msl }
     }
 }

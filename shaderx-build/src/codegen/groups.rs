@@ -1,14 +1,16 @@
-//! A module for each descriptor set, with its wgpu layout and its typed bind group.
+//! A module for each descriptor set: its layout as constants, and its typed bind group for wgpu.
 
 use std::collections::BTreeMap;
 
 use shaderx::compiler::model::{Access, Count, Dimension, Resource, ResourceKind, Role, SampleType, WgslType};
-use shaderx::host::Stages;
 
-use super::draft::{Draft, VISIBILITY};
+use super::contents::Contents;
+use super::draft::{Draft, SetModule};
 use super::names::{Names, quoted};
 use super::pipelines::Pipeline;
-use super::types::Contents;
+use super::setters::{self, PerDraw};
+use super::terms::{self, Term};
+use super::visibility::Visible;
 
 /// What a pipeline's layout refers to.
 #[derive(Default)]
@@ -20,106 +22,120 @@ pub struct Groups {
 
 /// The text of one set so far.
 #[derive(Default)]
-struct Group {
+struct Group<'a> {
+    /// The elements of `Set::bindings`.
+    entries: String,
+    key: String,
+    /// The declared resources, which are the fields of `Bindings`.
     names: Names,
     fields: Vec<String>,
     declarations: String,
-    entries: String,
-    visibility: Vec<Stages>,
+    fields_key: String,
     dynamic_offsets: usize,
-    key: String,
+    /// What the host sets for each draw, after the declared resources.
+    per_draw: Vec<(&'a Role, &'a Contents)>,
 }
 
 /// Adds the sets of a pipeline. `contents` has an entry for each resource.
 pub fn add(pipeline: &Pipeline, resources: &[Resource], contents: &[Option<Contents>], draft: &mut Draft) -> Groups {
-    let mut sets: BTreeMap<u32, Group> = BTreeMap::new();
+    let mut sets: BTreeMap<u32, Group<'_>> = BTreeMap::new();
     let mut groups = Groups::default();
-    for &(index, stages) in &pipeline.resources {
-        let (resource, contents) = (&resources[index], contents[index].as_ref());
+    for &visible in &pipeline.resources {
+        let (resource, contents) = (&resources[visible.resource], contents[visible.resource].as_ref());
         match (&resource.kind, contents) {
             (ResourceKind::Buffer { min_size, .. }, Some(contents)) if resource.wgsl_bindings.is_empty() => {
                 groups.immediate_size = min_size.next_multiple_of(4);
-                draft.item(&immediates(contents));
+                draft.item(&setters::immediates(contents, groups.immediate_size));
             }
-            _ => sets.entry(resource.set).or_default().push(resource, contents, stages),
+            _ => sets.entry(resource.set).or_default().push(resource, contents, visible),
         }
     }
-    for (set, group) in sets {
-        let name = format!("set{set}");
-        let key = format!("{name} {} {}", group.key, group.entries);
-        draft.shared(&name, &key, &group.visibility, &group.module(set));
+    for (number, group) in sets {
+        let name = format!("set{number}");
+        draft.set(SetModule {
+            name: &name,
+            doc: &format!("Descriptor set {number}."),
+            key: &format!("{number} {}", group.key),
+            layout: &group.layout(number),
+            bindings: &group.bindings(),
+            bindings_key: &group.fields_key,
+        });
+        if !group.per_draw.is_empty() {
+            let Group { per_draw, fields, dynamic_offsets, .. } = &group;
+            draft.item(&PerDraw { set: &name, values: per_draw, fields, dynamic_offsets: *dynamic_offsets }.setter());
+        }
         groups.modules.push(name);
     }
     groups
 }
 
-fn immediates(contents: &Contents) -> String {
-    let ty = contents.in_child.replacen("super::", "", 1);
-    format!(
-        "\
-host::with_wgpu! {{
-    /// Sets the push constants, after the pipeline.
-    pub fn set_push_constants(pass: &mut dyn host::gpu::Pass, values: &{ty}) {{
-        pass.set_immediates(::shaderx::bytemuck::bytes_of(values));
-    }}
-}}
-"
-    )
+fn is_per_draw(resource: &Resource) -> bool {
+    matches!(resource.role, Role::PushConstants | Role::DrawParameters)
 }
 
-impl Group {
-    fn push(&mut self, resource: &Resource, contents: Option<&Contents>, stages: Stages) {
-        let (count, ty) = (resource.wgsl_bindings.len(), field_type(resource, contents));
-        let field = self.names.snake(&resource.name);
-        put!(self.declarations, "            /// {}.\n            pub {field}: {ty},", describe(resource));
-        put!(self.key, "{field} {:?} {}", resource.count, contents.map_or("", |contents| &contents.key));
-        self.fields.push(field);
-
-        let (function, arguments) = entry(resource);
-        for binding in &resource.wgsl_bindings {
-            let mut entry = format!("gpu::{function}_entry({binding}, {VISIBILITY}{arguments})");
-            if let (Count::Array(len), true) = (resource.count, resource.is_binding_array) {
-                entry = format!("gpu::array_entry({entry}, {len})");
-            }
-            put!(self.entries, "                {entry},");
-            self.visibility.push(stages);
+impl<'a> Group<'a> {
+    fn push(&mut self, resource: &'a Resource, contents: Option<&'a Contents>, visible: Visible) {
+        let (name, kind) = (&resource.name, binding_kind(resource));
+        let visibility = Term::Visibility(visible.stages, visible.reloaded);
+        let array = match resource.count {
+            Count::Array(len) if resource.is_binding_array => format!(".array({len})"),
+            _ => String::new(),
+        };
+        for number in &resource.wgsl_bindings {
+            put!(self.entries, "        host::Binding::new(\n            {name:?},\n            {number},");
+            put!(self.entries, "            {visibility},\n            {kind},\n        ){array},");
         }
-        if matches!(resource.kind, ResourceKind::Buffer { dynamic_offset: true, .. }) {
-            self.dynamic_offsets += count;
+
+        // A struct says what a buffer is for, whatever the languages call the variable or its block.
+        let identity = match contents {
+            Some(contents) if contents.is_named => contents.members_key.clone(),
+            _ => Names::default().snake(name) + contents.map_or("", |contents| &contents.members_key),
+        };
+        let Resource { role, count, wgsl_bindings, .. } = resource;
+        put!(self.key, "{identity} {role:?} {count:?} {wgsl_bindings:?} {}", terms::without(&kind));
+
+        match contents {
+            Some(contents) if is_per_draw(resource) => self.per_draw.push((role, contents)),
+            _ => self.push_field(resource, contents),
         }
     }
 
-    fn module(&self, set: u32) -> String {
-        let Self { declarations, entries, .. } = self;
-        let fields = self.fields.join(", ");
-        let offsets = match self.dynamic_offsets {
-            0 => String::new(),
-            count => format!(", dynamic_offsets: {count}"),
-        };
-        format!(
-            "\
-/// Descriptor set {set} on wgpu. It is empty without shaderx's feature `wgpu`.
-pub mod set{set} {{
-    ::shaderx::host::with_wgpu! {{
-        use ::shaderx::host::{{self, gpu, gpu::wgpu}};
+    fn push_field(&mut self, resource: &Resource, contents: Option<&Contents>) {
+        let (field, ty) = (self.names.snake(&resource.name), field_type(resource, contents));
+        put!(self.declarations, "        /// {}.\n        pub {field}: {ty},", describe(resource));
+        put!(self.fields_key, "{field} {}", contents.map_or("", |contents| &contents.key));
+        self.fields.push(field);
+        if matches!(resource.kind, ResourceKind::Buffer { dynamic_offset: true, .. }) {
+            self.dynamic_offsets += resource.wgsl_bindings.len();
+        }
+    }
 
-        /// The layout of its bind groups.
-        pub const LAYOUT: gpu::GroupLayout = gpu::GroupLayout {{
-            set: {set},
-            entries: &[
-{entries}            ],
-        }};
+    /// `SET`, and the bind group's type unless a setter binds the set.
+    fn layout(&self, number: u32) -> String {
+        let mut text = String::from("/// Its bindings, for any WebGPU host.\npub const SET: host::Set = host::Set {\n");
+        put!(text, "    number: {number},\n    bindings: &[\n{}    ],\n}};", self.entries);
+        if self.per_draw.is_empty() {
+            let offsets = match self.dynamic_offsets {
+                0 => String::new(),
+                count => format!("dynamic_offsets: {count}"),
+            };
+            put!(text, "\nhost::with_wgpu! {{\n    host::gpu::bind_group!({offsets});\n}}");
+        }
+        text
+    }
 
-        /// What a bind group for this set holds.
-        #[derive(Clone, Debug)]
-        pub struct Bindings<'a> {{
-{declarations}        }}
-
-        gpu::bind_group!(fields: [{fields}]{offsets});
-    }}
-}}
-"
-        )
+    /// `Bindings`, if the shader declares any.
+    fn bindings(&self) -> String {
+        if self.fields.is_empty() {
+            return String::new();
+        }
+        let mut text = String::from("host::with_wgpu! {\n    use host::gpu::{self, wgpu};\n\n");
+        put!(text, "    /// What a bind group for this set holds.\n    #[derive(Clone, Debug)]");
+        put!(text, "    pub struct Bindings<'a> {{\n{}    }}", self.declarations);
+        if self.per_draw.is_empty() {
+            put!(text, "\n    gpu::bindings!({});", self.fields.join(", "));
+        }
+        text + "}\n"
     }
 }
 
@@ -145,7 +161,7 @@ pub fn describe(resource: &Resource) -> String {
 fn field_type(resource: &Resource, contents: Option<&Contents>) -> String {
     let one = match (contents, &resource.kind, resource.wgsl_type) {
         (Some(_), ..) if resource.is_binding_array => "wgpu::BufferBinding<'a>".to_owned(),
-        (Some(contents), ..) => format!("gpu::BufferBinding<'a, {}>", contents.in_child),
+        (Some(contents), ..) => format!("gpu::BufferBinding<'a, {}>", contents.in_child()),
         (None, ResourceKind::Sampler(_), _) => "&'a wgpu::Sampler".to_owned(),
         (None, _, Some(WgslType::ExternalTexture)) => "&'a wgpu::ExternalTexture".to_owned(),
         (None, _, Some(WgslType::AccelerationStructure)) => "&'a wgpu::Tlas".to_owned(),
@@ -158,46 +174,46 @@ fn field_type(resource: &Resource, contents: Option<&Contents>) -> String {
     }
 }
 
-/// Which of `gpu`'s entry functions describes a resource, and what follows the visibility among its arguments.
-fn entry(resource: &Resource) -> (&'static str, String) {
-    let view = |dimension: Dimension| format!("wgpu::TextureViewDimension::{dimension:?}");
-    let (function, arguments) = match resource.kind {
-        _ if resource.wgsl_type == Some(WgslType::ExternalTexture) => return ("external_texture", String::new()),
-        ResourceKind::AccelerationStructure => return ("acceleration_structure", String::new()),
+/// An expression of the type `BindingKind`, with terms.
+fn binding_kind(resource: &Resource) -> String {
+    const KIND: &str = "host::BindingKind";
+    let by_use = |text: &str| if resource.has_open_kind { Term::Open(text) } else { Term::Fixed(text) }.to_string();
+    let view = |dimension: Dimension| format!("dimension: host::Dimension::{dimension:?}");
+    let (variant, fields) = match resource.kind {
+        _ if resource.wgsl_type == Some(WgslType::ExternalTexture) => return format!("{KIND}::ExternalTexture"),
+        ResourceKind::AccelerationStructure => return format!("{KIND}::AccelerationStructure"),
+        ResourceKind::Sampler(kind) => {
+            return format!("{KIND}::Sampler(host::SamplerKind::{})", by_use(&format!("{kind:?}")));
+        }
         ResourceKind::Buffer { storage, min_size, dynamic_offset, .. } => {
-            let ty = match storage {
-                None => "Uniform",
-                Some(Access::Read) => "Storage { read_only: true }",
-                Some(_) => "Storage { read_only: false }",
-            };
-            ("buffer", format!("wgpu::BufferBindingType::{ty}, {min_size}, {dynamic_offset}"))
+            let size = format!("min_size: {}", Term::Size(min_size));
+            let offset = format!("dynamic_offset: {}", dynamic_offset || is_per_draw(resource));
+            let Some(access) = storage else { return format!("{KIND}::UniformBuffer {{ {size}, {offset} }}") };
+            let read_only = format!("read_only: {}", access == Access::Read);
+            (
+                "StorageBuffer",
+                vec![size, offset, read_only, format!("is_measured: {}", Term::Flag(resource.is_measured))],
+            )
         }
         ResourceKind::Texture { dimension, sample, multisampled } => {
-            let ty = match sample {
-                SampleType::Float if !multisampled => "Float { filterable: true }",
-                SampleType::Float | SampleType::UnfilterableFloat => "Float { filterable: false }",
-                SampleType::Depth => "Depth",
-                SampleType::Sint => "Sint",
-                SampleType::Uint => "Uint",
+            let sample = match sample {
+                SampleType::Sint | SampleType::Uint => format!("{sample:?}"),
+                SampleType::Float if multisampled => by_use("UnfilterableFloat"),
+                SampleType::Float | SampleType::UnfilterableFloat | SampleType::Depth => by_use(&format!("{sample:?}")),
             };
-            ("texture", format!("{}, wgpu::TextureSampleType::{ty}, {multisampled}", view(dimension)))
+            let sample = format!("sample: host::SampleType::{sample}");
+            ("Texture", vec![view(dimension), sample, format!("multisampled: {multisampled}")])
         }
         ResourceKind::StorageTexture { dimension, format, access, .. } => {
             let format = format.expect("a storage texture without a format is in no pipeline");
-            let access = match access {
-                _ if resource.wgsl_type == Some(WgslType::AtomicTexture) => "Atomic",
-                Access::Read => "ReadOnly",
-                Access::Write => "WriteOnly",
-                Access::ReadWrite => "ReadWrite",
-            };
-            let view = view(dimension);
-            (
-                "storage_texture",
-                format!("{view}, wgpu::TextureFormat::{format:?}, wgpu::StorageTextureAccess::{access}"),
-            )
+            let format = format!("format: host::StorageFormat::{format:?}");
+            if resource.wgsl_type == Some(WgslType::AtomicTexture) {
+                ("AtomicTexture", vec![view(dimension), format])
+            } else {
+                ("StorageTexture", vec![view(dimension), format, format!("access: host::Access::{access:?}")])
+            }
         }
-        ResourceKind::Sampler(kind) => ("sampler", format!("wgpu::SamplerBindingType::{kind:?}")),
         _ => unreachable!("a pipeline has only what wgpu can bind"),
     };
-    (function, format!(", {arguments}"))
+    format!("{KIND}::{variant} {{\n                {},\n            }}", fields.join(",\n                "))
 }

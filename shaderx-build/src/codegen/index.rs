@@ -6,10 +6,11 @@ use std::path::Path;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::Digest;
 
-use super::Written;
 use super::draft::Draft;
 use super::names::{Names, quoted};
 use super::store::{self, Store};
+use super::{Written, clashes, printer};
+use crate::files;
 
 /// Pairs of a path and a stem, each ending in a NUL. Of equal paths, the first counts.
 const INDEX: &str = "index";
@@ -17,10 +18,11 @@ const INDEX: &str = "index";
 const RECEIPTS: &str = "receipts";
 
 /// Makes these programs, their files and their folders known to `include_shader!`, and no others.
+/// Returns the warnings about them.
 ///
 /// # Errors
 /// If a file cannot be read or written.
-pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<(), Diagnostic> {
+pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<Vec<String>, Diagnostic> {
     let store = Store::new(out_dir);
     let old_receipts = store.read(RECEIPTS, "").unwrap_or_default();
     let mut writer = Writer {
@@ -28,6 +30,7 @@ pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<(), Diagnosti
         old_receipts: old_receipts.lines().filter_map(|line| line.split_once(' ')).collect(),
         receipts: String::new(),
         index: String::new(),
+        warnings: programs.iter().flat_map(|program| program.warnings.clone()).collect(),
     };
     let mut root = Folder::default();
     for program in programs {
@@ -46,7 +49,8 @@ pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<(), Diagnosti
         writer.folder(&root, "")?;
     }
     store.write(RECEIPTS, "", &writer.receipts)?;
-    store.write(INDEX, "", &writer.index)
+    store.write(INDEX, "", &writer.index)?;
+    Ok(writer.warnings)
 }
 
 #[derive(Default)]
@@ -69,6 +73,16 @@ impl<'a> Folder<'a> {
         let mut draft = Draft::default();
         self.add_modules(path, store, only_child, &mut draft)?;
         Ok(draft)
+    }
+
+    fn warnings(&self, store: &Store) -> Result<Vec<String>, Diagnostic> {
+        let mut drafts = Vec::new();
+        if self.programs.len() > 1 {
+            for program in self.programs.values() {
+                drafts.push((program.path.as_str(), store.read(&program.stem, store::DRAFT)?));
+            }
+        }
+        Ok(clashes::warnings(&drafts))
     }
 
     fn add_modules(&self, path: &str, store: &Store, by_name: bool, draft: &mut Draft) -> Result<(), Diagnostic> {
@@ -102,6 +116,7 @@ struct Writer<'a> {
     old_receipts: BTreeMap<&'a str, &'a str>,
     receipts: String,
     index: String,
+    warnings: Vec<String>,
 }
 
 impl Writer<'_> {
@@ -123,10 +138,13 @@ impl Writer<'_> {
         let contents = Digest::of_bytes(contents.as_bytes());
         let stem = store::stem(path);
         let store = self.store;
-        let receipt = || format!("{contents} {:?}", store.stamp(&stem, [store::RUST]));
+        let receipt = || format!("{contents} {:?}", store.stamp(&stem, [store::RUST, store::WARNINGS]));
         if self.old_receipts.get(&*stem) != Some(&&*receipt()) {
-            store.write(&stem, store::RUST, &folder.draft(path, store)?.render(path))?;
+            store.write(&stem, store::RUST, &printer::render(&folder.draft(path, store)?, path))?;
+            store.write(&stem, store::WARNINGS, &files::json(&folder.warnings(store)?)?)?;
         }
+        let warnings = serde_json::from_str::<Vec<String>>(&store.read(&stem, store::WARNINGS)?);
+        self.warnings.extend(warnings.unwrap_or_default());
         put!(self.receipts, "{stem} {}", receipt());
         self.list(path, &stem);
         Ok(contents)

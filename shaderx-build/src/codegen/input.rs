@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use shaderx::compiler::model::Program;
+use shaderx::compiler::model::{EntryPoint, Program};
 
 /// One translated program. Paths are relative to the package root, with `/` between their parts.
 #[derive(Clone, Copy, Debug)]
@@ -12,15 +12,100 @@ pub struct ProgramInput<'a> {
     pub path: &'a str,
     /// Its source files, in the order of [`Program::code`].
     pub files: &'a [String],
-    /// The defines that it has variants for.
-    pub defines: &'a [Define],
-    /// One translation for each combination of the defines, the last define changing fastest.
-    /// The first is the default. A program without defines has exactly one.
+    /// The variants that it has.
+    pub selection: &'a Selection,
+    /// One translation for each of those. A program without defines has exactly one.
     pub variants: &'a [Program],
-    /// Settings for its vertex attributes, by their name in the shader.
+    /// Settings for its vertex attributes, by their name in the shader or by that of their WGSL struct.
     pub attributes: &'a BTreeMap<String, AttributeSettings>,
+    /// For each variant, the program whose vertex buffers it reads. It is empty if they are its own.
+    pub vertex_sources: &'a [VertexSource],
+    /// Settings for its structs.
+    pub rust: &'a RustSettings,
     /// What hot reload needs to compile it again. It reaches the app as `Program::reload`.
     pub reload: Option<&'a str>,
+}
+
+impl<'a> ProgramInput<'a> {
+    /// A program without variants, files or settings.
+    pub fn plain(path: &'a str, program: &'a Program) -> Self {
+        static SELECTION: Selection = Selection { defines: Vec::new(), choices: Vec::new(), is_partial: false };
+        static ATTRIBUTES: BTreeMap<String, AttributeSettings> = BTreeMap::new();
+        static RUST: RustSettings =
+            RustSettings { types: BTreeMap::new(), derives: Vec::new(), vectors: Vectors::Arrays };
+        Self {
+            path,
+            files: &[],
+            selection: &SELECTION,
+            variants: std::slice::from_ref(program),
+            attributes: &ATTRIBUTES,
+            vertex_sources: &[],
+            rust: &RUST,
+            reload: None,
+        }
+    }
+}
+
+/// The settings that shape generated structs.
+#[derive(Clone, Debug, Default)]
+pub struct RustSettings {
+    /// The path of the type that takes the place of each struct.
+    pub types: BTreeMap<String, String>,
+    /// The paths of further derive macros.
+    pub derives: Vec<String>,
+    /// What vectors are.
+    pub vectors: Vectors,
+}
+
+/// The Rust types of the vectors in generated structs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Vectors {
+    /// `[f32; 3]` and so on.
+    #[default]
+    Arrays,
+    /// `glam`'s, wherever they have the shader's bytes.
+    Glam,
+    /// `mint`'s, likewise.
+    Mint,
+}
+
+/// The program that the setting `vertex-layout` names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VertexSource {
+    /// What `include_shader!` calls it.
+    pub path: String,
+    /// Its vertex stages.
+    pub entry_points: Vec<EntryPoint>,
+    /// Its settings for their attributes.
+    pub attributes: BTreeMap<String, AttributeSettings>,
+}
+
+/// Which combinations of its defines a program is compiled for.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// The defines.
+    pub defines: Vec<Define>,
+    /// For each variant, which of its values each define has. The first is the default.
+    pub choices: Vec<Vec<usize>>,
+    /// The settings leave combinations out. Otherwise all are there, the last define changing fastest.
+    pub is_partial: bool,
+}
+
+impl Selection {
+    /// Names a variant by the defines that do not have their first value.
+    pub fn label(&self, variant: usize) -> String {
+        let mut words = Vec::new();
+        for (define, &choice) in self.defines.iter().zip(&self.choices[variant]) {
+            match &define.values {
+                _ if choice == 0 => {}
+                Some(values) => words.push(format!("{}={}", define.name, values[choice])),
+                None => words.push(define.name.clone()),
+            }
+        }
+        if words.is_empty() { "plain".to_owned() } else { words.join(" ") }
+    }
 }
 
 /// A preprocessor definition that selects a variant.

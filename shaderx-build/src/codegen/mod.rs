@@ -14,28 +14,38 @@ macro_rules! put {
     }};
 }
 
+mod clashes;
 mod constants;
+mod contents;
 mod draft;
 mod entry_points;
 mod families;
+mod foreign;
 mod groups;
 mod index;
 mod initial;
 mod input;
 mod metal;
 mod names;
+mod needs;
 mod pairs;
 mod pipelines;
+mod printer;
 mod program;
+mod setters;
 mod store;
 mod structs;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod texts;
 mod types;
 mod variants;
 mod vertex;
+mod vertex_sharing;
+mod visibility;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -43,10 +53,9 @@ use shaderx::compiler::driver::Digest;
 use shaderx::compiler::{Diagnostic, Location};
 
 pub use self::index::write_index;
-pub use self::input::{AttributeSettings, Define, ProgramInput};
+pub use self::input::{AttributeSettings, Define, ProgramInput, RustSettings, Selection, Vectors, VertexSource};
 use self::store::Store;
 use self::texts::Texts;
-pub use self::variants::label as variant_label;
 
 /// What [`write_index`] needs to know about a program that was written, in this build or an earlier one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +70,12 @@ pub struct Written {
     stamp: Option<Digest>,
     /// Changes when the program's Rust does, which an edit to a function body leaves alone.
     draft: Digest,
+    /// What [`write_index`] repeats in every build.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// The names that the setting `types` can speak of. They are not kept for later builds.
+    #[serde(skip)]
+    pub type_names: BTreeSet<String>,
 }
 
 impl Written {
@@ -79,7 +94,7 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
     let texts = Texts::collect(input.variants);
     let source = input.files.first().map_or(input.path, String::as_str);
     let draft = program::draft(input, &texts, &stem).map_err(|error| error.at(Location::in_file(source.as_ref())))?;
-    let rust = draft.render(input.path);
+    let rust = printer::render(&draft, input.path);
 
     let store = Store::new(out_dir);
     let own = [(store::RUST.to_owned(), &*rust), (store::DRAFT.to_owned(), draft.as_str())];
@@ -95,5 +110,7 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
         endings: endings.join(" "),
         draft: Digest::of_bytes(draft.as_str().as_bytes()),
         stem,
+        warnings: Vec::new(),
+        type_names: draft.type_names,
     })
 }

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use shaderx::compiler::model::{Dimension, Interface, Resource, ResourceKind, Role, Stage};
 use shaderx::host::Stages;
 
+use super::visibility::{self, Visible};
+
 /// Entry points with one layout.
 pub struct Pipeline {
     /// What its module is called after, if a program has several.
     pub label: String,
     pub entry_points: Vec<usize>,
-    /// Its resources, as indices into the interface's, with the stages that see each.
-    pub resources: Vec<(usize, Stages)>,
+    /// In the order of the interface.
+    pub resources: Vec<Visible>,
 }
 
 /// The stages that these entry points are of.
@@ -77,6 +79,7 @@ impl Pipeline {
             }
         }
         resources.sort_by_key(|&(index, _)| index);
+        let resources = visibility::widen(interface, &entry_points, &resources);
         Some(Self { label, entry_points, resources })
     }
 }
@@ -85,6 +88,7 @@ impl Pipeline {
 fn is_bindable(resource: &Resource) -> bool {
     let is_in_webgpu = match resource.kind {
         ResourceKind::Buffer { .. } | ResourceKind::Sampler(_) => true,
+        ResourceKind::Texture { dimension, multisampled: true, .. } => dimension == Dimension::D2,
         ResourceKind::Texture { dimension, .. } => dimension != Dimension::Buffer,
         ResourceKind::StorageTexture { dimension, format, .. } => {
             format.is_some() && !matches!(dimension, Dimension::Buffer | Dimension::Cube | Dimension::CubeArray)

@@ -3,16 +3,17 @@
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::model::{Interface, Program, Role, Stage};
 
+use super::contents::Contents;
 use super::draft::Draft;
 use super::entry_points::{self, EntryPoints, StageConstant};
 use super::families::{self, Family};
 use super::names::{Names, quoted};
-use super::pipelines::{self, Pipeline};
+use super::pipelines;
 use super::structs::Scope;
 use super::texts::Texts;
-use super::types::{Contents, Types};
+use super::types::Types;
 use super::vertex::{self, VertexBuffer};
-use super::{ProgramInput, constants, groups, metal, pairs, variants};
+use super::{ProgramInput, clashes, constants, groups, metal, pairs, setters, variants};
 
 /// What the module of one interface offers to the variant selector.
 #[derive(PartialEq)]
@@ -31,8 +32,9 @@ pub struct ProgramConstant {
 
 pub fn draft(input: &ProgramInput<'_>, texts: &Texts<'_>, stem: &str) -> Result<Draft, Diagnostic> {
     let mut draft = Draft::default();
+    clashes::note_layouts(&input.variants[0].interface, &mut draft);
     draft.item("use ::shaderx::host;\n");
-    if input.defines.is_empty() {
+    if input.selection.defines.is_empty() {
         pairs::add_marker(&input.variants[0].interface, &mut draft)?;
         ModuleWriter::new(input, texts, &input.variants[0], &mut draft).add_items(0)?;
     } else {
@@ -45,7 +47,7 @@ pub fn draft(input: &ProgramInput<'_>, texts: &Texts<'_>, stem: &str) -> Result<
 /// The default variant's items go in the program's module, and each other family's in a child.
 fn add_families(input: &ProgramInput<'_>, texts: &Texts<'_>, draft: &mut Draft) -> Result<(), Diagnostic> {
     let other_entry_points = |variant| {
-        let label = variants::label(input.defines, variant);
+        let label = input.selection.label(variant);
         Diagnostic::new(format!("the variant `{label}` has other entry points than the default"))
             .help("make it a program of its own")
     };
@@ -54,7 +56,7 @@ fn add_families(input: &ProgramInput<'_>, texts: &Texts<'_>, draft: &mut Draft) 
         return Err(other_entry_points(variant));
     }
 
-    let (families, family_of) = families::group(input.variants);
+    let (families, family_of) = families::group(input.variants, input.vertex_sources);
     pairs::add_marker(&families[0].program.interface, draft)?;
     let mut default = ModuleWriter::new(input, texts, &families[0].program, draft);
     let exports = default.add_items(0)?;
@@ -62,7 +64,7 @@ fn add_families(input: &ProgramInput<'_>, texts: &Texts<'_>, draft: &mut Draft) 
 
     let mut prefixes = vec![String::new()];
     for Family { program, first } in &families[1..] {
-        let label = variants::label(input.defines, *first);
+        let label = input.selection.label(*first);
         let name = names.snake(&label);
         draft.open(&name, &format!("The variants with the interface of {}.", quoted(&label)));
         draft.item("use super::{code, host};\n");
@@ -101,7 +103,7 @@ impl<'a> ModuleWriter<'a> {
         if pairs::has_unfit_pair(interface) {
             names.reserve(pairs::MARKER.to_owned());
         }
-        let (scope, constants) = (Scope::new(names), Names::reserving(&["PROGRAM"]));
+        let (scope, constants) = (Scope::with_settings(names, input.rust.clone()), Names::reserving(&["PROGRAM"]));
         Self { input, texts, program, interface, scope, constants, draft }
     }
 
@@ -110,13 +112,12 @@ impl<'a> ModuleWriter<'a> {
         let entry_points = EntryPoints::new(self.program, variant, self.texts, &mut self.constants);
         constants::add_constants(self.interface, &mut self.constants, self.draft);
         let contents = self.add_buffer_contents()?;
-        let vertex_buffers = self.add_vertex_buffers()?;
+        let vertex_buffers = self.add_vertex_buffers(variant)?;
         constants::add_overrides(&self.interface.overrides, &mut self.scope.names, self.draft);
-        entry_points.add_constants(&vertex_buffers, self.draft);
         self.add_workgroup_size();
-        let programs = self.add_pipelines(&entry_points, &contents);
+        let programs = self.add_pipelines(&entry_points, &contents, &vertex_buffers);
         if self.texts.has_msl() {
-            let mut types = Types { scope: &mut self.scope, draft: self.draft };
+            let mut types = Types::new(&mut self.scope, self.draft);
             for block in &self.interface.addressed_types {
                 types.addressed(block)?;
             }
@@ -127,7 +128,7 @@ impl<'a> ModuleWriter<'a> {
 
     /// What each resource holds, if it is a buffer that a built target binds.
     fn add_buffer_contents(&mut self) -> Result<Vec<Option<Contents>>, Diagnostic> {
-        let mut types = Types { scope: &mut self.scope, draft: self.draft };
+        let mut types = Types::new(&mut self.scope, self.draft);
         let contents = self.interface.resources.iter().map(|resource| match resource.role {
             Role::BufferSizes { .. } if !self.texts.has_msl() => Ok(None),
             Role::DrawParameters if !self.texts.has_wgsl() && resource.msl.is_none() => Ok(None),
@@ -137,26 +138,34 @@ impl<'a> ModuleWriter<'a> {
     }
 
     /// The buffers of each entry point.
-    fn add_vertex_buffers(&mut self) -> Result<Vec<Vec<VertexBuffer>>, Diagnostic> {
+    fn add_vertex_buffers(&mut self, variant: usize) -> Result<Vec<Vec<VertexBuffer>>, Diagnostic> {
+        let mut functions = Names::default();
         let mut all = Vec::new();
         for entry in &self.interface.entry_points {
-            let mut buffers = Vec::new();
-            if entry.stage == Stage::Vertex {
-                let sole = entry_points::is_sole(self.interface, entry);
-                let prefix = if sole { String::new() } else { Names::default().camel(&entry.name) };
-                let mut types = Types { scope: &mut self.scope, draft: self.draft };
-                buffers = vertex::define(entry, &prefix, self.input.attributes, &mut types)?;
+            if entry.stage != Stage::Vertex || entry.inputs.is_empty() {
+                all.push(Vec::new());
+                continue;
             }
+            // Where there are several vertex stages, the names of each one's items start with its own.
+            let owner = if entry_points::is_sole(self.interface, entry) { "" } else { &entry.name };
+            let source = self.input.vertex_sources.get(variant);
+            let mut types = Types::new(&mut self.scope, self.draft);
+            let buffers = vertex::define(entry, owner, self.input.attributes, source, &mut types)?;
             if self.texts.has_wgsl() {
-                for (slot, buffer) in buffers.iter().enumerate() {
-                    let (name, ty) = (self.constants.screaming(&format!("{}_slot", buffer.label)), quoted(&buffer.ty));
-                    self.draft
-                        .item(&format!("/// The wgpu slot of the buffer of {ty}.\npub const {name}: u32 = {slot};\n"));
-                }
+                self.add_slots(&buffers);
+                let setter = functions.snake(&format!("set_{owner}_vertex_buffers"));
+                self.draft.item(&setters::vertex_buffers(&setter, &buffers));
             }
             all.push(buffers);
         }
         Ok(all)
+    }
+
+    fn add_slots(&mut self, buffers: &[VertexBuffer]) {
+        for (slot, buffer) in buffers.iter().enumerate() {
+            let (name, ty) = (self.constants.screaming(&format!("{}_slot", buffer.label)), quoted(&buffer.ty));
+            self.draft.item(&format!("/// The wgpu slot of the buffer of {ty}.\npub const {name}: u32 = {slot};\n"));
+        }
     }
 
     fn add_workgroup_size(&mut self) {
@@ -169,32 +178,37 @@ impl<'a> ModuleWriter<'a> {
         }
     }
 
-    /// Several pipelines are put in a module each.
-    fn add_pipelines(&mut self, entry_points: &EntryPoints<'_>, contents: &[Option<Contents>]) -> Vec<ProgramConstant> {
+    /// Adds the stages and their pipelines. Several pipelines are put in a module each.
+    fn add_pipelines(
+        &mut self,
+        entry_points: &EntryPoints<'_>,
+        contents: &[Option<Contents>],
+        vertex_buffers: &[Vec<VertexBuffer>],
+    ) -> Vec<ProgramConstant> {
         let pipelines = pipelines::partition(self.interface);
         let mut programs = Vec::new();
+        let mut homes = vec![String::new(); self.interface.entry_points.len()];
         for pipeline in &pipelines {
-            let mut module = None;
-            if pipelines.len() == 1 {
-                self.add_pipeline(pipeline, entry_points, contents);
-            } else {
-                let name = module.insert(self.scope.names.snake(&pipeline.label));
+            let module = (pipelines.len() > 1).then(|| self.scope.names.snake(&pipeline.label));
+            if let Some(name) = &module {
                 self.draft.open(name, &format!("The pipeline {}.", quoted(&pipeline.label)));
                 self.draft.item("use super::*;\n");
-                self.add_pipeline(pipeline, entry_points, contents);
+                for &entry in &pipeline.entry_points {
+                    homes[entry] = format!("{name}::");
+                }
+            }
+            let mut groups = groups::Groups::default();
+            if self.texts.has_wgsl() {
+                groups = groups::add(pipeline, &self.interface.resources, contents, self.draft);
+            }
+            entry_points.add_origin(self.input.path, pipeline, &groups, vertex_buffers, self.draft);
+            entry_points.add_program(pipeline, self.draft);
+            if module.is_some() {
                 self.draft.close();
             }
             programs.push(ProgramConstant { module, is_unpaired: entry_points.is_unpaired(pipeline) });
         }
+        entry_points.add_constants(vertex_buffers, &homes, self.draft);
         programs
-    }
-
-    fn add_pipeline(&mut self, pipeline: &Pipeline, entry_points: &EntryPoints<'_>, contents: &[Option<Contents>]) {
-        let groups = if self.texts.has_wgsl() {
-            groups::add(pipeline, &self.interface.resources, contents, self.draft)
-        } else {
-            groups::Groups::default()
-        };
-        entry_points.add_program(self.input.path, pipeline, &groups, self.draft);
     }
 }

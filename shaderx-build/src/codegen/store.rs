@@ -12,6 +12,8 @@ use crate::files;
 pub const RUST: &str = ".rs";
 /// The ending of the file that a folder's Rust is put together from.
 pub const DRAFT: &str = ".draft";
+/// The ending of the file with the warnings about a folder, as JSON.
+pub const WARNINGS: &str = ".warnings";
 
 pub struct Store(PathBuf);
 

@@ -1,9 +1,9 @@
 //! What is written and when. `tests/generated` compiles and runs the Rust itself.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{fs, slice};
 
 use shaderx::compiler::model::{Program, ResourceKind, Type};
 use shaderx::compiler::{self, Diagnostic, Options, driver};
@@ -44,8 +44,7 @@ impl Package {
     ) -> Result<Written, Diagnostic> {
         let attributes = &attributes.iter().map(|(name, settings)| (name.to_string(), settings.clone())).collect();
         let (files, program) = (&[format!("{path}.wgsl")], self.translate(wgsl));
-        let variants = slice::from_ref(&program);
-        write_program(self.out_dir(), &ProgramInput { path, files, defines: &[], variants, attributes, reload: None })
+        write_program(self.out_dir(), &ProgramInput { files, attributes, ..ProgramInput::plain(path, &program) })
     }
 
     fn write(&self, path: &str, wgsl: &str) -> Written {
@@ -145,8 +144,7 @@ fn initial_values_reach_default() {
     let Type::Struct(inner) = &mut **element else { panic!() };
     inner.members[0].initial = Some(2.5_f32.to_le_bytes().into());
 
-    let (variants, attributes) = (slice::from_ref(&program), &BTreeMap::new());
-    let input = ProgramInput { path: "a", files: &[], defines: &[], variants, attributes, reload: None };
+    let input = ProgramInput::plain("a", &program);
     let rust = fs::read_to_string(&package.index(&[write_program(package.out_dir(), &input).unwrap()])["a"]).unwrap();
     for expected in ["default { gain: 2.5 }", "tint: [7, -1],", "(&[0, 0, 32, 64, 0, 0, 32, 64]),"] {
         assert!(rust.contains(expected), "{expected}: {rust}");

@@ -117,7 +117,8 @@ impl<'a> Texts<'a> {
             put!(text, "        ],");
         }
         let reload = reload.map_or_else(|| "None".to_owned(), |recipe| format!("::shaderx::__reload!({recipe:?})"));
-        put!(text, "    ];\n    pub const RELOAD: Option<&str> = {reload};\n}}");
+        put!(text, "    ];\n    pub const PATH: &str = ::core::module_path!();");
+        put!(text, "    pub const RELOAD: Option<&str> = {reload};\n}}");
         draft.item(&text);
     }
 }

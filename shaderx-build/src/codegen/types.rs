@@ -4,55 +4,33 @@
 //! the padding at the end of an array, matrix or struct, which Rust can only mirror by leaving it out.
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::model::{self, Member, Resource, ResourceKind, Type};
+use shaderx::compiler::model::{self, Member, Type};
 use shaderx::layout::{Major, Scalar};
 
 use super::draft::Draft;
-use super::initial;
 use super::names::{Names, quoted};
 use super::structs::{Field, RustType, Scope, Struct};
+use super::{foreign, initial};
 
-type Result<T> = std::result::Result<T, Diagnostic>;
-
-/// What a buffer holds, for `BufferBinding`.
-pub struct Contents {
-    /// The type as a child module spells it.
-    pub in_child: String,
-    pub key: String,
-}
+pub type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// Adds structs to a module as they are needed.
 pub struct Types<'a> {
     pub scope: &'a mut Scope,
     pub draft: &'a mut Draft,
+    /// Whether the buffer at hand has room for types that are aligned to 16 bytes, as glam's `Vec4` is.
+    pub allows_simd: bool,
 }
 
-impl Types<'_> {
-    /// Defines what a resource holds, if it is a buffer.
-    pub fn contents(&mut self, resource: &Resource) -> Result<Option<Contents>> {
-        let ResourceKind::Buffer { ty, min_size, .. } = &resource.kind else { return Ok(None) };
-        let (in_child, key) = match ty {
-            Type::Struct(block) => {
-                let block = self.structure(block, u32::MAX, Some(*min_size))?;
-                (format!("super::{}", block.text), block.key)
-            }
-            Type::Array { element, len: None, stride } => {
-                let element = self.runtime_element(element, *stride)?;
-                let alias = self.alias(&resource.name, "Element", "An element of", &element);
-                (format!("[super::{alias}]"), format!("[{}]", element.key))
-            }
-            bare => {
-                let bare = self.lower(bare, u32::MAX)?;
-                (format!("super::{}", self.alias(&resource.name, "Contents", "The contents of", &bare)), bare.key)
-            }
-        };
-        Ok(Some(Contents { in_child, key }))
+impl<'a> Types<'a> {
+    pub fn new(scope: &'a mut Scope, draft: &'a mut Draft) -> Self {
+        Self { scope, draft, allows_simd: false }
     }
 
     /// Defines a struct that a device address leads to.
     pub fn addressed(&mut self, block: &model::Struct) -> Result<RustType> {
         let first_element = runtime_array(block).map_or(0, |(_, _, stride)| stride);
-        self.structure(block, u32::MAX, Some(block.size + first_element))
+        Ok(self.structure(block, u32::MAX, Some(block.size + first_element))?.0)
     }
 
     /// The type for `ty`. It is larger than `room` only if values, not padding, are beyond it.
@@ -65,7 +43,7 @@ impl Types<'_> {
             }
             Type::Array { ref element, len: Some(len @ 1..), stride } => self.array(element, len, stride, room),
             Type::Array { .. } => Err(unmirrored("an array without a length is not at the end of its buffer")),
-            Type::Struct(ref inner) => self.structure(inner, room, None),
+            Type::Struct(ref inner) => Ok(self.structure(inner, room, None)?.0),
         }
     }
 
@@ -80,7 +58,7 @@ impl Types<'_> {
         Ok(element.wrapped(size, |element| format!("host::PaddedArray<{element}, {len}, {stride}, {storage}>")))
     }
 
-    fn runtime_element(&mut self, element: &Type, stride: u32) -> Result<RustType> {
+    pub fn runtime_element(&mut self, element: &Type, stride: u32) -> Result<RustType> {
         let element = self.element(element, stride, stride)?;
         if element.size == stride {
             return Ok(element);
@@ -97,9 +75,20 @@ impl Types<'_> {
         Ok(element)
     }
 
-    /// `min_size` is given for a buffer's own struct.
-    fn structure(&mut self, source: &model::Struct, room: u32, min_size: Option<u32>) -> Result<RustType> {
+    /// The type, and the key of its members. `min_size` is given for a buffer's own struct.
+    pub fn structure(
+        &mut self,
+        source: &model::Struct,
+        room: u32,
+        min_size: Option<u32>,
+    ) -> Result<(RustType, String)> {
         let size = source.size.min(room);
+        let array = min_size.zip(runtime_array(source));
+        if size == source.size
+            && let Some(own) = self.replacement(source, min_size.is_none())?
+        {
+            return Ok((own.clone(), own.key));
+        }
         let fixed = match &source.members[..] {
             [fixed @ .., Member { ty: Type::Array { len: None, .. }, .. }] => fixed,
             all => all,
@@ -107,45 +96,50 @@ impl Types<'_> {
         let fields = self.fields(&source.name, fixed, size)?;
         let name = if size < source.size { format!("{}Unpadded", source.name) } else { source.name.clone() };
         let mut doc = format!("The shader's {}.", quoted(&source.name));
-        let Some((min_size, (array, element, stride))) = min_size.zip(runtime_array(source)) else {
+        let Some((min_size, (array, element, stride))) = array else {
             let item = Struct { name: &name, doc: &doc, size, fields: &fields, distinction: "" };
-            return Ok(self.scope.define(&item, self.draft, |_| String::new()));
+            return Ok((self.scope.define(&item, self.draft, |_| String::new()), item.members_key()));
         };
         let element = self.runtime_element(element, stride)?;
         doc += &format!(" The runtime-sized array {} follows it.", quoted(array));
-        let distinction = format!("{array:?} {min_size} {}", element.key);
+        let distinction = format!("{array:?} {size} {min_size} {}", element.key);
         let item = Struct { name: &name, doc: &doc, size, fields: &fields, distinction: &distinction };
         let more =
             |name: &str| format!("host::runtime_sized!({name}, element {}, min_size {min_size});\n", element.text);
-        Ok(self.scope.define(&item, self.draft, more))
+        Ok((self.scope.define(&item, self.draft, more), item.members_key()))
     }
 
     /// The fields for the members of the struct `owner`, which ends at `size`.
     pub fn fields(&mut self, owner: &str, members: &[Member], size: u32) -> Result<Vec<Field>> {
         let mut names = Names::default();
-        let ends = members.iter().skip(1).map(|next| next.offset).chain([size]);
-        let field = |(member, end): (&Member, u32)| {
-            let room = end.saturating_sub(member.offset);
-            let ty = self.lower(&member.ty, room)?;
+        let mut fields = Vec::new();
+        for (member, room) in with_room(members, size) {
+            let mut ty = self.lower(&member.ty, room)?;
             if ty.size > room {
                 return Err(unmirrored(&format!("`{}` in `{owner}` overlaps what follows it", member.name)));
             }
             let doc = quoted(&format!("{}: {}", member.name, shader_type(&member.ty)));
-            let initial = initial::expression(member, ty.size);
-            Ok(Field { name: names.snake(&member.name), doc, offset: member.offset, ty, initial })
-        };
-        members.iter().zip(ends).map(field).collect()
-    }
-
-    fn alias(&mut self, resource: &str, suffix: &str, doc: &str, ty: &RustType) -> String {
-        let name = self.scope.names.camel(&format!("{resource}_{suffix}"));
-        self.draft.item(&format!("/// {doc} {}.\npub type {name} = {};\n", quoted(resource), ty.text));
-        name
+            let mut initial = initial::expression(member, ty.size);
+            let vector = foreign::vector(&member.ty, self.scope.settings.vectors, self.allows_simd);
+            // Initial values other than a vector's are written as bytes, which only a `Pod` type takes.
+            let takes_initial = initial.is_none() || matches!(member.ty, Type::Vector { .. });
+            if let Some(vector) = vector.filter(|vector| vector.size == ty.size && takes_initial) {
+                (ty, initial) = (vector, initial.map(|array| array + ".into()"));
+            }
+            fields.push(Field { name: names.snake(&member.name), doc, offset: member.offset, ty, initial });
+        }
+        Ok(fields)
     }
 }
 
+/// Each member of a struct that ends at `size`, with the bytes that it has before the next.
+pub fn with_room(members: &[Member], size: u32) -> impl Iterator<Item = (&Member, u32)> {
+    let ends = members.iter().skip(1).map(|next| next.offset).chain([size]);
+    members.iter().zip(ends).map(|(member, end)| (member, end.saturating_sub(member.offset)))
+}
+
 /// The name, element and stride of the runtime-sized array that a struct ends in.
-fn runtime_array(source: &model::Struct) -> Option<(&str, &Type, u32)> {
+pub fn runtime_array(source: &model::Struct) -> Option<(&str, &Type, u32)> {
     let last = source.members.last()?;
     match &last.ty {
         Type::Array { element, len: None, stride } => Some((&last.name, element, *stride)),
@@ -195,7 +189,7 @@ fn storage(size: u32, align: u32) -> String {
 }
 
 /// The type as WGSL would spell it.
-fn shader_type(ty: &Type) -> String {
+pub fn shader_type(ty: &Type) -> String {
     match ty {
         Type::Scalar(scalar) => scalar.name().to_owned(),
         Type::Vector { scalar, len } => format!("vec{len}<{}>", scalar.name()),

@@ -5,33 +5,7 @@ use super::names::{Names, quoted};
 use super::pairs::program_type;
 use super::program::Exports;
 use super::texts::Texts;
-use super::{Define, ProgramInput};
-
-impl Define {
-    fn count(&self) -> usize {
-        self.values.as_ref().map_or(2, Vec::len)
-    }
-}
-
-/// For each define, which of its values the variant has.
-fn choices(defines: &[Define], mut variant: usize) -> Vec<usize> {
-    let mut choices = vec![0; defines.len()];
-    for (choice, define) in choices.iter_mut().zip(defines).rev() {
-        *choice = variant % define.count();
-        variant /= define.count();
-    }
-    choices
-}
-
-/// Names a variant by where it departs from the default.
-pub fn label(defines: &[Define], variant: usize) -> String {
-    let departures = defines.iter().zip(choices(defines, variant)).filter(|&(_, choice)| choice > 0);
-    let describe = |(define, choice): (&Define, usize)| match &define.values {
-        Some(values) => format!("{}={}", define.name, values[choice]),
-        None => define.name.clone(),
-    };
-    departures.map(describe).collect::<Vec<_>>().join(" ")
-}
+use super::{Define, ProgramInput, Selection};
 
 /// A field of `Variant`.
 struct Selector {
@@ -60,7 +34,7 @@ impl Selector {
         let values = values.iter().enumerate().map(&mut add_value).collect();
         let doc = quoted(&define.name);
         let text = format!("/// The values of {doc}.\n{DERIVE}\npub enum {ty} {{\n{body}}}\n");
-        draft.shared(&ty, &format!("enum {doc} {body}"), &[], &text);
+        draft.shared(&ty, &format!("enum {doc} {body}"), &text);
         Self { field, ty, values }
     }
 }
@@ -77,36 +51,62 @@ pub fn add_selector(
     draft: &mut Draft,
 ) {
     let name = types.verbatim("Variant");
-    let mut fields = Names::default();
-    let selectors: Vec<_> =
-        input.defines.iter().map(|define| Selector::new(define, fields.snake(&define.name), types, draft)).collect();
+    let (selection, mut fields) = (input.selection, Names::default());
+    let selectors: Vec<_> = selection
+        .defines
+        .iter()
+        .map(|define| Selector::new(define, fields.snake(&define.name), types, draft))
+        .collect();
 
-    let mut text = format!("/// Chooses among the variants that were compiled.\n{DERIVE}\npub struct {name} {{\n");
-    for (define, Selector { field, ty, .. }) in input.defines.iter().zip(&selectors) {
+    // The first values together may be a combination that is left out.
+    let derive = if selection.is_partial { DERIVE.replace(" Default,", "") } else { DERIVE.to_owned() };
+    let mut text = format!("/// Chooses among the variants that were compiled.\n{derive}\npub struct {name} {{\n");
+    for (define, Selector { field, ty, .. }) in selection.defines.iter().zip(&selectors) {
         put!(text, "    /// The define {}.\n    pub {field}: {ty},", quoted(&define.name));
     }
-    put!(text, "}}\n\nimpl {name} {{");
-    put_enumeration(&mut text, input.defines, &selectors, prefixes.len());
+    put!(text, "}}\n");
+    if selection.is_partial {
+        put!(text, "impl ::core::default::Default for {name} {{");
+        put!(text, "    fn default() -> Self {{\n        Self::ALL[0]\n    }}\n}}\n");
+    }
+    put!(text, "impl {name} {{");
+    put_enumeration(&mut text, selection, &selectors);
     put_accessors(&mut text, input, texts, exports, prefixes);
     draft.item(&(text + "}\n"));
 }
 
 /// `ALL` and `index`.
-fn put_enumeration(text: &mut String, defines: &[Define], selectors: &[Selector], count: usize) {
+fn put_enumeration(text: &mut String, selection: &Selection, selectors: &[Selector]) {
+    let literal = |choices: &Vec<usize>| {
+        let field =
+            |(selector, &choice): (&Selector, &usize)| format!("{}: {}", selector.field, selector.values[choice]);
+        format!("Self {{ {} }}", selectors.iter().zip(choices).map(field).collect::<Vec<_>>().join(", "))
+    };
+    let literals: Vec<String> = selection.choices.iter().map(literal).collect();
     put!(text, "    /// Every variant, the default first.\n    pub const ALL: &'static [Self] = &[");
-    for variant in 0..count {
-        let field = |(selector, choice): (&Selector, usize)| format!("{}: {}", selector.field, selector.values[choice]);
-        let fields: Vec<_> = selectors.iter().zip(choices(defines, variant)).map(field).collect();
-        put!(text, "        Self {{ {} }},", fields.join(", "));
+    for literal in &literals {
+        put!(text, "        {literal},");
     }
-    let mut weight = count;
+    put!(text, "    ];\n");
+
+    if selection.is_partial {
+        put!(text, "    /// Its place in `ALL`, unless the settings leave it out.\n    #[must_use]");
+        put!(text, "    #[allow(unreachable_patterns)]");
+        put!(text, "    pub const fn index(self) -> ::core::option::Option<usize> {{\n        match self {{");
+        for (index, literal) in literals.iter().enumerate() {
+            put!(text, "            {literal} => Some({index}),");
+        }
+        put!(text, "            _ => None,\n        }}\n    }}");
+        return;
+    }
+    let mut weight = literals.len();
     let term = |selector: &Selector| {
         weight /= selector.values.len();
         let scale = if weight == 1 { String::new() } else { format!(" * {weight}") };
         format!("self.{} as usize{scale}", selector.field)
     };
     let sum = selectors.iter().map(term).collect::<Vec<_>>().join(" + ");
-    put!(text, "    ];\n\n    /// Its place in `ALL`.\n    #[must_use]");
+    put!(text, "    /// Its place in `ALL`.\n    #[must_use]");
     put!(text, "    pub const fn index(self) -> usize {{\n        {sum}\n    }}");
 }
 
@@ -114,16 +114,18 @@ fn put_enumeration(text: &mut String, defines: &[Define], selectors: &[Selector]
 fn put_accessors(text: &mut String, input: &ProgramInput<'_>, texts: &Texts<'_>, exports: &Exports, prefixes: &[&str]) {
     let mut methods = Names::reserving(&["index"]);
     let mut put_table = |label: &str, constant: &str, ty: &str, row: &dyn Fn(usize, &str) -> String| {
-        put!(
-            text,
-            "\n    /// Its `{constant}`.\n    #[must_use]\n    pub const fn {}(self) -> {ty} {{",
-            methods.snake(label)
-        );
-        put!(text, "        const TABLE: &[{ty}] = &[");
+        let (remark, result, body) = if input.selection.is_partial {
+            let body = "let Some(index) = self.index() else { return None };\n        Some(TABLE[index])";
+            (", unless the settings leave it out", format!("::core::option::Option<{ty}>"), body)
+        } else {
+            ("", ty.to_owned(), "TABLE[self.index()]")
+        };
+        put!(text, "\n    /// Its `{constant}`{remark}.\n    #[must_use]");
+        put!(text, "    pub const fn {}(self) -> {result} {{\n        const TABLE: &[{ty}] = &[", methods.snake(label));
         for (variant, prefix) in prefixes.iter().enumerate() {
             put!(text, "            {},", row(variant, &format!("{prefix}{constant}")));
         }
-        put!(text, "        ];\n        TABLE[self.index()]\n    }}");
+        put!(text, "        ];\n        {body}\n    }}");
     };
     for program in &exports.programs {
         let (label, constant) = match &program.module {
@@ -131,18 +133,17 @@ fn put_accessors(text: &mut String, input: &ProgramInput<'_>, texts: &Texts<'_>,
             Some(module) => (format!("{}_program", module.trim_start_matches("r#")), format!("{module}::PROGRAM")),
         };
         put_table(&label, &constant, program_type(program.is_unpaired), &|variant, base| {
-            let start = format!("host::Program {{ variant: {variant}, modules: code::MODULES[{variant}]");
             if program.is_unpaired {
-                format!("host::Unpaired::new({start}, ..{base}.program() }})")
+                format!("host::Unpaired::new({base}.program().in_variant({variant}))")
             } else {
-                format!("{start}, ..{base} }}")
+                format!("{base}.in_variant({variant})")
             }
         });
     }
     for (constant, entry) in exports.stages.iter().zip(&input.variants[0].interface.entry_points) {
         put_table(&constant.name, &constant.name, &constant.ty, &|variant, base| {
             let (wgsl, msl) = texts.of_stage(variant, entry.module);
-            format!("{base}.with_code({wgsl}, {msl})")
+            format!("{base}.in_variant({variant}, {wgsl}, {msl})")
         });
     }
 }

@@ -7,9 +7,10 @@ use shaderx::compiler::model::{EntryPoint, Member, Type, Varying};
 use shaderx::host::VertexFormat;
 use shaderx::layout::Scalar;
 
-use super::AttributeSettings;
-use super::structs::Struct;
+use super::names::Names;
+use super::structs::{RustType, Source, Struct};
 use super::types::Types;
+use super::{AttributeSettings, VertexSource, foreign, vertex_sharing};
 
 type Settings = BTreeMap<String, AttributeSettings>;
 
@@ -22,46 +23,119 @@ pub struct VertexBuffer {
     pub label: String,
     /// The name of its struct.
     pub ty: String,
+    /// An expression for the layout that the entry point reads it with.
+    pub layout: String,
+    pub stride: u32,
 }
 
 /// The attributes that one buffer holds.
 #[derive(Default)]
 struct Interleaved {
+    /// `Vertex`, `Instance`, or the name that the settings or the shader give it.
     label: String,
+    /// The WGSL struct that it is.
+    input_struct: Option<String>,
+    /// The settings have chosen its label.
+    is_named_by_settings: bool,
     per_instance: bool,
     members: Vec<Member>,
-    /// The lines of `vertex_buffer!`.
-    attributes: String,
+    attributes: Vec<Attribute>,
     size: u32,
 }
 
-/// Defines the structs of a vertex entry point, whose names start with `prefix`.
+/// One location of a buffer.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Attribute {
+    pub location: u32,
+    pub format: VertexFormat,
+    pub offset: u32,
+}
+
+/// Defines the structs of a vertex entry point. Their names start with `owner`.
 ///
-/// Per-vertex buffers come first, each kind in the order of its first location.
+/// With a `source`, they are that program's, and the entry point reads a part of them.
 pub fn define(
     entry: &EntryPoint,
-    prefix: &str,
+    owner: &str,
     settings: &Settings,
+    source: Option<&VertexSource>,
     types: &mut Types<'_>,
 ) -> Result<Vec<VertexBuffer>, Diagnostic> {
-    let default = AttributeSettings::default();
+    let prefix = if owner.is_empty() { String::new() } else { Names::default().camel(owner) };
+    let mut buffers = Vec::new();
+    let Some(source) = source else {
+        for buffer in interleave(entry, settings)? {
+            buffers.push(buffer.define(&prefix, &buffer.attributes, types)?);
+        }
+        return Ok(buffers);
+    };
+    let sharing = vertex_sharing::find(entry, source)?;
+    for buffer in interleave(sharing.entry, &source.attributes)? {
+        let read = sharing.attributes_in(&buffer.attributes);
+        if !read.is_empty() {
+            buffers.push(buffer.define(&prefix, &read, types)?);
+        }
+    }
+    Ok(buffers)
+}
+
+/// Per-vertex buffers come first, each kind in the order of its first location.
+fn interleave(entry: &EntryPoint, settings: &Settings) -> Result<Vec<Interleaved>, Diagnostic> {
     let mut buffers: Vec<Interleaved> = Vec::new();
-    for attribute in &entry.inputs {
-        let AttributeSettings { format, per_instance, buffer } = settings.get(&attribute.name).unwrap_or(&default);
-        let name = buffer.as_deref().unwrap_or(if *per_instance { "Instance" } else { "Vertex" });
-        let label = format!("{prefix}{name}");
+    for input in &entry.inputs {
+        let AttributeSettings { format, per_instance, buffer } = settings_of(input, settings);
+        // Members that advance for each instance leave a struct whose others do not.
+        let mut siblings = entry.inputs.iter().filter(|other| other.input_struct == input.input_struct);
+        let stays = buffer.is_none() && (!per_instance || siblings.all(|it| settings_of(it, settings).per_instance));
+        let input_struct = input.input_struct.clone().filter(|_| stays);
+        let is_named_by_settings = buffer.is_some();
+        let label = buffer.or(input_struct.clone()).unwrap_or_else(|| rate_label(per_instance).to_owned());
+
         let index = buffers.iter().position(|known| known.label == label).unwrap_or(buffers.len());
         if index == buffers.len() {
-            buffers.push(Interleaved { label, per_instance: *per_instance, ..Interleaved::default() });
+            buffers.push(Interleaved {
+                label,
+                input_struct,
+                is_named_by_settings,
+                per_instance,
+                ..Interleaved::default()
+            });
         }
-        if buffers[index].per_instance != *per_instance {
-            return Err(Diagnostic::new(format!("the vertex buffer `{name}` is both per vertex and per instance"))
-                .help("give all its attributes the same `per-instance`"));
+        let buffer = &mut buffers[index];
+        if buffer.per_instance != per_instance {
+            return Err(Diagnostic::new(format!(
+                "the vertex buffer `{}` is both per vertex and per instance",
+                buffer.label
+            ))
+            .help("give all its attributes the same `per-instance`"));
         }
-        buffers[index].push(attribute, format.as_deref())?;
+        buffer.push(input, format.as_deref())?;
     }
     buffers.sort_by_key(|buffer| buffer.per_instance);
-    buffers.iter().map(|buffer| buffer.define(types)).collect()
+
+    // The only struct of its kind is also `Vertex` or `Instance`, as in any other language.
+    for per_instance in [false, true] {
+        let mut unnamed = buffers.iter_mut().filter(|it| it.per_instance == per_instance && !it.is_named_by_settings);
+        if let (Some(only), None) = (unnamed.next(), unnamed.next()) {
+            rate_label(per_instance).clone_into(&mut only.label);
+        }
+    }
+    Ok(buffers)
+}
+
+fn rate_label(per_instance: bool) -> &'static str {
+    if per_instance { "Instance" } else { "Vertex" }
+}
+
+/// An attribute's own settings, and those of its struct.
+fn settings_of(input: &Varying, settings: &Settings) -> AttributeSettings {
+    let mut own = settings.get(&input.name).cloned().unwrap_or_default();
+    if let Some(common) = input.input_struct.as_ref().and_then(|name| settings.get(name)) {
+        own.format = own.format.or(common.format.clone());
+        own.per_instance |= common.per_instance;
+        own.buffer = own.buffer.or(common.buffer.clone());
+    }
+    own
 }
 
 impl Interleaved {
@@ -85,32 +159,65 @@ impl Interleaved {
         };
         self.members.push(Member::new(&attribute.name, self.size, ty));
         for location in attribute.location..attribute.location + locations {
-            put!(self.attributes, "        location {location}: {format:?} at {},", self.size);
+            self.attributes.push(Attribute { location, format, offset: self.size });
             self.size += stride;
         }
         Ok(())
     }
 
-    fn define(&self, types: &mut Types<'_>) -> Result<VertexBuffer, Diagnostic> {
-        let Self { label, per_instance, members, attributes, size } = self;
-        let fields = types.fields(label, members, *size)?;
-        let layout = format!("        stride: {size},\n        per_instance: {per_instance},\n{attributes}");
+    /// Adds the struct, under its own name and its label. `read` has the attributes as the entry point takes them.
+    fn define(&self, prefix: &str, read: &[Attribute], types: &mut Types<'_>) -> Result<VertexBuffer, Diagnostic> {
+        let label = format!("{prefix}{}", self.label);
+        let mut names: Vec<&str> = self.input_struct.as_deref().into_iter().chain([&*label]).collect();
+        names.dedup();
+        let mut replacement = None;
+        for name in &names {
+            replacement = replacement.or(types.replacement_of(name, &self.members, self.size, true)?);
+        }
+        let ty = match replacement {
+            Some(own) => own,
+            None => self.define_struct(names[0], types)?,
+        };
+        for name in names {
+            let name = if types.scope.can_name(name, &ty.text) { name.to_owned() } else { format!("{name}Attributes") };
+            types.scope.alias(&name, &ty.text, types.draft);
+        }
+
+        let has_own_layout = ty.source == Source::Own && read == self.attributes;
+        let layout = if has_own_layout { format!("{}::LAYOUT", ty.text) } else { self.layout(read) };
+        Ok(VertexBuffer { label, ty: ty.text, layout, stride: self.size })
+    }
+
+    fn define_struct(&self, name: &str, types: &mut Types<'_>) -> Result<RustType, Diagnostic> {
+        types.allows_simd = foreign::members_allow_simd(&self.members, self.size);
+        let fields = types.fields(name, &self.members, self.size)?;
+        let layout = self.layout(&self.attributes);
+        let doc = if self.per_instance { "The attributes of one instance." } else { "The attributes of one vertex." };
+        // Equal buffers are one type, whatever each program calls them.
+        let item = Struct { name: "", doc, size: self.size, fields: &fields, distinction: &layout };
         // Shaders that pull vertices from a storage buffer often have a `Vertex` of their own.
-        let name = if types.scope.names.is_taken(label) { format!("{label}Attributes") } else { label.to_owned() };
-        let doc = if *per_instance { "The attributes of one instance." } else { "The attributes of one vertex." };
-        let item = Struct { name: &name, doc, size: *size, fields: &fields, distinction: &layout };
-        let ty = types.scope.define(&item, types.draft, |name| {
+        let name = if types.scope.names.is_taken(name) { format!("{name}Attributes") } else { name.to_owned() };
+        Ok(types.scope.define_as(&name, &item, types.draft, |name| {
             format!(
                 "\nimpl {name} {{\n    /// Its stride, and the location, format and offset of each attribute.\n    \
-                 pub const LAYOUT: host::VertexBuffer = host::vertex_buffer! {{\n{layout}    }};\n}}\n"
+                 pub const LAYOUT: host::VertexBuffer = {layout};\n}}\n"
             )
-        });
-        Ok(VertexBuffer { label: label.to_owned(), ty: ty.text })
+        }))
+    }
+
+    /// An expression of the type `VertexBuffer`.
+    fn layout(&self, attributes: &[Attribute]) -> String {
+        let mut text = String::from("host::vertex_buffer! {\n");
+        put!(text, "        stride: {},\n        per_instance: {},", self.size, self.per_instance);
+        for Attribute { location, format, offset } in attributes {
+            put!(text, "        location {location}: {format:?} at {offset},");
+        }
+        text + "    }"
     }
 }
 
 /// The component type, the components at each location, and the number of locations.
-fn locations(ty: &Type) -> (Scalar, u32, u32) {
+pub fn locations(ty: &Type) -> (Scalar, u32, u32) {
     match *ty {
         Type::Scalar(scalar) => (scalar, 1, 1),
         Type::Vector { scalar, len } => (scalar, len, 1),

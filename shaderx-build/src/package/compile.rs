@@ -10,8 +10,9 @@ use shaderx::compiler::driver::{
 use shaderx::compiler::model::Program;
 
 use super::Package;
+use super::vertex_layout::{self, VertexLayout};
 use crate::cache::{Cache, Record};
-use crate::codegen::{self, ProgramInput};
+use crate::codegen::{self, ProgramInput, RustSettings};
 use crate::names::{self, Declared};
 use crate::plan::{Plan, Planned};
 use crate::settings::Settings;
@@ -46,7 +47,7 @@ pub fn programs(
     }
     let mut variants = translations.into_iter().zip(parallel_map(loaded, Loaded::into_dependencies));
 
-    let with_variants = |task| (task, variants.by_ref().take(Task::variant_count(task)).unzip());
+    let with_variants = |task| (task, variants.by_ref().take(Task::recipe_count(task)).unzip());
     Ok(parallel_map(
         tasks.iter().map(with_variants).collect(),
         |(task, (translations, dependencies)): (_, (_, Vec<_>))| {
@@ -76,15 +77,17 @@ struct Task<'a> {
     variants: Variants,
     /// With paths from the package root, and without any variant's defines.
     base: Recipe,
-    /// One for each variant.
+    /// One for each variant, and then those of the vertex layout.
     recipes: Vec<Recipe>,
+    vertex_layout: Option<VertexLayout>,
+    rust: RustSettings,
 }
 
 impl<'a> Task<'a> {
     fn new(package: &'a Package, plan: &Plan, program: &'a Planned, key: Digest) -> Result<Self, Diagnostic> {
         let settings = plan.settings(program);
         let variants = Variants::new(&settings, &program.path)?;
-        if !settings.variants.is_empty() && !program.files.iter().any(|file| file.shader.language.has_preprocessor()) {
+        if variants.has_defines() && !program.files.iter().any(|file| file.shader.language.has_preprocessor()) {
             return Err(Diagnostic::new(format!(
                 "`variants` is set for `{}`, whose language has no preprocessor",
                 program.path
@@ -92,11 +95,18 @@ impl<'a> Task<'a> {
             .help("use overrides or specialization constants"));
         }
         let base = plan.recipe(program)?;
-        let recipes = variants.combinations().iter().map(|defines| base.placed(&package.places, defines)).collect();
-        Ok(Self { places: &package.places, program, key, settings, variants, base, recipes })
+        let mut recipes: Vec<Recipe> =
+            variants.combinations().iter().map(|defines| base.placed(&package.places, defines)).collect();
+        let mut vertex_layout = None;
+        if let Some(owner) = vertex_layout::owner(plan, &settings)? {
+            let layout = vertex_layout.insert(VertexLayout::new(plan, &package.places, owner, &variants)?);
+            recipes.extend(layout.recipes.iter().cloned());
+        }
+        let rust = settings.rust()?;
+        Ok(Self { places: &package.places, program, key, settings, variants, base, recipes, vertex_layout, rust })
     }
 
-    fn variant_count(&self) -> usize {
+    fn recipe_count(&self) -> usize {
         self.recipes.len()
     }
 
@@ -125,13 +135,11 @@ impl<'a> Task<'a> {
 
     /// Says which variant an error is in, unless it is the default.
     fn in_variant(&self, error: Diagnostic, index: usize) -> Diagnostic {
-        match error.location.clone().filter(|_| index > 0) {
+        let selection = self.variants.selection();
+        match error.location.clone().filter(|_| (1..selection.choices.len()).contains(&index)) {
             Some(mut location) => {
                 location.line = None;
-                error.and_at(
-                    location,
-                    format!("in the variant {}", codegen::variant_label(&self.variants.defines(), index)),
-                )
+                error.and_at(location, format!("in the variant {}", selection.label(index)))
             }
             None => error,
         }
@@ -143,7 +151,9 @@ impl<'a> Task<'a> {
         dependencies: BTreeSet<Dependency>,
         out_dir: &Path,
     ) -> Result<(Record, String), Diagnostic> {
-        let declared = names::has_any(&self.settings).then(|| Declared::of(programs));
+        let selection = self.variants.selection();
+        let (programs, owners) = programs.split_at(selection.choices.len());
+        let mut declared = names::has_any(&self.settings).then(|| Declared::of(programs));
         // Settings for a folder may name attributes that only some of its programs have.
         let mut attributes = self.settings.attributes.clone();
         attributes.retain(|name, _| declared.as_ref().is_some_and(|declared| declared.attributes.contains(name)));
@@ -153,12 +163,18 @@ impl<'a> Task<'a> {
         let input = ProgramInput {
             path: &self.program.path,
             files: &self.program.files.iter().map(|file| file.shader.path.clone()).collect::<Vec<_>>(),
-            defines: &self.variants.defines(),
+            selection: &selection,
             variants: programs,
             attributes: &attributes,
+            vertex_sources: &self.vertex_layout.as_ref().map_or_else(Vec::new, |layout| layout.sources(owners)),
+            rust: &self.rust,
             reload: Some(&reload),
         };
-        let written = codegen::write_program(out_dir, &input)?;
+        let mut written = codegen::write_program(out_dir, &input)?;
+        written.warnings = self.variants.warn_of_untested(&self.program.path, &dependencies, &self.settings);
+        if let Some(declared) = &mut declared {
+            declared.types = std::mem::take(&mut written.type_names);
+        }
         let record = Record { dependencies: dependencies.into_iter().collect(), written, declared };
         Cache::line(self.key, &record).map(|line| (record, line))
     }

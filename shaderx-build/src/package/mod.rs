@@ -2,6 +2,7 @@
 
 mod compile;
 mod sources;
+mod vertex_layout;
 mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +30,8 @@ pub struct Summary {
     pub watched: Vec<PathBuf>,
     /// The environment variables by which its outside compilers were searched for.
     pub variables: BTreeSet<&'static str>,
+    /// What is probably not as it was meant. Each may have several lines.
+    pub warnings: Vec<String>,
 }
 
 pub struct Package {
@@ -102,10 +105,10 @@ impl Package {
         self.check_names(&plan, &records)?;
         let watched =
             watch::paths(&self, &plan, &records, compilers.into_values().filter_map(|compiler| compiler.path));
-        self.publish(records, out_dir)?;
+        let warnings = self.publish(records, out_dir)?;
         prebuilt.filter(|_| refresh).as_ref().map_or(Ok(()), Prebuilt::save)?;
         let compiled = work.iter().map(|(program, _)| program.path.clone()).collect();
-        Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched, variables })
+        Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched, variables, warnings })
     }
 
     /// For each program, a digest of all that its output depends on besides its sources' contents.
@@ -119,9 +122,11 @@ impl Package {
         let digest_of = |compiler: &Compiler| Digest::of(&(compiler, compiler.path.as_deref().and_then(stamp)));
         let compilers: BTreeMap<_, _> =
             compilers.iter().map(|(language, compiler)| (language, digest_of(compiler))).collect();
+        let shares_vertices = plan.layers.iter().any(|layer| layer.settings.vertex_layout.is_some());
         let key = |program: &Planned| {
             let languages = program.files.iter().map(|file| &file.shader.language);
-            let start = Digest::of(&(common, plan.digest(program)));
+            let owner = || vertex_layout::owner(plan, &plan.settings(program)).ok()?.map(|owner| plan.digest(owner));
+            let start = Digest::of(&(common, plan.digest(program), shares_vertices.then(owner)));
             languages.fold(start, |key, language| Digest::of(&(key, compilers.get(language))))
         };
         plan.programs.iter().map(key).collect()
@@ -144,7 +149,8 @@ impl Package {
     }
 
     /// Writes what `include_shader!` looks programs up in, and what hot reload finds their sources by.
-    fn publish(&self, records: Vec<Record>, out_dir: &Path) -> Result<(), Diagnostic> {
+    /// Returns the warnings.
+    fn publish(&self, records: Vec<Record>, out_dir: &Path) -> Result<Vec<String>, Diagnostic> {
         files::write_if_changed(&out_dir.join("shaderx/places.json"), files::json(&self.places)?.as_bytes())?;
         codegen::write_index(out_dir, &records.into_iter().map(|record| record.written).collect::<Vec<_>>())
     }

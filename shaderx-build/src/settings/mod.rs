@@ -2,6 +2,7 @@
 
 mod manifest;
 mod pattern;
+mod rust;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,7 +16,7 @@ use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target, WgslDialec
 pub use self::manifest::Manifest;
 pub use self::pattern::{Patterns, normalize};
 pub use self::value::Value;
-use crate::AttributeSettings;
+use crate::{AttributeSettings, Vectors};
 
 /// A package's settings, or those that it gives some of its shaders. `Builder` documents each.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -45,6 +46,8 @@ pub struct Settings {
     // For each program.
     pub targets: Option<BTreeSet<Target>>,
     pub variants: BTreeMap<String, Vec<Value>>,
+    pub only_variants: Vec<BTreeMap<String, Value>>,
+    pub exclude_variants: Vec<BTreeMap<String, Value>>,
     pub wgsl_dialect: Option<WgslDialect>,
     pub flip_y: Option<bool>,
     pub immediates: Option<bool>,
@@ -57,6 +60,10 @@ pub struct Settings {
     pub resources: BTreeMap<String, ResourceOptions>,
     pub constants: BTreeMap<String, Value>,
     pub attributes: BTreeMap<String, AttributeSettings>,
+    pub vertex_layout: Option<String>,
+    pub types: BTreeMap<String, String>,
+    pub derives: Vec<String>,
+    pub vectors: Option<Vectors>,
 }
 
 impl Settings {
@@ -84,6 +91,8 @@ impl Settings {
 
         self.targets = other.targets.or(self.targets.take());
         self.variants.extend(other.variants);
+        self.only_variants.extend(other.only_variants);
+        self.exclude_variants.extend(other.exclude_variants);
         self.wgsl_dialect = other.wgsl_dialect.or(self.wgsl_dialect);
         self.flip_y = other.flip_y.or(self.flip_y);
         self.immediates = other.immediates.or(self.immediates);
@@ -96,6 +105,10 @@ impl Settings {
         self.resources.extend(other.resources);
         self.constants.extend(other.constants);
         self.attributes.extend(other.attributes);
+        self.vertex_layout = other.vertex_layout.or(self.vertex_layout.take());
+        self.types.extend(other.types);
+        self.derives.extend(other.derives);
+        self.vectors = other.vectors.or(self.vectors);
     }
 
     /// The keys that are set, of those that only the package as a whole can have.

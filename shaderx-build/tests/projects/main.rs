@@ -6,6 +6,7 @@ mod cli;
 mod discovery;
 mod generated;
 mod hlsl;
+mod host_types;
 mod incremental;
 mod metallib;
 mod neighbours;

@@ -1,3 +1,5 @@
+use shaderx_build::Builder;
+
 use crate::project::Project;
 use crate::{assert_has, storing, storing_value};
 
@@ -42,6 +44,9 @@ fn bad_declarations_are_refused_before_anything_is_compiled() {
         ("variants.A = [\"x\", \"x\"]".to_owned(), "make no variants"),
         ("variants.A = [\"a b\", \"c\"]".to_owned(), "make no variants"),
         ("variants.A = [true, 2]".to_owned(), "make no variants"),
+        ("variants.A = [1, 2]\nexclude-variants = [{ B = 1 }]".to_owned(), "`B` is no variant define"),
+        ("variants.A = [1, 2]\nonly-variants = [{ A = 3 }]".to_owned(), "`A` is given a value that"),
+        ("variants.A = [1, 2]\nexclude-variants = [{}]".to_owned(), "leaves `shaders/a` no variant"),
         ("variants.A = [1, 2]\ndefines.A = 1".to_owned(), "in both `defines` and `variants`"),
     ];
     let project = Project::new("app", "", &[("shaders/a.comp", &storing(1))]);
@@ -72,4 +77,25 @@ fn wgsl_takes_variants_defines_include_folders_and_target_macros() {
     project.build();
     assert_has(&project.code("a", ".wgsl").concat(), &["7100", "7300"]);
     assert_has(&project.code("a", ".metal").concat(), &["7100", "7200"]);
+}
+
+#[test]
+fn a_combination_that_is_left_out_is_not_compiled() {
+    let shader = storing_value("#if defined(FOG) && defined(SUN)\n#error not together\n#endif\n#define VALUE 1u");
+    let project = Project::new("app", "", &[("shaders/a.comp", &shader)]);
+    let both = || Builder::new().variant("FOG", [false, true]).variant("SUN", [false, true]);
+    assert!(project.build_with(both()).is_err());
+    project.build_with(both().exclude_variant([("FOG", true), ("SUN", true)])).unwrap();
+    project.build_with(Builder::new().only_variant([("FOG", true)]).only_variant([("SUN", true)])).unwrap();
+}
+
+#[test]
+fn a_define_that_no_code_tests_gets_a_warning_in_every_build() {
+    let shader = storing_value("// SHADOWS\n#ifdef SHADOW\n#endif\n#include \"value.glsl\"");
+    let files = [("shaders/a.comp", &*shader), ("shaders/value.glsl", "#define VALUE COUNT")];
+    let project = Project::new("app", "variants = { SHADOWS = [false, true], COUNT = [1, 2] }", &files);
+    for _ in 0..2 {
+        let [warning] = &project.build_with(Builder::new()).unwrap().warnings[..] else { panic!() };
+        assert_has(warning, &["no code of `shaders/a` tests the variant define `SHADOWS`"]);
+    }
 }

@@ -110,6 +110,8 @@ pub struct ResourceOptions {
     pub depth: bool,
     /// The texture's format cannot be filtered, or the sampler does not filter.
     pub unfilterable: bool,
+    /// The texture keeps the layout of a sampled one, although these shaders only load from it.
+    pub filterable: bool,
     /// The format of a storage texture that is declared without one.
     pub format: Option<StorageFormat>,
     /// The most elements that an unsized array takes on wgpu. The default is 1000.

@@ -1,20 +1,17 @@
 //! The macros that generated code calls. They hold its `unsafe`, so users may forbid their own.
 
-/// Asserts a struct's size and offsets, and makes it `Pod`, `Default` and `ShaderLayout`.
+/// Asserts a struct's size and offsets, and makes it `Pod` and `ShaderLayout`.
 ///
-/// The default is zero, but for the fields that are listed with another.
+/// `as` names the module of [`fields`](super::shape::fields) for a field whose type is not shaderx's own.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __plain_struct {
-    (
-        $name:ident, size $size:literal { $($field:ident: $offset:literal),* $(,)? }
-        $(, default { $($initialized:ident: $initial:expr),* $(,)? })?
-    ) => {
+macro_rules! __pod_struct {
+    ($name:ident, size $size:literal { $($field:ident: $offset:literal $(as $foreign:ident)?),* $(,)? }) => {
         impl $crate::ShaderLayout for $name {
             const SHAPE: &'static $crate::host::shape::Shape = &$crate::host::shape::Shape::structure::<Self>(&const {
                 let value = ::core::mem::MaybeUninit::<Self>::uninit();
                 let _base = value.as_ptr();
-                [$($crate::host::shape::Field::of_pod(
+                [$($crate::host::shape::fields $(::$foreign)? ::describe(
                     ::core::stringify!($field),
                     ::core::mem::offset_of!(Self, $field),
                     // SAFETY: the address is within `value`, and nothing is read from it.
@@ -25,10 +22,21 @@ macro_rules! __plain_struct {
 
         const _: () = <$name as $crate::ShaderLayout>::SHAPE.assert_filled($size, &[$($offset),*]);
 
-        // SAFETY: the assertion above proves that `Pod` fields cover every byte.
+        // SAFETY: the assertion above proves that fields of plain data cover every byte.
         unsafe impl $crate::bytemuck::Zeroable for $name {}
         // SAFETY: as above.
         unsafe impl $crate::bytemuck::Pod for $name {}
+    };
+}
+
+/// [`pod_struct!`](super::pod_struct) with `ZERO` and `Default`, for a struct that fits on the stack.
+///
+/// The default is zero, but for the fields that are listed with another.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __plain_struct {
+    ($name:ident, size $size:literal $fields:tt $(, default { $($initialized:ident: $initial:expr),* $(,)? })?) => {
+        $crate::__pod_struct!($name, size $size $fields);
 
         impl $name {
             /// All zeros, for use in constants.
@@ -46,6 +54,68 @@ macro_rules! __plain_struct {
             }
         }
     };
+}
+
+/// Gives a large struct `boxed`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __boxed_struct {
+    ($name:ident $(, default { $($initialized:ident: $initial:expr),* $(,)? })?) => {
+        impl $name {
+            /// The default value, made on the heap without passing through the stack.
+            #[must_use]
+            #[allow(unused_mut, clippy::let_and_return)]
+            pub fn boxed() -> $crate::host::Box<Self> {
+                let mut value = $crate::bytemuck::zeroed_box::<Self>();
+                $($(value.$initialized = $initial;)*)?
+                value
+            }
+        }
+    };
+}
+
+/// Asserts that a type of the user's has each member of a shader's struct, by name, at its offset and in its type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __check_type {
+    (
+        $own:ty, replaces $name:literal, size $size:literal, exact $is_exact:literal,
+        $([$($path:tt)*]: $expected:ty = $offset:literal,)*
+    ) => {
+        const _: () = {
+            #[allow(unused_imports)]
+            use $crate::host::shape::replacement::{Comparison, Probe, WithoutLayout as _};
+            let comparison = Comparison::<$own>::new(::core::stringify!($own), $name);
+            let value = ::core::mem::MaybeUninit::<$own>::uninit();
+            let _base = value.as_ptr();
+            $(
+                // SAFETY: the address is within `value`, or the constant fails, and nothing is read from it.
+                let field = unsafe { &raw const (*_base).$($path)* };
+                // SAFETY: both addresses are within `value`.
+                let offset = unsafe { field.byte_offset_from_unsigned(_base) };
+                let path = ::core::stringify!($($path)*);
+                comparison.member::<$expected, _, _>(path, $offset, (field, offset), |it| Probe::of(it).layout());
+            )*
+            comparison.size($size, $is_exact);
+        };
+    };
+}
+
+/// Fails with a clear message where a struct derives one of serde's traits and this crate's types lack it.
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __require_serde {
+    () => {
+        ::core::compile_error!("the setting `derives` lists a trait of serde, which needs shaderx's feature `serde`");
+    };
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __require_serde {
+    () => {};
 }
 
 /// Makes a struct the header of a buffer that ends in a runtime-sized array.
@@ -86,8 +156,8 @@ macro_rules! __runtime_sized {
     };
 }
 
-/// Keeps its tokens only if this crate has the feature `wgpu`, which a user's `cfg` cannot see.
-#[cfg(feature = "wgpu")]
+/// Keeps its tokens only if this crate has a feature for wgpu, which a user's `cfg` cannot see.
+#[cfg(wgpu)]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_wgpu {
@@ -95,25 +165,12 @@ macro_rules! __with_wgpu {
     ($($items:tt)*) => { $($items)* };
 }
 
-#[cfg(not(feature = "wgpu"))]
+#[cfg(not(wgpu))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_wgpu {
     (@literal $name:ident { $($always:tt)* } { $($gated:tt)* }) => { $crate::host::$name { $($always)* } };
     ($($items:tt)*) => {};
-}
-
-/// A [`PipelineLayout`](super::PipelineLayout).
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __pipeline_layout {
-    (groups: [$($group:ident),*], features: [$($feature:ident),*], immediate_size: $size:literal) => {
-        $crate::__with_wgpu!(@literal PipelineLayout {} {
-            groups: &[$($group::LAYOUT),*],
-            features: &[$($crate::host::gpu::wgpu::Features::$feature),*],
-            immediate_size: $size,
-        })
-    };
 }
 
 /// A [`VertexBuffer`](super::VertexBuffer).

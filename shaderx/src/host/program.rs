@@ -1,149 +1,8 @@
-//! Descriptions of programs and their stages.
+//! Descriptions of programs.
 
-use core::ops::BitOr;
+use core::fmt;
 
-use super::metal::CompileOptions;
-use super::{Constant, VertexBuffer};
-
-/// A set of pipeline stages.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Stages(u8);
-
-impl Stages {
-    /// No stage.
-    pub const NONE: Self = Self(0);
-    /// The vertex stage.
-    pub const VERTEX: Self = Self(1);
-    /// The fragment stage.
-    pub const FRAGMENT: Self = Self(2);
-    /// The compute stage.
-    pub const COMPUTE: Self = Self(4);
-    /// The vertex and fragment stages.
-    pub const VERTEX_FRAGMENT: Self = Self(3);
-
-    /// The stages with these [`bits`](Self::bits). Other bits are dropped.
-    pub const fn from_bits(bits: u8) -> Self {
-        Self(bits & 7)
-    }
-
-    /// The stages of both.
-    #[must_use]
-    pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    /// Whether it has all of `other`'s stages.
-    pub const fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    /// Its bits, as in WebGPU's `GPUShaderStage`. The lower two are those of `MTLRenderStages`.
-    pub const fn bits(self) -> u8 {
-        self.0
-    }
-}
-
-impl BitOr for Stages {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.union(other)
-    }
-}
-
-/// Stands where the code of a target would be, had the setting `targets` listed it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NotBuilt;
-
-/// One entry point with its code: `VERTEX`, `FRAGMENT` or `COMPUTE` in a generated module.
-///
-/// Code that was not built has the type [`NotBuilt`], so using it does not compile. `CLASS` is 0,
-/// except in a program whose stages do not all fit each other: see [`Unpaired`](super::Unpaired).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stage<W = &'static str, M = &'static str, const CLASS: usize = 0> {
-    /// The WGSL of its module.
-    pub wgsl: W,
-    /// The Metal code of its module.
-    pub msl: M,
-    /// Its name in the WGSL.
-    pub wgsl_entry_point: &'static str,
-    /// Its name in the Metal code.
-    pub msl_entry_point: &'static str,
-    /// The Metal function to draw points with. It has a point size, which is 1 unless the shader writes another.
-    /// Outside the vertex stage it is [`msl_entry_point`](Self::msl_entry_point).
-    pub msl_entry_point_for_points: &'static str,
-    /// Likewise for triangles and lines. It has no point size, which Metal refuses in a pipeline that is declared for those.
-    pub msl_entry_point_for_triangles: &'static str,
-    /// The lowest Metal language version that compiles it, as major and minor.
-    pub msl_version: (u8, u8),
-    /// The other options that its Metal code must be compiled with.
-    pub msl_options: CompileOptions,
-    /// Which one stage it is.
-    pub kind: Stages,
-    /// Its module, as an index into [`Program::modules`].
-    pub module: usize,
-    /// A compute stage's workgroup size with overrides at their defaults. Ones for other stages.
-    pub workgroup_size: [u32; 3],
-    /// For each dimension of the workgroup size, the id of the override that sets it.
-    pub workgroup_size_overrides: [Option<u32>; 3],
-    /// A vertex stage's buffers, in the order of their wgpu slots.
-    pub vertex_buffers: &'static [VertexBuffer],
-}
-
-/// A [`Stage`] apart from its code, which hot reload may replace.
-pub type EntryPoint = Stage<(), ()>;
-
-impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
-    /// The same entry point with other code.
-    pub const fn with_code<W2, M2>(&self, wgsl: W2, msl: M2) -> Stage<W2, M2, CLASS> {
-        self.recast(wgsl, msl)
-    }
-
-    /// The same entry point as a plain `Stage`, for code that takes any.
-    pub const fn without_class(&self) -> Stage<W, M> {
-        self.recast(self.wgsl, self.msl)
-    }
-
-    const fn recast<W2, M2, const CLASS2: usize>(&self, wgsl: W2, msl: M2) -> Stage<W2, M2, CLASS2> {
-        Stage {
-            wgsl,
-            msl,
-            wgsl_entry_point: self.wgsl_entry_point,
-            msl_entry_point: self.msl_entry_point,
-            msl_entry_point_for_points: self.msl_entry_point_for_points,
-            msl_entry_point_for_triangles: self.msl_entry_point_for_triangles,
-            msl_version: self.msl_version,
-            msl_options: self.msl_options,
-            kind: self.kind,
-            module: self.module,
-            workgroup_size: self.workgroup_size,
-            workgroup_size_overrides: self.workgroup_size_overrides,
-            vertex_buffers: self.vertex_buffers,
-        }
-    }
-
-    /// The entry point without its code.
-    pub const fn entry_point(&self) -> EntryPoint {
-        self.recast((), ())
-    }
-
-    /// The same stage with the workgroup size that these constants give it.
-    #[must_use]
-    pub fn specialized(mut self, constants: &[Constant]) -> Self {
-        for (size, id) in self.workgroup_size.iter_mut().zip(self.workgroup_size_overrides) {
-            if let Some(value) = constants.iter().find(|constant| Some(constant.id) == id).and_then(|c| c.value) {
-                *size = value.to_f64() as u32;
-            }
-        }
-        self
-    }
-
-    /// How many workgroups to dispatch for at least this many invocations in each dimension.
-    pub const fn workgroups_for(&self, [x, y, z]: [u32; 3]) -> [u32; 3] {
-        let size = self.workgroup_size;
-        [x.div_ceil(size[0]), y.div_ceil(size[1]), z.div_ceil(size[2])]
-    }
-}
+use super::{EntryPoint, PipelineLayout, Stage, Stages, same_text};
 
 /// The code of one source file, for the targets that were built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,18 +13,25 @@ pub struct Module {
     pub msl: Option<&'static str>,
 }
 
-/// What wgpu must know of a pipeline beyond its code. It is empty without the feature `wgpu`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PipelineLayout {
-    /// The descriptor sets that have bindings, by rising number.
-    #[cfg(feature = "wgpu")]
-    pub groups: &'static [super::gpu::GroupLayout],
-    /// The optional features that the WGSL uses.
-    #[cfg(feature = "wgpu")]
-    pub features: &'static [wgpu::Features],
-    /// The bytes of push constants, if they are immediates.
-    #[cfg(feature = "wgpu")]
-    pub immediate_size: u32,
+/// The pipeline that an entry point was compiled for. It lets a [`Stage`] run outside its own [`Program`].
+#[doc(hidden)]
+#[derive(PartialEq, Eq)]
+pub struct Origin {
+    pub label: &'static str,
+    /// Tells programs apart, where two packages have the same label.
+    pub module_path: &'static str,
+    pub reload: Option<&'static str>,
+    /// The code of each variant.
+    pub variants: &'static [&'static [Module]],
+    /// The indices of the entry points that the layout serves.
+    pub entry_points: &'static [usize],
+    pub layout: PipelineLayout,
+}
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.label.fmt(f)
+    }
 }
 
 /// All that a pipeline is made from: `PROGRAM` in a generated module.
@@ -187,20 +53,78 @@ pub struct Program {
     pub fragment: Option<EntryPoint>,
     /// The compute stage.
     pub compute: Option<EntryPoint>,
-    /// Its bindings and features, for wgpu.
+    /// Its bindings, and what it needs of a device.
     pub layout: PipelineLayout,
+    #[doc(hidden)]
+    pub origin: &'static Origin,
 }
 
 impl Program {
-    /// The same program, with one of its own entry points chosen for that stage.
+    /// A program with no stage chosen.
+    #[doc(hidden)]
+    pub const fn new(origin: &'static Origin, variant: u32) -> Self {
+        let Origin { label, reload, variants, layout, .. } = *origin;
+        let modules = variants[variant as usize];
+        Self { label, variant, reload, modules, vertex: None, fragment: None, compute: None, layout, origin }
+    }
+
+    /// Another variant that has the same layout.
+    #[doc(hidden)]
     #[must_use]
-    pub const fn with<W: Copy, M: Copy>(mut self, stage: Stage<W, M>) -> Self {
-        let chosen = match stage.kind {
-            Stages::VERTEX => &mut self.vertex,
-            Stages::FRAGMENT => &mut self.fragment,
-            _ => &mut self.compute,
+    pub const fn in_variant(self, variant: u32) -> Self {
+        const fn moved(stage: Option<EntryPoint>, variant: u32) -> Option<EntryPoint> {
+            match stage {
+                Some(stage) => Some(stage.in_variant(variant, (), ())),
+                None => None,
+            }
+        }
+        Self {
+            vertex: moved(self.vertex, variant),
+            fragment: moved(self.fragment, variant),
+            compute: moved(self.compute, variant),
+            ..Self::new(self.origin, variant)
+        }
+    }
+
+    /// The program with this entry point chosen for its stage.
+    ///
+    /// A stage of another variant or program brings its own code and bindings. The other stage stays as it is.
+    #[must_use]
+    pub const fn with<W: Copy, M: Copy>(self, stage: Stage<W, M>) -> Self {
+        let stage = stage.entry_point();
+        let home = self.home_of(&stage);
+        let (vertex, fragment, partner) = match stage.kind {
+            Stages::VERTEX => (Some(stage), self.fragment, self.fragment),
+            Stages::FRAGMENT => (self.vertex, Some(stage), self.vertex),
+            _ => return Self { compute: Some(stage), ..home },
         };
-        *chosen = Some(stage.entry_point());
-        self
+        match partner {
+            Some(partner) if !home.owns(&partner) => Self { vertex, fragment, ..self },
+            _ => Self { vertex, fragment, ..home },
+        }
+    }
+
+    /// The code that holds one of its stages. After a hot reload it is the new code.
+    pub const fn module_of(&self, stage: &EntryPoint) -> Module {
+        self.home_of(stage).modules[stage.module]
+    }
+
+    /// The program whose code and layout `stage` goes with, which is this one unless the stage is from another.
+    pub(super) const fn home_of(&self, stage: &EntryPoint) -> Self {
+        if self.owns(stage) { *self } else { Self::new(stage.origin, stage.variant) }
+    }
+
+    pub(super) const fn owns(&self, stage: &EntryPoint) -> bool {
+        if self.variant != stage.variant || !same_text(self.origin.module_path, stage.origin.module_path) {
+            return false;
+        }
+        let mut index = 0;
+        while index < self.origin.entry_points.len() {
+            if self.origin.entry_points[index] == stage.index {
+                return true;
+            }
+            index += 1;
+        }
+        false
     }
 }

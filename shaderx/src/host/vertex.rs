@@ -12,9 +12,9 @@ pub struct VertexBuffer {
     /// One attribute for each location.
     pub attributes: &'static [VertexAttribute],
     /// The same attributes, since wgpu borrows them in its own type.
-    #[cfg(feature = "wgpu")]
+    #[cfg(wgpu)]
     #[doc(hidden)]
-    pub wgpu_attributes: &'static [wgpu::VertexAttribute],
+    pub wgpu_attributes: &'static [super::gpu::wgpu::VertexAttribute],
 }
 
 /// Where one location's value is in a vertex buffer.

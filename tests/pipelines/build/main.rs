@@ -6,7 +6,7 @@ mod choices;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{env, fs, slice};
+use std::{env, fs};
 
 use shaderx::compiler::driver::{self, FileName, Job, Language};
 use shaderx::compiler::model::{Program, Stage};
@@ -90,9 +90,5 @@ fn take_refusal(program: &mut Program, target: Target) -> Option<Diagnostic> {
 }
 
 fn generate(out_dir: &Path, path: &str, program: &Program) -> Result<codegen::Written, Diagnostic> {
-    let (variants, attributes) = (slice::from_ref(program), &BTreeMap::new());
-    codegen::write_program(
-        out_dir,
-        &ProgramInput { path, files: &[], defines: &[], variants, attributes, reload: None },
-    )
+    codegen::write_program(out_dir, &ProgramInput::plain(path, program))
 }

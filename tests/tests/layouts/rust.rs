@@ -1,9 +1,8 @@
 //! Compiles the generated structs in a package that has only `shaderx`, and reads the buffers through them.
 
-use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{fs, slice};
 
 use shaderx::compiler::model::Program;
 use shaderx::layout::Scalar;
@@ -18,14 +17,8 @@ pub fn read(blocks: &[Block], programs: &[Program]) -> Vec<Vec<u32>> {
     main += "mod blocks { shaderx::include_shader!(\"blocks\"); }\nfn main() {\n";
     let mut written = Vec::new();
     for (block, program) in blocks.iter().zip(programs) {
-        let input = ProgramInput {
-            path: &format!("blocks/block{}", block.seed),
-            files: &[],
-            defines: &[],
-            variants: slice::from_ref(program),
-            attributes: &BTreeMap::new(),
-            reload: None,
-        };
+        let path = format!("blocks/block{}", block.seed);
+        let input = ProgramInput::plain(&path, program);
         written.push(codegen::write_program(&package, &input).unwrap());
         main += &print_leaves(block);
     }

@@ -1,6 +1,5 @@
 //! Which declarations are one resource, and where each is bound.
 
-use shaderx::compiler::driver::{Blueprint, Recipe};
 use shaderx::compiler::model::{MslSlot, ResourceKind, SamplerKind, Type};
 
 use crate::support::{Built, build, case, link_error, try_build};
@@ -129,6 +128,7 @@ fn asking_for_a_length_changes_only_what_is_active() {
     for built in [&mut with, &mut without] {
         for resource in &mut built.program.interface.resources {
             resource.active_in.clear();
+            resource.is_measured = false;
         }
     }
     assert_eq!(with.program.interface, without.program.interface);
@@ -138,23 +138,6 @@ fn asking_for_a_length_changes_only_what_is_active() {
 fn only_a_table_of_sizes_that_is_read_counts_against_metals_limit() {
     let is_refused = |term| try_build(&[("x.vert", &with_buffers(30, term))]).unwrap().code[0].built_msl().is_none();
     assert_eq!([is_refused("0.0"), is_refused("float(b0.v.length())")], [false, true]);
-}
-
-#[test]
-fn a_reload_may_use_only_what_the_layout_shows_to_that_stage() {
-    let program = |position: &str, first: &str, second: &str| {
-        let text = format!(
-            "@group(0) @binding(0) var<uniform> tint: vec4f;
-            @vertex fn vs() -> @builtin(position) vec4f {{ return {position}; }}
-            @fragment fn first() -> @location(0) vec4f {{ return {first}; }}
-            @fragment fn second() -> @location(0) vec4f {{ return {second}; }}"
-        );
-        try_build(&[("x.wgsl", &text)]).unwrap()
-    };
-    let blueprint = Blueprint::new(Recipe::default(), [([].into(), &program("vec4f()", "tint", "vec4f()"))]);
-    assert_eq!(blueprint.check(0, &program("vec4f()", "vec4f()", "tint")), Ok(()));
-    let error = blueprint.check(0, &program("tint", "tint", "tint")).unwrap_err();
-    assert!(error.message.starts_with("`vs` now uses `tint`"), "{error}");
 }
 
 #[test]

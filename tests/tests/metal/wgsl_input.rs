@@ -253,7 +253,7 @@ fn textures_and_samplers_are_as_declared() {
     let expected = [
         texture(Dimension::D1, SampleType::Float),
         texture(Dimension::CubeArray, SampleType::Depth),
-        texture(Dimension::D2, SampleType::Float),
+        texture(Dimension::D2, SampleType::UnfilterableFloat),
         ResourceKind::Sampler(SamplerKind::Comparison),
         ResourceKind::Sampler(SamplerKind::Comparison),
         ResourceKind::Sampler(SamplerKind::Filtering),

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
-use super::visibility::Visibility;
 use super::{Generated, Job, Language, Recipe};
-use crate::compiler::Diagnostic;
 use crate::compiler::model::{Pair, Program, VertexFunctions, WgslFeature};
+use crate::compiler::{Diagnostic, Target};
 use crate::host::metal::CompileOptions;
 
 /// Where a package's files are on this machine.
@@ -77,8 +76,6 @@ pub struct Blueprint {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Contract {
     fingerprint: Fingerprint,
-    /// Only WGSL has bind group layouts.
-    visibility: Option<Visibility>,
     wgsl_features: BTreeSet<WgslFeature>,
     msl_versions: Vec<(u8, u8)>,
     msl_options: Vec<CompileOptions>,
@@ -89,9 +86,11 @@ impl Contract {
     fn of(program: &Program) -> Self {
         let wgsl = program.code.iter().flat_map(|code| code.wgsl.iter().flatten());
         let msl = program.code.iter().flat_map(|code| code.msl.iter().flatten());
+        let mut built = Vec::new();
+        built.extend(wgsl.clone().next().map(|_| Target::Wgsl));
+        built.extend(msl.clone().next().map(|_| Target::Msl));
         Self {
-            fingerprint: Fingerprint::of(&program.interface),
-            visibility: wgsl.clone().next().map(|_| Visibility::of(&program.interface)),
+            fingerprint: Fingerprint::of(&program.interface, &built),
             wgsl_features: wgsl.flat_map(|wgsl| wgsl.features.iter().copied()).collect(),
             msl_versions: msl.clone().map(|msl| msl.version).collect(),
             msl_options: msl.clone().map(|msl| msl.options).collect(),
@@ -136,10 +135,6 @@ impl Blueprint {
             let [vertex, fragment] =
                 [pair.vertex, pair.fragment].map(|index| &program.interface.entry_points[index].name);
             format!("`{fragment}` no longer fits `{vertex}`, and the app may have paired them")
-        } else if let Some((resource, entry)) =
-            old.visibility.as_ref().and_then(|it| it.first_hidden_use(&program.interface))
-        {
-            format!("`{}` now uses `{}`, which the app's bind group layout does not show it", entry.name, resource.name)
         } else if let Some(feature) = new.wgsl_features.difference(&old.wgsl_features).next() {
             format!("the shader now needs the WebGPU feature {feature:?}, which the app did not ask for")
         } else if new.msl_versions.iter().zip(&old.msl_versions).any(|(new, old)| new > old) {

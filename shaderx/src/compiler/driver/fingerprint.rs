@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Digest;
-use crate::compiler::model::{EntryPoint, Interface, Resource, Stage};
+use crate::compiler::Target;
+use crate::compiler::model::{
+    EntryPoint, Interface, MslSlot, Resource, ResourceKind, Role, SampleType, SamplerKind, Stage,
+};
 
 /// A digest of each part of an interface, under words that name the part in a message.
 ///
@@ -14,11 +17,18 @@ use crate::compiler::model::{EntryPoint, Interface, Resource, Stage};
 pub(super) struct Fingerprint(BTreeMap<String, Digest>);
 
 impl Fingerprint {
-    pub fn of(interface: &Interface) -> Self {
+    /// What only a target that is not among `targets` depends on is left out.
+    pub fn of(interface: &Interface, targets: &[Target]) -> Self {
+        let has_metal = targets.contains(&Target::Msl);
         let mut fingerprint = Self::default();
         for resource in &interface.resources {
+            match resource.role {
+                Role::BufferSizes { .. } if !has_metal => continue,
+                Role::DrawParameters if resource.msl.is_none() && !targets.contains(&Target::Wgsl) => continue,
+                _ => {}
+            }
             let part = format!("the layout or binding of `{}`", resource.name);
-            fingerprint.add(part, resource_digest(interface, resource));
+            fingerprint.add(part, resource_digest(resource, has_metal));
         }
         for structure in &interface.addressed_types {
             fingerprint.add(format!("the layout of `{}`", structure.name), Digest::of(structure));
@@ -28,7 +38,8 @@ impl Fingerprint {
             fingerprint.add(part, entry_point_digest(entry_point));
         }
         for item in &interface.overrides {
-            let digest = Digest::of(&(item.id, item.scalar, item.default, &item.wgsl_key, &item.msl_macro));
+            let msl_macro = item.msl_macro.as_ref().filter(|_| has_metal);
+            let digest = Digest::of(&(item.id, item.scalar, item.default, &item.wgsl_key, msl_macro));
             fingerprint.add(format!("the override `{}`", item.name), Digest::of(&(digest, numbers(&item.modules))));
         }
         fingerprint
@@ -45,12 +56,25 @@ impl Fingerprint {
     }
 }
 
-fn resource_digest(interface: &Interface, resource: &Resource) -> Digest {
-    // WebGPU lets a vertex stage see writable storage only if it must.
-    let in_vertex_stage = resource.active_in.iter().any(|&index| interface.entry_points[index].stage == Stage::Vertex);
-    let users = (numbers(&resource.declared_in), resource.kind.is_writable() && in_vertex_stage);
-    let place = (resource.set, resource.binding, &resource.wgsl_bindings, resource.wgsl_type, resource.msl);
-    Digest::of(&(place, format!("{:?}", resource.role), &resource.kind, resource.count, users))
+fn resource_digest(resource: &Resource, has_metal: bool) -> Digest {
+    let slot = resource.msl.filter(|_| has_metal);
+    // A Metal host makes the members of an argument buffer resident for the stages that declare them.
+    let stages = matches!(slot, Some(MslSlot::Argument(_))).then(|| numbers(&resource.declared_in));
+    let place = (resource.set, resource.binding, &resource.wgsl_bindings, resource.wgsl_type, slot);
+    Digest::of(&(place, format!("{:?}", resource.role), declared_kind(&resource.kind), resource.count, stages))
+}
+
+/// Leaves out how a texture is sampled. That follows from its uses, and one layout may serve several.
+fn declared_kind(kind: &ResourceKind) -> ResourceKind {
+    let mut kind = kind.clone();
+    match &mut kind {
+        ResourceKind::Texture { sample: sample @ (SampleType::UnfilterableFloat | SampleType::Depth), .. } => {
+            *sample = SampleType::Float;
+        }
+        ResourceKind::Sampler(sampler) => *sampler = SamplerKind::Filtering,
+        _ => {}
+    }
+    kind
 }
 
 fn entry_point_digest(entry_point: &EntryPoint) -> Digest {

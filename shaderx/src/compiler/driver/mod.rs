@@ -6,14 +6,13 @@ mod fingerprint;
 mod include_only;
 mod metallib;
 mod recipe;
-mod visibility;
 
 pub use self::blueprint::{Blueprint, Places};
 pub use self::metallib::{AppleCompiler, ApplePlatform};
 pub use self::recipe::{Loaded, Recipe};
 use super::Module;
 pub use super::read::comments::{MemberComment, member_comments};
-pub use super::read::lexer::{Directive, Syntax, directives};
+pub use super::read::lexer::{Directive, Syntax, directives, tokens};
 pub use super::read::{
     Binary, Declarations, FileName, Generated, GlslDialect, Job, Language, MatrixOrder, Outcome, Packing,
 };

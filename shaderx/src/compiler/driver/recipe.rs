@@ -159,7 +159,8 @@ impl Loaded<'_> {
 
 /// One program with the code of both targets. What either target uses counts as used.
 fn merge_targets(mut program: Program, other: Program) -> Result<Program, Diagnostic> {
-    if let Some(part) = Fingerprint::of(&program.interface).first_difference(&Fingerprint::of(&other.interface)) {
+    let [ours, theirs] = [&program, &other].map(|it| Fingerprint::of(&it.interface, Target::ALL));
+    if let Some(part) = ours.first_difference(&theirs) {
         return Err(Diagnostic::new(format!("{part} is not the same for WGSL and for Metal")).help(format!(
             "one set of Rust types serves both targets, so keep declarations out of `#ifdef {TARGET_MACROS}...`"
         )));

@@ -93,12 +93,35 @@ pub struct Wgsl {
     pub source: String,
     /// What it needs beyond core WebGPU.
     pub features: Vec<WgslFeature>,
+    /// What it needs of a device's limits.
+    pub limits: WgslLimits,
+}
+
+/// The limits that only the finished WGSL can tell, each for the entry point that needs the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WgslLimits {
+    /// `maxComputeWorkgroupStorageSize`, with overrides at their defaults.
+    pub workgroup_storage: u32,
+    /// `maxInterStageShaderVariables`.
+    pub inter_stage_variables: u32,
+}
+
+impl WgslLimits {
+    /// What serves both.
+    #[must_use]
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            workgroup_storage: self.workgroup_storage.max(other.workgroup_storage),
+            inter_stage_variables: self.inter_stage_variables.max(other.inter_stage_variables),
+        }
+    }
 }
 
 impl Wgsl {
     /// Text that needs these features.
     pub fn new(source: impl Into<String>, features: Vec<WgslFeature>) -> Self {
-        Self { source: source.into(), features }
+        Self { source: source.into(), features, limits: WgslLimits::default() }
     }
 }
 
@@ -129,6 +152,20 @@ pub enum WgslFeature {
 }
 
 impl WgslFeature {
+    /// Its name among WebGPU's `GPUFeatureName`s. Immediates are a feature of the language there.
+    pub const fn webgpu_name(self) -> Option<&'static str> {
+        match self {
+            Self::ShaderF16 => Some("shader-f16"),
+            Self::ClipDistances => Some("clip-distances"),
+            Self::DualSourceBlending => Some("dual-source-blending"),
+            Self::Subgroups => Some("subgroups"),
+            Self::PrimitiveIndex => Some("primitive-index"),
+            Self::TextureFormatsTier1 => Some("texture-formats-tier1"),
+            Self::TextureFormatsTier2 => Some("texture-formats-tier2"),
+            Self::Immediates | Self::Wgpu(_) => None,
+        }
+    }
+
     /// Its name among `wgpu::Features`. wgpu has no format tiers: what a storage format needs there
     /// follows from its binding.
     #[doc(hidden)]

@@ -12,6 +12,8 @@ impl Interface {
     #[doc(hidden)]
     pub fn add_uses(&mut self, other: &Self) {
         for (resource, other) in self.resources.iter_mut().zip(&other.resources) {
+            resource.is_measured |= other.is_measured;
+            resource.has_open_kind &= other.has_open_kind;
             resource.active_in.extend(&other.active_in);
             resource.active_in.sort_unstable();
             resource.active_in.dedup();
@@ -24,9 +26,9 @@ impl Interface {
         }
     }
 
-    /// Whether a pipeline layout shows `resource` to the entry point with this index.
+    /// Whether a pipeline layout must show `resource` to the entry point with this index.
     ///
-    /// Declaring a resource is enough, so that commenting out a use changes no layout. Use decides
+    /// Declaring a resource is enough, so that commenting out a use takes no binding away. Use decides
     /// only among the entry points of one module, and for writable storage in a vertex stage, which
     /// core WebGPU forbids.
     pub fn is_visible(&self, resource: &Resource, entry_point: usize) -> bool {

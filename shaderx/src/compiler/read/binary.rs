@@ -47,6 +47,7 @@ impl Binary {
         };
         super::glsl::constants::take(&mut input)?;
         input.facts.argument_buffers.clone_from(&self.argument_buffers);
+        super::comparison_samplers::mark(&mut input.module);
         Ok(input)
     }
 

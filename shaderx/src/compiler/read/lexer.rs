@@ -39,7 +39,7 @@ impl Token<'_> {
 }
 
 /// The tokens of a text, in order.
-pub(crate) struct Tokens<'a> {
+pub struct Tokens<'a> {
     text: &'a str,
     syntax: Syntax,
     offset: usize,
@@ -47,7 +47,8 @@ pub(crate) struct Tokens<'a> {
     is_at_line_start: bool,
 }
 
-pub(crate) fn tokens(text: &str, syntax: Syntax) -> Tokens<'_> {
+/// Cuts `text` into tokens.
+pub fn tokens(text: &str, syntax: Syntax) -> Tokens<'_> {
     Tokens { text, syntax, offset: 0, line: 1, is_at_line_start: true }
 }
 

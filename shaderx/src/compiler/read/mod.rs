@@ -4,6 +4,7 @@
 
 mod binary;
 pub(crate) mod comments;
+mod comparison_samplers;
 mod file_name;
 mod generated;
 pub(crate) mod glsl;

@@ -3,12 +3,28 @@
 use bytemuck::Pod;
 
 use super::{Matrix, foreign_vector};
+use crate::ShaderLayout;
+use crate::host::shape::Shape;
+use crate::host::shape::fields::vector::Plain;
 
 foreign_vector!(mint::Vector2<T>: [T; 2], T);
 foreign_vector!(mint::Vector3<T>: [T; 3], T);
 foreign_vector!(mint::Vector4<T>: [T; 4], T);
 foreign_vector!(mint::Point2<T>: [T; 2], T);
 foreign_vector!(mint::Point3<T>: [T; 3], T);
+
+impl ShaderLayout for mint::ColumnMatrix4<f32> {
+    const SHAPE: &'static Shape = super::Mat4::SHAPE;
+}
+
+// SAFETY: each is `repr(C)`, with fields of one `Pod` type.
+unsafe impl<T: Pod + ShaderLayout> Plain for mint::Vector2<T> {}
+// SAFETY: as above.
+unsafe impl<T: Pod + ShaderLayout> Plain for mint::Vector3<T> {}
+// SAFETY: as above.
+unsafe impl<T: Pod + ShaderLayout> Plain for mint::Vector4<T> {}
+// SAFETY: as above.
+unsafe impl Plain for mint::ColumnMatrix4<f32> {}
 
 macro_rules! matrices {
     ($($columns:literal x $rows:literal: $by_column:ident $by_row:ident,)*) => {$(

@@ -1,5 +1,7 @@
 //! Padding, and array elements that are further apart than their size.
 
+use core::cmp::Ordering;
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut, Index, IndexMut, Range};
 use core::{array, fmt};
@@ -58,6 +60,24 @@ impl<const N: usize> PartialEq for Padding<N> {
     fn eq(&self, _: &Self) -> bool {
         true
     }
+}
+
+impl<const N: usize> Eq for Padding<N> {}
+
+impl<const N: usize> Ord for Padding<N> {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl<const N: usize> PartialOrd for Padding<N> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<const N: usize> Hash for Padding<N> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl<const N: usize> fmt::Debug for Padding<N> {

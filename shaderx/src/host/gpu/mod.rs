@@ -1,19 +1,23 @@
 //! Pipelines, bind groups and typed buffers for wgpu.
 
 mod buffer;
+mod features;
 mod group;
-mod needs;
+mod layout;
+mod limits;
 mod pass;
+mod push;
+mod readback;
+mod release;
 mod shaders;
 
-pub use wgpu;
-
-pub use self::buffer::{Buffer, BufferBinding};
-pub use self::group::{
-    Bind, GroupLayout, acceleration_structure_entry, array_entry, buffer_entry, external_texture_entry, sampler_entry,
-    storage_texture_entry, texture_entry,
-};
-pub use self::pass::Pass;
+pub use self::buffer::{Buffer, BufferBinding, Counted};
+pub use self::group::{Bind, Entries};
+pub use self::layout::GroupLayout;
+pub use self::pass::{DrawPass, Pass};
+pub use self::push::PushBuffer;
+pub use self::readback::{ReadError, Readback};
+pub use self::release::wgpu;
 pub use self::shaders::Shaders;
 #[doc(hidden)]
-pub use crate::__bind_group as bind_group;
+pub use crate::{__bind_group as bind_group, __bindings as bindings};

@@ -1,18 +1,20 @@
 //! From a program to a pipeline.
 
-use alloc::vec::Vec;
-
+use super::release::{VertexSlot, wgpu};
 use crate::host::{Constant, EntryPoint, Program, VertexBuffer};
 
 impl Program {
     /// Creates the pipeline layout. A set without bindings is left out, and needs no bind group.
     pub fn create_pipeline_layout(&self, device: &wgpu::Device) -> wgpu::PipelineLayout {
-        let create = |set| self.layout.groups.iter().find(|group| group.set == set).map(|group| group.create(device));
-        let groups: Vec<_> = (0..self.set_count()).map(create).collect();
+        let mut groups = Vec::new();
+        for set in self.sets() {
+            groups.resize(set.number as usize, None);
+            groups.push(Some(set.create_layout(device)));
+        }
         device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some(self.label),
             bind_group_layouts: &groups.iter().map(Option::as_ref).collect::<Vec<_>>(),
-            immediate_size: self.layout.immediate_size,
+            immediate_size: self.needs().iter().map(|needs| needs.immediate_size).max().unwrap_or(0),
         })
     }
 
@@ -21,7 +23,7 @@ impl Program {
     /// # Panics
     /// If the setting `targets` leaves out WGSL.
     pub fn create_shader_module(&self, device: &wgpu::Device, stage: &EntryPoint) -> wgpu::ShaderModule {
-        let Some(mut source) = self.modules[stage.module].wgsl else {
+        let Some(mut source) = self.module_of(stage).wgsl else {
             panic!("`{}` has no WGSL: add \"wgsl\" to the setting `targets`", self.label)
         };
         // Browsers demand this directive, and native wgpu refuses it.
@@ -40,7 +42,8 @@ impl Program {
         let mut stages: [Option<LoadedStage>; 3] = [None, None, None];
         for (index, entry_point) in [self.vertex, self.fragment, self.compute].into_iter().enumerate() {
             let Some(entry_point) = entry_point else { continue };
-            let sibling = stages.iter().flatten().find(|stage| stage.entry_point.module == entry_point.module);
+            let code = self.module_of(&entry_point);
+            let sibling = stages.iter().flatten().find(|stage| self.module_of(&stage.entry_point) == code);
             let module =
                 sibling.map_or_else(|| self.create_shader_module(device, &entry_point), |stage| stage.module.clone());
             stages[index] = Some(LoadedStage { entry_point, module, constants: Vec::new() });
@@ -51,15 +54,11 @@ impl Program {
             label: self.label,
             device: device.clone(),
             layout: self.create_pipeline_layout(device),
-            vertex_buffers: vertex_buffers.map(|buffer| Some(buffer.into())).collect(),
+            vertex_buffers: vertex_buffers.map(|buffer| wgpu::VertexBufferLayout::from(buffer).into()).collect(),
             vertex,
             fragment,
             compute,
         }
-    }
-
-    pub(super) fn set_count(&self) -> u32 {
-        self.layout.groups.last().map_or(0, |group| group.set + 1)
     }
 }
 
@@ -72,7 +71,7 @@ pub struct Shaders {
     label: &'static str,
     device: wgpu::Device,
     layout: wgpu::PipelineLayout,
-    vertex_buffers: Vec<Option<wgpu::VertexBufferLayout<'static>>>,
+    vertex_buffers: Vec<VertexSlot>,
     vertex: Option<LoadedStage>,
     fragment: Option<LoadedStage>,
     compute: Option<LoadedStage>,

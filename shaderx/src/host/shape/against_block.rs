@@ -2,6 +2,7 @@
 
 use super::mismatch::attempt;
 use super::{Field, Kind, Mismatch, Role, Sequence, Shape};
+use crate::host::same_text;
 use crate::layout::Major;
 
 /// Finds the first value of the struct `name` that is not as the struct `block_name` has it.
@@ -18,11 +19,11 @@ pub const fn check_block(name: &str, shape: &Shape, block_name: &str, block: &Sh
 
 /// The name of the struct that is right.
 #[derive(Clone, Copy)]
-struct Block<'a>(&'a str);
+pub(super) struct Block<'a>(pub &'a str);
 
 impl Block<'_> {
     /// Compares the insides of two values that both start at `base`.
-    const fn check(self, actual: &Shape, expected: &Shape, base: usize, path: Mismatch) -> Result<(), Mismatch> {
+    pub const fn check(self, actual: &Shape, expected: &Shape, base: usize, path: Mismatch) -> Result<(), Mismatch> {
         match (actual.kind, expected.kind) {
             (Kind::Scalar(ours), Kind::Scalar(theirs)) if ours as u8 == theirs as u8 => Ok(()),
             (Kind::Struct(fields), Kind::Struct(members)) => {
@@ -116,22 +117,16 @@ const fn counterpart(field: &Field, members: &[Field], next: usize) -> Option<us
     None
 }
 
-/// Shaders often spell out their padding, as members called `pad0` or `_padding`.
 const fn may_be_left_out(member: &Field) -> bool {
-    member.is_padding()
-        || matches!(
-            member.name.as_bytes(),
-            [b'p', b'a', b'd'] | [b'p', b'a', b'd', b'0'..=b'9', ..] | [b'p', b'a', b'd', b'd', b'i', b'n', b'g', ..]
-        )
+    member.is_padding() || is_padding_name(member.name)
 }
 
-const fn same_text(a: &str, b: &str) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let mut index = 0;
-    while index < a.len() && index < b.len() && a[index] == b[index] {
-        index += 1;
-    }
-    index == a.len() && index == b.len()
+/// Shaders often spell out their padding, as members called `pad0` or `_padding`. `field` is the name in Rust.
+pub const fn is_padding_name(field: &str) -> bool {
+    matches!(
+        field.as_bytes(),
+        [b'p', b'a', b'd'] | [b'p', b'a', b'd', b'0'..=b'9', ..] | [b'p', b'a', b'd', b'd', b'i', b'n', b'g', ..]
+    )
 }
 
 const fn is_transposed(a: &Sequence, b: &Sequence) -> bool {

@@ -6,9 +6,15 @@
 mod against_block;
 mod against_rule;
 mod builtin;
+#[doc(hidden)]
+pub mod fields;
 mod mismatch;
+#[doc(hidden)]
+pub mod replacement;
 
 pub use self::against_block::check_block;
+#[doc(hidden)]
+pub use self::against_block::is_padding_name;
 pub use self::against_rule::check_rule;
 pub use self::mismatch::Mismatch;
 use crate::layout::{Major, Scalar};
@@ -138,13 +144,6 @@ impl Shape {
 }
 
 impl Field {
-    /// Describes the field that `_field` points at, and proves that its type is `Pod`.
-    #[doc(hidden)]
-    pub const fn of_pod<T: ShaderLayout + bytemuck::Pod>(name: &'static str, offset: usize, _field: *const T) -> Self {
-        assert!(T::SHAPE.size == size_of::<T>());
-        Self { name, offset, shape: T::SHAPE }
-    }
-
     const fn is_padding(&self) -> bool {
         matches!(self.shape.kind, Kind::Padding)
     }

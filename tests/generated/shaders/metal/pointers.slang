@@ -1,6 +1,6 @@
 struct Body { float3 at; Body* parent; float2x3 turn; }
-struct Roots { Body* bodies; }
-[[vk::push_constant]] Roots roots;
+struct Pointers { Body* bodies; }
+[[vk::push_constant]] Pointers roots;
 [[vk::binding(0)]] RWStructuredBuffer<float> results;
 
 [shader("compute")] [numthreads(1, 1, 1)]

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use example_support::Image;
-use shaderx::host::gpu::Buffer;
+use shaderx::host::gpu::{Buffer, PushBuffer};
 use wgpu::{BufferUsages, ShaderStages};
 
 use super::support::{dispatch, draw, gpu_for, read, storage, uniform};
@@ -15,12 +15,13 @@ fn sets_with_gaps_dynamic_offsets_and_push_constants() {
     let gpu = gpu_for(&gaps::PROGRAM);
     let sum = storage(&gpu, &gaps::Sum { sum: 1 });
     let items = Buffer::from_slice(&gpu.device, BufferUsages::UNIFORM, &[[10u32; 64], [20; 64]]);
-    let scale = uniform(&gpu, &gaps::Scale { factor: 3 });
-    let first = gaps::set0::Bindings { sum: sum.binding(), scale: scale.binding() }.create(&gpu.device);
+    let pushes = PushBuffer::new(&gpu.device, &gpu.queue);
+    let first = gaps::set0::Bindings { sum: sum.binding() }.create(&gpu.device);
     let third = gaps::set2::Bindings { item: (&*items).into() }.create(&gpu.device);
     dispatch(&gpu, &gaps::PROGRAM.load(&gpu.device), |pass| {
         first.set(pass);
         third.set(pass, [256]);
+        gaps::set_push_constants(pass, &pushes, &gaps::Scale { factor: 3 });
     });
     assert_eq!(read(&gpu, &sum).sum, 61);
 }

@@ -1,7 +1,7 @@
 //! Programs whose stages do not all fit, or that leave numbers to the linker.
 
 use example_support::depth_test;
-use shaderx::host::Program;
+use shaderx::host::{Program, Stages};
 use wgpu::ShaderStages;
 
 use super::support::{dispatch, draw, gpu_for, read, storage, uniform};
@@ -72,8 +72,9 @@ fn a_wgsl_use_that_leaves_no_code_is_visible() {
 #[test]
 fn unnumbered_textures_of_two_files_are_two_bindings() {
     use unnumbered::metal::{ALBEDO_TEXTURE, HEIGHTS_TEXTURE};
-    let visibility: Vec<_> = unnumbered::set0::LAYOUT.entries.iter().map(|entry| entry.visibility).collect();
-    assert_eq!(visibility, [ShaderStages::VERTEX, ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT]);
+    let visibility: Vec<_> = unnumbered::set0::SET.bindings.iter().map(|binding| binding.visibility).collect();
+    let declaring = [Stages::VERTEX, Stages::VERTEX_FRAGMENT, Stages::FRAGMENT];
+    assert_eq!(visibility, declaring.map(|stages| stages.or_reloaded(Stages::VERTEX_FRAGMENT)));
     assert_eq!([HEIGHTS_TEXTURE, ALBEDO_TEXTURE], [0, 1]);
     create_pipeline(&unnumbered::PROGRAM, &one_target());
 }

@@ -96,14 +96,14 @@ fn what_an_address_leads_to_has_a_struct() {
 
 #[test]
 fn a_slang_pointer_steps_by_the_size_of_its_struct() {
-    use crate::shaders::metal::pointers::{Body, COMPUTE, Roots, metal};
+    use crate::shaders::metal::pointers::{Body, COMPUTE, Pointers, metal};
     let code = Msl::new(COMPUTE.msl, COMPUTE.msl_version);
     let mut dispatch = Dispatch::new(&code, COMPUTE.msl_entry_point, COMPUTE.workgroup_size);
     dispatch.add_buffer(slot(metal::RESULTS_BUFFER), &[0; 4]);
     let parent = dispatch.add_buffer(None, bytes_of(&Body { at: [1.0, 2.0, 3.0], ..Default::default() }));
     let turn = host::Matrix::from_columns([[10.0, 40.0], [20.0, 50.0], [30.0, 60.0]]);
     let bodies = dispatch.add_buffer(None, bytes_of(&[Body::default(), Body { parent, turn, ..Default::default() }]));
-    dispatch.add_buffer(slot(metal::ROOTS_BUFFER), bytes_of(&Roots { bodies }));
+    dispatch.add_buffer(slot(metal::ROOTS_BUFFER), bytes_of(&Pointers { bodies }));
     assert_eq!(msl::run(&dispatch).unwrap()[0], 62_f32.to_le_bytes());
 }
 

@@ -19,7 +19,7 @@ fn entry_points_that_reuse_a_binding_get_a_layout_each() {
 
 #[test]
 fn one_of_several_fragment_stages_is_chosen() {
-    assert_eq!(passes::render::set0::LAYOUT.entries[0].visibility, wgpu::ShaderStages::FRAGMENT);
+    assert_eq!(passes::render::set0::LAYOUT.entries[0].visibility, wgpu::ShaderStages::VERTEX_FRAGMENT);
     let gpu = gpu_for(&passes::render::PROGRAM);
     let tint = uniform(&gpu, &[1.0, 0.0, 0.0, 1.0]);
     let group = passes::render::set0::Bindings { tint: tint.binding() }.create(&gpu.device);

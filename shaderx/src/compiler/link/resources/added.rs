@@ -38,11 +38,17 @@ impl Linker<'_> {
     }
 
     pub(super) fn bind_push_constants(&mut self, taken: &mut Taken) {
-        let mut claimed = None;
+        let (set, mut claimed) = (self.per_draw_set(), None);
         for linked in self.resources.iter_mut().filter(|linked| linked.resource.role == Role::PushConstants) {
+            linked.resource.set = set;
             linked.resource.binding =
-                *claimed.get_or_insert_with(|| taken.claim(0, Some(bindings::PUSH_CONSTANTS)).unwrap_or(u32::MAX));
+                *claimed.get_or_insert_with(|| taken.claim(set, Some(bindings::PUSH_CONSTANTS)).unwrap_or(u32::MAX));
         }
+    }
+
+    fn per_draw_set(&self) -> u32 {
+        let declared = self.resources.iter().filter(|linked| linked.resource.role == Role::Declared);
+        bindings::per_draw_set(&declared.map(|linked| linked.resource.set).collect())
     }
 
     /// WGSL has no base vertex or instance built in, and no target has the index of a draw.
@@ -61,10 +67,11 @@ impl Linker<'_> {
         if users.is_empty() {
             return;
         }
-        let binding = taken.claim(0, Some(bindings::DRAW_PARAMETERS)).unwrap_or(u32::MAX);
+        let set = self.per_draw_set();
+        let binding = taken.claim(set, Some(bindings::DRAW_PARAMETERS)).unwrap_or(u32::MAX);
         let kind = block_of_words("DrawParameters", &members);
         let mut added =
-            LinkedResource::new("draw_parameters".to_owned(), (0, binding), Role::DrawParameters, kind, Count::One);
+            LinkedResource::new("draw_parameters".to_owned(), (set, binding), Role::DrawParameters, kind, Count::One);
         added.resource.declared_in.clone_from(&users);
         added.resource.active_in = users;
         self.resources.push(added);

@@ -107,10 +107,14 @@ impl Linker<'_> {
             format!("set {}, binding {} is", a.resource.set, a.resource.binding)
         };
         let message = format!("{what} declared in two ways, as `{}` and as `{}`", b.resource.name, a.resource.name);
-        let error = Diagnostic::new(message)
-            .at(declared_at(b))
-            .and_at(declared_at(a), "the other declaration")
-            .help("declare it alike in both places, or give each a binding of its own");
+        let help = if register_shift(&a.resource.kind) == register_shift(&b.resource.kind) || self.is_verbatim(a) {
+            "declare it alike in both places, or give each a binding of its own"
+        } else {
+            "give each a binding of its own; if this is OpenGL's GLSL, which numbers blocks and textures apart, \
+             set `glsl = \"opengl\"`"
+        };
+        let error =
+            Diagnostic::new(message).at(declared_at(b)).and_at(declared_at(a), "the other declaration").help(help);
         // One file may declare alternatives, and then only a use tells which an entry point needs.
         let users = if a.shares_unit(b) {
             [a.resource.active_in.clone(), b.resource.active_in.clone()]

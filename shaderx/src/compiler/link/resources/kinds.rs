@@ -39,9 +39,12 @@ impl Linker<'_> {
             }
             ResourceKind::Texture { sample: SampleType::Sint | SampleType::Uint, .. } => {}
             ResourceKind::Texture { sample, .. } => {
+                let is_only_loaded = !linked.resource.active_in.is_empty() && !self.is_sampled(linked);
+                let takes_any_format =
+                    settings.unfilterable || settings.depth || is_only_loaded && !settings.filterable;
                 if is_compared || settings.depth && !is_verbatim {
                     *sample = SampleType::Depth;
-                } else if *sample == SampleType::Float && (settings.unfilterable || settings.depth) {
+                } else if *sample == SampleType::Float && takes_any_format {
                     *sample = SampleType::UnfilterableFloat;
                 }
             }
@@ -63,6 +66,9 @@ impl Linker<'_> {
                     *sampler = SamplerKind::Comparison;
                 } else if settings.unfilterable || self.samples_unfilterable(linked) {
                     *sampler = SamplerKind::NonFiltering;
+                } else if !self.textures_of(linked).is_empty() {
+                    // GLSL lets a `samplerShadow` sample without comparing.
+                    *sampler = SamplerKind::Filtering;
                 }
             }
             ResourceKind::AccelerationStructure => {}
@@ -71,7 +77,7 @@ impl Linker<'_> {
     }
 
     /// A split sampler has the settings of its texture.
-    fn settings(&self, linked: &LinkedResource) -> ResourceOptions {
+    pub(super) fn settings(&self, linked: &LinkedResource) -> ResourceOptions {
         for &(unit, variable) in &linked.variables {
             let module = &self.units[unit].module;
             let name = module.display_name(module.global(variable).split_from.unwrap_or(variable));
@@ -84,20 +90,28 @@ impl Linker<'_> {
 
     /// WebGPU filters neither depth nor integers.
     fn samples_unfilterable(&self, sampler: &LinkedResource) -> bool {
-        let is_unfilterable = |texture: (usize, ValueId)| {
-            let mut own = self.resources.iter().filter(|linked| linked.variables.contains(&texture));
-            own.any(|linked| !matches!(linked.resource.kind, ResourceKind::Texture { sample: SampleType::Float, .. }))
-        };
+        let textures = self.textures_of(sampler);
+        let mut sampled = self.resources.iter().filter(|it| it.variables.iter().any(|own| textures.contains(own)));
+        sampled.any(|linked| !matches!(linked.resource.kind, ResourceKind::Texture { sample: SampleType::Float, .. }))
+    }
+
+    /// Whether some sampler reads a texture without a comparison.
+    pub(super) fn is_sampled(&self, texture: &LinkedResource) -> bool {
+        let mut samplers = self.resources.iter().filter(|it| matches!(it.resource.kind, ResourceKind::Sampler(_)));
+        samplers.any(|sampler| self.textures_of(sampler).iter().any(|sampled| texture.variables.contains(sampled)))
+    }
+
+    /// The variables of the textures that a sampler reads without a comparison, each with the index of its unit.
+    fn textures_of(&self, sampler: &LinkedResource) -> Vec<(usize, ValueId)> {
+        let mut textures = Vec::new();
         for &(unit, variable) in &sampler.variables {
             for entry in self.entries.iter().filter(|entry| entry.unit == unit) {
                 let in_code = entry.usage.get(variable).into_iter().flat_map(|used| &used.samples);
                 let in_source =
                     entry.point.static_samples.iter().filter(|(own, _)| *own == variable).map(|(_, texture)| texture);
-                if in_code.chain(in_source).any(|&texture| is_unfilterable((unit, texture))) {
-                    return true;
-                }
+                textures.extend(in_code.chain(in_source).map(|&texture| (unit, texture)));
             }
         }
-        false
+        textures
     }
 }

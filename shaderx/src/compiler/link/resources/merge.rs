@@ -1,6 +1,6 @@
 //! Makes one resource of two stages' declarations.
 
-use crate::compiler::model::{Access, Member, ResourceKind, SampleType, Struct, Type};
+use crate::compiler::model::{Access, Member, ResourceKind, SampleType, SamplerKind, Struct, Type};
 
 /// The kind that serves both declarations, if there is one.
 pub(super) fn merge(a: &ResourceKind, b: &ResourceKind) -> Option<ResourceKind> {
@@ -37,6 +37,7 @@ pub(super) fn merge(a: &ResourceKind, b: &ResourceKind) -> Option<ResourceKind> 
             }
             *format = format.or(*other_format);
         }
+        (Sampler(kind), Sampler(SamplerKind::Comparison)) => *kind = SamplerKind::Comparison,
         (Sampler(_), Sampler(_)) | (AccelerationStructure, AccelerationStructure) => {}
         _ => return None,
     }

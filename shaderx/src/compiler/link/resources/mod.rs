@@ -6,6 +6,7 @@ mod collisions;
 mod kinds;
 mod merge;
 mod numbering;
+mod unused;
 
 pub(crate) use self::bindings::{SAMPLER_SHIFT, Taken};
 pub(super) use self::collisions::Conflict;
@@ -56,6 +57,7 @@ pub(super) fn link(
     linker.add_split_samplers(&mut taken);
     linker.note_activity();
     linker.refine_kinds();
+    linker.settle_unused_textures();
     linker.bind_push_constants(&mut taken);
     linker.add_draw_parameters(&mut taken);
     linker.add_buffer_sizes();
@@ -79,6 +81,8 @@ impl LinkedResource {
             msl: None,
             declared_in,
             active_in,
+            is_measured: false,
+            has_open_kind: false,
         };
         Self { resource, input_attachment: None, variables: Vec::new(), is_combined: false, is_implicit: false }
     }
@@ -173,6 +177,10 @@ impl Linker<'_> {
 
     /// A language may count a use that leaves no code, as WGSL does `_ = scene;`.
     fn note_activity(&mut self) {
+        for index in 0..self.resources.len() {
+            let is_measured = self.uses(&self.resources[index]).iter().any(|(_, used)| used.measured);
+            self.resources[index].resource.is_measured = is_measured;
+        }
         for linked in &mut self.resources {
             let is_used_by = |entry: &Entry<'_>| {
                 let mut own = linked.variables.iter().filter(|(unit, _)| *unit == entry.unit);

@@ -3,6 +3,7 @@
 mod bindings;
 mod capabilities;
 mod limits;
+mod needs;
 mod passes;
 mod printer;
 mod sample_position;
@@ -13,7 +14,7 @@ use super::backend::Backend;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::ir::Module;
 use crate::compiler::link::{Linked, Unit};
-use crate::compiler::model::Code;
+use crate::compiler::model::{Code, Wgsl};
 use crate::compiler::passes::{Context, Runner};
 use crate::compiler::text::names::Namer;
 use crate::compiler::{Options, WgslDialect};
@@ -44,14 +45,16 @@ fn bind(linked: &mut Linked, units: &[Unit], options: &Options) {
 fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>, code: &mut Code) {
     let sources = module.sources.clone();
     code.wgsl = Some(catch_panic(sources.path(), || {
-        if let Some(text) = &context.facts.verbatim {
-            return verbatim::pass_on(text, &module, context);
-        }
-        let context = &match context.options.wgsl_dialect {
-            WgslDialect::Webgpu => Context { ..*context },
-            WgslDialect::Wgpu => Context { capabilities: &wgpu_dialect::CAPABILITIES, ..*context },
+        let wgsl = if let Some(text) = &context.facts.verbatim {
+            verbatim::pass_on(text, &module, context)?
+        } else {
+            let context = &match context.options.wgsl_dialect {
+                WgslDialect::Webgpu => Context { ..*context },
+                WgslDialect::Wgpu => Context { capabilities: &wgpu_dialect::CAPABILITIES, ..*context },
+            };
+            runner.run(passes::PASSES, &mut module, context)?;
+            printer::print(&module, context)?
         };
-        runner.run(passes::PASSES, &mut module, context)?;
-        printer::print(&module, context)
+        Ok(Wgsl { limits: needs::limits(&module), ..wgsl })
     }));
 }

@@ -114,6 +114,10 @@ impl<'a> Lowerer<'a> {
             let mut parts = Vec::new();
             for input in self.varyings(argument.name.as_deref(), argument.ty, argument.binding.as_ref()) {
                 let variable = self.declare_varying(&input, stage, StorageClass::Input);
+                if argument.binding.is_none() {
+                    let name = self.source.types[argument.ty].name.as_deref();
+                    self.b.edit_global(variable, |global| global.io.input_struct = name.map(Into::into));
+                }
                 variables.push(variable);
                 let pointer = self.varying_pointer(variable);
                 parts.push(self.b.load(pointer));

@@ -114,7 +114,7 @@ pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Wgs
     ];
     let mut source: String = directives.iter().filter(|(is_needed, _)| *is_needed).map(|(_, text)| *text).collect();
     source.extend([p.structs.as_str(), &p.out, if p.dialect.needs_float_from_bits { FLOAT_FROM_BITS } else { "" }]);
-    Ok(model::Wgsl { source: source.trim_start().to_owned(), features })
+    Ok(model::Wgsl::new(source.trim_start(), features))
 }
 
 impl Dialect for Wgsl {
