@@ -1,30 +1,33 @@
 //! Apple's own compiler, on machines that have it.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::process::Command;
+use std::path::Path;
 use std::sync::LazyLock;
 
+use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::{AppleCompiler, ApplePlatform};
 use shaderx::compiler::model::Msl;
 
-use super::clang::stdout_of;
+/// The version that the code states must hold on both.
+const TARGETS: [&str; 2] = ["aarch64-apple-darwin", "aarch64-apple-ios"];
 
-pub static IS_INSTALLED: LazyLock<bool> = LazyLock::new(|| stdout_of(metal().arg("--version")).is_ok());
+static COMPILERS: LazyLock<Result<Vec<AppleCompiler>, Diagnostic>> =
+    LazyLock::new(|| TARGETS.into_iter().filter_map(ApplePlatform::of).map(AppleCompiler::find).collect());
 
-fn metal() -> Command {
-    let mut command = Command::new("xcrun");
-    command.args(["-sdk", "macosx", "metal"]);
-    command
+pub fn is_installed() -> bool {
+    COMPILERS.is_ok()
 }
 
-/// Compiles `msl` with `xcrun metal` at its own language version, and with these macros.
-pub fn compile(msl: &Msl, macros: &BTreeMap<String, String>) -> Result<(), String> {
-    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
-    fs::write(folder.path().join("shader.metal"), &msl.source).map_err(|error| error.to_string())?;
-    let (major, minor) = msl.version;
-    let platform = if major < 3 { "macos-" } else { "" };
-    let mut command = metal();
-    command.arg(format!("-std={platform}metal{major}.{minor}"));
-    command.args(macros.iter().map(|(name, value)| format!("-D{name}={value}")));
-    stdout_of(command.args(["-c", "shader.metal", "-o", "shader.air"]).current_dir(&folder)).map(drop)
+/// Compiles `msl` as the setting `metallib` does, for macOS and for iOS, with these macros. Returns the library for macOS.
+pub fn compile(msl: &Msl, macros: &BTreeMap<String, String>) -> Result<Vec<u8>, String> {
+    let mut msl = msl.clone();
+    for (name, value) in macros {
+        msl.source.insert_str(0, &format!("#define {name} {value}\n"));
+    }
+    let mut libraries = Vec::new();
+    for (target, compiler) in TARGETS.iter().zip(COMPILERS.as_ref().map_err(ToString::to_string)?) {
+        let library = compiler.compile(&msl, Path::new("shader.metal"));
+        libraries.push(library.map_err(|error| format!("{target}: {error}"))?);
+    }
+    Ok(libraries.swap_remove(0))
 }

@@ -151,7 +151,7 @@ pub struct Unit {
 /// Holds a file to the rules that clang knows nothing of, and to Apple's compiler where there is one.
 pub fn check_rules(msl: &Msl, outline: &Outline, macros: &BTreeMap<String, String>) -> Result<(), String> {
     rules::check(outline, msl.version, &CLANG.library_names)?;
-    if *apple::IS_INSTALLED { apple::compile(msl, macros) } else { Ok(()) }
+    if apple::is_installed() { apple::compile(msl, macros).map(drop) } else { Ok(()) }
 }
 
 impl Unit {
