@@ -1,7 +1,7 @@
 //! What the host sees of an OpenGL program.
 
 use shaderx::compiler::model::{Member, Program, ResourceKind, Role, Type, Varying};
-use shaderx::compiler::{Options, Target};
+use shaderx::compiler::{self, Module, Options, Target};
 use shaderx_tests::{opengl, shader};
 
 use crate::{build, build_case, read_with};
@@ -197,4 +197,28 @@ fn constants_reach_the_host_under_their_names() {
     let constants = build(&[("a.frag", text)]).interface.constants;
     let values: Vec<_> = constants.iter().map(|constant| (constant.name.as_str(), constant.value.bits)).collect();
     assert_eq!(values, [("sample", 4), ("LIGHTS", 8)]);
+}
+
+#[test]
+fn varyings_fit_the_sixteen_locations_of_webgpu() {
+    for name in ["many_varyings", "packed_varyings"] {
+        let program = build_case(&[&format!("{name}.vert"), &format!("{name}.frag")]);
+        for code in &program.code {
+            let wgsl = shader::text(code, Target::Wgsl).unwrap();
+            assert!((16..64).all(|location| !wgsl.contains(&format!("@location({location})"))), "{wgsl}");
+        }
+    }
+}
+
+#[test]
+fn a_stage_in_another_language_meets_it_in_the_order_of_the_source() {
+    let vertex = "uniform float size; attribute vec4 p; varying vec2 uv; varying float fog;
+        void main() { fog = p.z; uv = p.xy * size; gl_Position = p; }";
+    let fragment = "@group(0) @binding(0) var<uniform> tint: vec4f;
+        @fragment fn main(@location(0) uv: vec2f, @location(1) fog: f32) -> @location(0) vec4f { return tint * uv.x * fog; }";
+    let (mut sources, _folder) = read_with(&[("a.vert", vertex)], |_| {});
+    let modules = [sources.remove(0).module.unwrap(), Module::from_wgsl(fragment, "a.wgsl".as_ref()).unwrap()];
+    let program = compiler::translate(&modules, &Options::default()).unwrap();
+    assert_eq!(bindings(&program), ["tint 0", "uniforms 1"]);
+    assert_eq!(locations(&program.interface.entry_points[0].outputs), ["uv 0", "fog 1"]);
 }

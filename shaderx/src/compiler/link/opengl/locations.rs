@@ -6,14 +6,19 @@
 //! ```
 //!
 //! Each gets the lowest that are free, in the order of the source. Varyings of one name get the same.
+//! OpenGL counts components where the targets count locations, so varyings share them if there are too few.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compiler::Diagnostic;
-use crate::compiler::ir::{StorageClass, ValueId};
+use crate::compiler::ir::{Interpolation, StorageClass, Type, ValueId};
 use crate::compiler::link::Unit;
 use crate::compiler::model::Stage;
 use crate::compiler::reflect;
+use crate::layout::Scalar;
+
+/// The locations that WebGPU promises between two stages.
+const PORTABLE_LOCATIONS: u32 = 16;
 
 /// An input or output of an OpenGL shader.
 struct Variable {
@@ -51,8 +56,9 @@ pub(super) fn assign(units: &mut [Unit]) -> Result<(), Diagnostic> {
     }
     // A device has few locations, so the varyings that are read get the lowest.
     written.sort_by_key(|output| !read.iter().any(|input| input.is_used && input.name == output.name));
+    let guests = if written.is_empty() { Vec::new() } else { pack(units, &read) };
     written.append(&mut read);
-    place(units, &written);
+    place_varyings(units, written, &guests);
     Ok(())
 }
 
@@ -88,5 +94,56 @@ fn place(units: &mut [Unit], variables: &[Variable]) {
             first
         });
         units[variable.unit].module.edit_global(variable.id, |global| global.io.location = Some(location));
+    }
+}
+
+/// A varying that takes the spare components of another's location.
+struct Guest {
+    name: String,
+    host: String,
+    component: u32,
+}
+
+/// Chooses which of a fragment stage's inputs share a location. None do if each can have its own.
+fn pack(units: &[Unit], inputs: &[Variable]) -> Vec<Guest> {
+    let read = || inputs.iter().filter(|input| input.is_used);
+    if read().map(|input| input.locations.len() as u32).sum::<u32>() <= PORTABLE_LOCATIONS {
+        return Vec::new();
+    }
+    let mut vectors: Vec<(&String, u32, (Scalar, Interpolation))> = Vec::new();
+    for input in read().filter(|input| input.is_implicit) {
+        let global = units[input.unit].module.global(input.id);
+        if let Type::Numeric(scalar, len) = units[input.unit].module.ty(global.ty) {
+            vectors.push((&input.name, len, (scalar, global.io.interpolation)));
+        }
+    }
+    vectors.sort_by_key(|&(_, len, _)| std::cmp::Reverse(len));
+
+    // Each host has the number of its components that are taken.
+    let (mut hosts, mut guests) = (Vec::<(&String, u32, _)>::new(), Vec::new());
+    for (name, len, kind) in vectors {
+        match hosts.iter_mut().find(|(_, taken, own_kind)| *own_kind == kind && taken + len <= 4) {
+            Some((host, taken, _)) => {
+                guests.push(Guest { name: name.clone(), host: host.clone(), component: *taken });
+                *taken += len;
+            }
+            None => hosts.push((name, len, kind)),
+        }
+    }
+    guests
+}
+
+fn place_varyings(units: &mut [Unit], varyings: Vec<Variable>, guests: &[Guest]) {
+    let is_guest = |variable: &Variable| guests.iter().any(|guest| guest.name == variable.name);
+    let (packed, others): (Vec<Variable>, Vec<Variable>) = varyings.into_iter().partition(is_guest);
+    place(units, &others);
+    for guest in guests {
+        let Some(host) = others.iter().rfind(|other| other.name == guest.host) else { continue };
+        let location = units[host.unit].module.global(host.id).io.location;
+        for variable in packed.iter().filter(|variable| variable.name == guest.name) {
+            units[variable.unit].module.edit_global(variable.id, |global| {
+                (global.io.location, global.io.component) = (location, guest.component)
+            });
+        }
     }
 }

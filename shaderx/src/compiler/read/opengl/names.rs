@@ -40,7 +40,7 @@ pub(crate) fn as_written(text: &str) -> String {
 pub(super) fn protect(outline: &Outline, version: Version) -> Edits {
     let mut edits = Edits::default();
     let (mut types, mut variables) = (FxHashSet::default(), FxHashSet::default());
-    // Where each function is first declared, by its name and its number of parameters.
+    // By a function's name and its number of parameters: where the first is declared, and whether any hides built-ins.
     let mut functions = FxHashMap::default();
     let mut unnamed = 0;
     for (index, declaration) in outline.declarations.iter().enumerate() {
@@ -55,9 +55,11 @@ pub(super) fn protect(outline: &Outline, version: Version) -> Edits {
         }
         for declarator in &declaration.declarators {
             let name = outline.text(declarator.name);
-            if declaration.is_function() && hides_built_ins(outline, index, version) {
-                functions.entry((name, argument_count(outline, declarator.name))).or_insert(declarator.name);
-            } else if !declaration.is_function() && is_reserved(name) {
+            if declaration.is_function() {
+                let key = (name, argument_count(outline, declarator.name));
+                let (_, hides) = functions.entry(key).or_insert((declarator.name, false));
+                *hides |= hides_built_ins(outline, index, version);
+            } else if is_reserved(name) {
                 variables.insert(name);
             }
         }
@@ -66,7 +68,9 @@ pub(super) fn protect(outline: &Outline, version: Version) -> Edits {
     for (index, token) in outline.tokens.iter().enumerate().filter(|(_, token)| token.is_identifier()) {
         let name = &*token.text;
         let is_users = if outline.is_call(index) {
-            functions.get(&(name, argument_count(outline, index))).is_some_and(|&declared| declared <= index)
+            functions
+                .get(&(name, argument_count(outline, index)))
+                .is_some_and(|&(first, hides)| hides && first <= index)
         } else {
             variables.contains(name)
         };

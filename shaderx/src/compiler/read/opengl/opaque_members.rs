@@ -11,6 +11,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::names::{PREFIX, as_written};
 use super::outline::{Declaration, Declarator, Kind, Outline, Place};
 use crate::compiler::read::preprocessor::Edits;
@@ -40,11 +42,21 @@ struct Splitter<'o> {
     outline: &'o Outline,
     /// By the name of their struct.
     splits: BTreeMap<&'o str, Split>,
+    /// Every word of the shader, as the user wrote it.
+    words: FxHashSet<&'o str>,
+    /// The variables and parameters of each name, in order.
+    variables: FxHashMap<&'o str, Vec<(&'o Declaration, &'o Declarator)>>,
     edits: Edits,
 }
 
 pub(super) fn take_out(outline: &Outline) -> Edits {
-    let mut splitter = Splitter { outline, splits: BTreeMap::new(), edits: Edits::default() };
+    let mut splitter = Splitter {
+        outline,
+        splits: BTreeMap::new(),
+        words: FxHashSet::default(),
+        variables: FxHashMap::default(),
+        edits: Edits::default(),
+    };
     // A struct that is defined inside another ends first.
     let mut structs: Vec<_> =
         outline.declarations.iter().enumerate().filter(|(_, own)| own.kind == Kind::Struct).collect();
@@ -55,6 +67,7 @@ pub(super) fn take_out(outline: &Outline) -> Edits {
     if splitter.splits.is_empty() {
         return splitter.edits;
     }
+    splitter.index_names();
     // From the right, so that an index is rewritten before it is copied.
     for token in (0..outline.tokens.len()).rev() {
         splitter.rewrite_use(token);
@@ -68,6 +81,17 @@ pub(super) fn take_out(outline: &Outline) -> Edits {
 impl<'o> Splitter<'o> {
     fn split_of(&self, declaration: &Declaration) -> Option<&Split> {
         self.splits.get(self.outline.text(declaration.type_name)).filter(|_| !declaration.is_function())
+    }
+
+    fn index_names(&mut self) {
+        let outline = self.outline;
+        self.words =
+            outline.tokens.iter().map(|token| token.text.strip_prefix(PREFIX).unwrap_or(&token.text)).collect();
+        for declaration in outline.declarations.iter().filter(|own| !own.is_function()) {
+            for declarator in &declaration.declarators {
+                self.variables.entry(outline.text(declarator.name)).or_default().push((declaration, declarator));
+            }
+        }
     }
 
     fn split_struct(&mut self, index: usize, declaration: &Declaration) {
@@ -107,7 +131,7 @@ impl<'o> Splitter<'o> {
     /// The variable that stands for a leaf. Its name joins those that lead to it, unless the shader has that name.
     fn leaf_name(&self, variable: &str, path: &[String]) -> String {
         let mut name = as_written(&format!("{variable}_{}", path.join("_")));
-        while self.outline.tokens.iter().any(|token| token.text.strip_prefix(PREFIX).unwrap_or(&token.text) == name) {
+        while self.words.contains(name.as_str()) {
             name.push('_');
         }
         name
@@ -155,27 +179,24 @@ impl<'o> Splitter<'o> {
         }
     }
 
-    /// The declaration of the variable that a token names.
+    /// The declaration of the variable that a token uses.
     fn resolve(&self, token: usize) -> Option<&'o Declaration> {
         let outline = self.outline;
-        if !outline.is_identifier(token) || outline.text_before(token) == "." || outline.is_call(token) {
+        let namesakes = self.variables.get(outline.text(token))?;
+        let earlier = &namesakes[..namesakes.partition_point(|(_, declarator)| declarator.name <= token)];
+        if earlier.last()?.1.name == token || outline.text_before(token) == "." || outline.is_call(token) {
             return None;
         }
-        let declares = |declaration: &&Declaration| {
-            !matches!(declaration.place, Place::Member(_))
-                && token < declaration.scope_end
-                && declaration
-                    .declarators
-                    .iter()
-                    .any(|own| own.end <= token && outline.text(own.name) == outline.text(token))
+        let is_visible = |(declaration, declarator): &&(&Declaration, &Declarator)| {
+            !matches!(declaration.place, Place::Member(_)) && (declarator.end..declaration.scope_end).contains(&token)
         };
-        outline.declarations.iter().rfind(declares)
+        earlier.iter().rfind(is_visible).map(|&(declaration, _)| declaration)
     }
 
     fn rewrite_use(&mut self, token: usize) {
         let outline = self.outline;
         let Some(mut selected) = self.resolve(token) else { return };
-        let Some(whole) = self.split_of(selected).filter(|_| !outline.is_declared_here(token)) else { return };
+        let Some(whole) = self.split_of(selected) else { return };
         let (mut path, mut indices, mut end) = (Vec::new(), String::new(), token + 1);
         while self.split_of(selected).is_some() {
             if outline.text(end) == "[" {

@@ -138,11 +138,6 @@ impl Outline {
         self.text(token + 1) == "(" && self.text_before(token) != "."
     }
 
-    /// Whether a token is the name in a declaration.
-    pub fn is_declared_here(&self, token: usize) -> bool {
-        self.declarations.iter().any(|declaration| declaration.declarators.iter().any(|own| own.name == token))
-    }
-
     /// The definition of the struct that has this name, as an index into the declarations.
     pub fn struct_named(&self, name: &str) -> Option<usize> {
         let is_it = |own: &Declaration| own.kind == Kind::Struct && self.text(own.type_name) == name;
