@@ -9,6 +9,7 @@ use shaderx::compiler::model::Stage;
 use shaderx::compiler::{ResourceOptions, Target};
 
 use crate::package::{Package, Summary};
+use crate::report::Format;
 use crate::settings::{Settings, Value, normalize};
 use crate::{AttributeSettings, GlslDialect, MatrixOrder, Packing, Report, Vectors, cargo};
 
@@ -38,7 +39,7 @@ impl Builder {
     /// Compiles the shaders, as [`build`](crate::build) does.
     pub fn build(self) {
         if let Err(report) = self.try_build() {
-            eprint!("{}", report.render(cargo::wants_color()));
+            eprint!("{}", report.render(Format::Human { color: cargo::wants_color() }));
             process::exit(1);
         }
     }
@@ -102,7 +103,7 @@ impl Builder {
         self.with(|settings| settings.prebuilt = Some(folder.into()))
     }
 
-    /// Chooses the languages to write. The default is both.
+    /// Chooses the languages to write. The default is WGSL and Metal.
     pub fn targets(self, targets: impl IntoIterator<Item = Target>) -> Self {
         self.with(|settings| settings.targets = Some(targets.into_iter().collect()))
     }

@@ -8,6 +8,7 @@ use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Compiler, Places};
 
 use crate::package::{Package, Summary};
+use crate::report::{Format, Severity};
 use crate::settings::Settings;
 use crate::{Report, files, prebuilt};
 
@@ -34,13 +35,14 @@ pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
     }
     let refresh = env::var(prebuilt::REFRESH).is_ok_and(|name| name == package.name);
     let variables = if package.settings.prebuilt.is_some() { &[prebuilt::REFRESH][..] } else { &Compiler::VARIABLES };
+    let root = package.places.root.clone();
     let summary = package.build(&folder_in("OUT_DIR")?, refresh)?;
 
     let variables = variables.iter().chain(&summary.variables);
     directives.extend(variables.map(|variable| format!("rerun-if-env-changed={variable}")));
     let watched = summary.watched.iter().filter_map(|path| printable(path));
     directives.extend(watched.map(|path| format!("rerun-if-changed={path}")));
-    for line in summary.warnings.iter().flat_map(|warning| warning.lines()) {
+    for line in Format::Cargo.render(Severity::Warning, &summary.warnings, &root).lines() {
         directives.push(format!("warning={line}"));
     }
     // A failed script is run again anyway, and Cargo would show these among its errors.

@@ -11,7 +11,7 @@ use crate::names;
 use crate::settings::{Patterns, Settings, normalize};
 use crate::variants::Variants;
 
-const DEFAULT_FOLDER: &str = "shaders";
+pub const DEFAULT_FOLDER: &str = "shaders";
 
 pub struct Plan {
     /// The folders that were searched.

@@ -71,7 +71,7 @@ impl<'a> Prebuilt<'a> {
                     self.refresh_command(),
                     self.portable(&self.folder)
                 ));
-            Outcome { module: Err(vec![error]), dependencies: Vec::new(), asks_for_target: false }
+            Outcome::new(Err(vec![error]))
         };
         jobs.iter().map(|job| self.committed(job).unwrap_or_else(|cause| stale(job, cause))).collect()
     }
@@ -109,7 +109,7 @@ impl<'a> Prebuilt<'a> {
             declarations: entry.declarations.clone(),
         };
         let module = Ok(binary.with_file_names(&|name| Some(self.local(name).to_str()?.to_owned())));
-        Ok(Outcome { module, dependencies, asks_for_target: entry.asks_for_target })
+        Ok(Outcome { dependencies, asks_for_target: entry.asks_for_target, ..Outcome::new(module) })
     }
 
     /// Runs the outside compilers, and keeps what they give for [`Self::save`].

@@ -28,6 +28,7 @@ pub fn expand(argument: &LitStr) -> Result<TokenStream> {
             unused_imports,
             clippy::approx_constant,
             clippy::disallowed_names,
+            clippy::doc_markdown,
             clippy::enum_variant_names,
             clippy::module_inception,
             clippy::pub_underscore_fields,
@@ -40,7 +41,8 @@ pub fn expand(argument: &LitStr) -> Result<TokenStream> {
             clippy::unreadable_literal,
             clippy::unsafe_derive_deserialize,
             clippy::upper_case_acronyms,
-            clippy::wildcard_imports
+            clippy::wildcard_imports,
+            rustdoc::bare_urls
         )]
         mod #module {
             ::core::include!(::core::concat!(::core::env!("OUT_DIR"), #file));

@@ -21,6 +21,7 @@ mod layout;
 use std::borrow::BorrowMut;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::{CStr, CString};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
@@ -30,7 +31,7 @@ use serde::Deserialize;
 
 use crate::compiler::driver::{self, Binary, Blueprint, Dependency, Job, Outcome, Places, Recipe, Warm};
 use crate::compiler::{Diagnostic, model};
-use crate::host::{Module, Program};
+use crate::host::{Module, Program, vulkan};
 
 /// How often the files are looked at.
 const INTERVAL: Duration = Duration::from_millis(15);
@@ -168,13 +169,12 @@ impl Worker {
     }
 
     fn is_running(&self, code: &[model::Code]) -> bool {
-        code.iter().map(texts).eq(self.program.modules.iter().map(|module| (module.wgsl, module.msl)))
+        let running = |module: &Module| (module.wgsl, module.msl, module.spirv.map(|spirv| spirv.code));
+        code.iter().map(texts).eq(self.program.modules.iter().map(running))
     }
 
     fn adopt(&mut self, code: Vec<model::Code>) -> Program {
-        let keep = |text: Option<&str>| text.map(|text| &*text.to_owned().leak());
-        let modules = code.iter().map(texts).map(|(wgsl, msl)| Module { wgsl: keep(wgsl), msl: keep(msl) });
-        self.program.modules = modules.collect::<Vec<_>>().leak();
+        self.program.modules = code.into_iter().map(leak).collect::<Vec<_>>().leak();
         self.program
     }
 
@@ -191,7 +191,23 @@ impl Worker {
     }
 }
 
-fn texts(code: &model::Code) -> (Option<&str>, Option<&str>) {
-    let wgsl = code.wgsl.iter().flatten().next().map(|wgsl| wgsl.source.as_str());
-    (wgsl, code.msl.iter().flatten().next().map(|msl| msl.source.as_str()))
+fn texts(code: &model::Code) -> (Option<&str>, Option<&str>, Option<&[u32]>) {
+    let (wgsl, msl) = (code.built_wgsl().map(|it| &*it.source), code.built_msl().map(|it| &*it.source));
+    (wgsl, msl, code.built_spirv().map(|it| &*it.words))
+}
+
+fn leak(code: model::Code) -> Module {
+    let c_name = |name: &&str| -> &'static CStr { Box::leak(CString::new(*name).unwrap_or_default().into()) };
+    let spirv = code.spirv.and_then(Result::ok).map(|spirv| vulkan::Module {
+        code: spirv.words.leak(),
+        vulkan_version: spirv.vulkan_version,
+        extensions: spirv.extensions.iter().map(c_name).collect::<Vec<_>>().leak(),
+        features: spirv.features.leak(),
+    });
+    Module {
+        wgsl: code.wgsl.and_then(Result::ok).map(|wgsl| &*wgsl.source.leak()),
+        msl: code.msl.and_then(Result::ok).map(|msl| &*msl.source.leak()),
+        metallib: None,
+        spirv: spirv.map(|spirv| &*Box::leak(Box::new(spirv))),
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use shaderx::compiler::model::{Program, Value};
 
 use crate::gpu::{Platform, Readback, Workload, vulkan, webgpu};
-use crate::msl;
+use crate::{msl, shader, vulkan_target};
 
 /// A program that reads binding 0 and writes binding 1.
 pub struct Kernel<'a> {
@@ -26,6 +26,13 @@ impl Kernel<'_> {
     /// Runs the raw SPIR-V on Vulkan.
     pub fn run_spirv(&self) -> Output {
         self.run_on_gpu(vulkan::run)
+    }
+
+    /// Validates what the target `spirv` wrote, and runs it on Vulkan.
+    pub fn run_target_spirv(&self) -> Output {
+        let spirv = shader::spirv(&self.program.code[0])?;
+        vulkan_target::check(spirv)?;
+        Kernel { spirv: &spirv.words, buffers: self.buffers.clone(), ..*self }.run_spirv()
     }
 
     /// Runs the WGSL on wgpu.

@@ -11,4 +11,5 @@ pub mod shader;
 pub mod spirv;
 pub mod tools;
 pub mod verdict;
+pub mod vulkan_target;
 pub mod wgsl;

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use shaderx::compiler::model::{Code, Msl, Program, Wgsl};
+use shaderx::compiler::model::{Code, Msl, Program, Spirv, Wgsl};
 use shaderx::compiler::{self, Diagnostic, Module, Options, Target};
 
 use crate::spirv::{self, Flavor};
@@ -120,6 +120,11 @@ pub fn msl(code: &Code) -> Result<&Msl, Failure> {
     output(code.msl.as_ref())
 }
 
+/// A module's SPIR-V.
+pub fn spirv(code: &Code) -> Result<&Spirv, Failure> {
+    output(code.spirv.as_ref())
+}
+
 /// A module's source text for one target.
 pub fn text(code: &Code, target: Target) -> Result<&String, Failure> {
     match target {
@@ -132,6 +137,11 @@ pub fn text(code: &Code, target: Target) -> Result<&String, Failure> {
 fn output<T>(code: Option<&Result<T, Diagnostic>>) -> Result<&T, Failure> {
     let code = code.ok_or_else(|| Failure::Fault("no output and no refusal".into()))?;
     code.as_ref().map_err(|diagnostic| diagnostic.clone().into())
+}
+
+/// The default options, with every target.
+pub fn all_targets() -> Options {
+    options(|it| it.targets = [Target::Wgsl, Target::Msl, Target::Spirv].into())
 }
 
 /// The default options, with a change.

@@ -17,7 +17,7 @@ const PARTS: &[(&str, &[&str])] = &[
     ("link", &["ir", "input", "reflect"]),
     ("passes", &["ir", "input", "reflect"]),
     ("text", &["ir", "passes"]),
-    ("targets", &["ir", "input", "reflect", "link", "passes", "text"]),
+    ("targets", &["ir", "spirv", "input", "reflect", "link", "passes", "text"]),
     ("pipeline", &["input", "reflect", "link", "passes", "targets"]),
     ("api", &["spirv", "input", "read", "passes", "pipeline"]),
     ("driver", &["system", "read", "api"]),

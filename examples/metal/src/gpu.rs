@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
+use dispatch2::DispatchData;
 use objc2::rc::Retained;
 use objc2::runtime::{NSObject, ProtocolObject};
 use objc2_foundation::{NSMutableDictionary, NSString};
@@ -28,7 +29,7 @@ impl Gpu {
     }
 
     /// `stage` must be specialized with the same constants.
-    pub fn compute_pipeline<W>(
+    pub fn compute_pipeline<W: Copy>(
         &self,
         stage: &Stage<W>,
         constants: &[Constant],
@@ -43,8 +44,13 @@ impl Gpu {
         )?)
     }
 
-    /// Compiles a stage with these constants, and takes its function of this name.
-    pub fn function<W>(&self, stage: &Stage<W>, name: &str, constants: &[Constant]) -> Result<Object<dyn MTLFunction>> {
+    /// A stage's function of this name with these constants. It is compiled now, unless the build has done that.
+    pub fn function<W: Copy>(
+        &self,
+        stage: &Stage<W>,
+        name: &str,
+        constants: &[Constant],
+    ) -> Result<Object<dyn MTLFunction>> {
         let (values, macros) = (MTLFunctionConstantValues::new(), NSMutableDictionary::<NSString, NSObject>::new());
         for constant in constants {
             match (constant.value, constant.msl_macro) {
@@ -59,6 +65,18 @@ impl Gpu {
                 },
             }
         }
+        let library = match stage.specialized(constants).metallib {
+            Some(library) => self.device.newLibraryWithData_error(&DispatchData::from_static_bytes(library))?,
+            None => self.compile(stage, &macros)?,
+        };
+        Ok(library.newFunctionWithName_constantValues_error(&NSString::from_str(name), &values)?)
+    }
+
+    fn compile<W>(
+        &self,
+        stage: &Stage<W>,
+        macros: &NSMutableDictionary<NSString, NSObject>,
+    ) -> Result<Object<dyn MTLLibrary>> {
         let options = MTLCompileOptions::new();
         let (major, minor) = stage.msl_version;
         options.setLanguageVersion(MTLLanguageVersion(usize::from(major) << 16 | usize::from(minor)));
@@ -66,9 +84,8 @@ impl Gpu {
         options.setFastMathEnabled(stage.msl_options.fast_math);
         options.setPreserveInvariance(stage.msl_options.preserve_invariance);
         // SAFETY: the values are strings.
-        unsafe { options.setPreprocessorMacros(Some(&macros)) };
-        let library = self.device.newLibraryWithSource_options_error(&NSString::from_str(stage.msl), Some(&options))?;
-        Ok(library.newFunctionWithName_constantValues_error(&NSString::from_str(name), &values)?)
+        unsafe { options.setPreprocessorMacros(Some(macros)) };
+        Ok(self.device.newLibraryWithSource_options_error(&NSString::from_str(stage.msl), Some(&options))?)
     }
 
     pub fn buffer(&self, bytes: &[u8]) -> Result<Object<dyn MTLBuffer>> {

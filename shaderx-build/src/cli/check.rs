@@ -1,6 +1,6 @@
 //! `shaderx check`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::PathBuf;
 use std::process::Command;
@@ -9,7 +9,7 @@ use cargo_metadata::{DependencyKind, Metadata, MetadataCommand};
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::Places;
 
-use super::Terminal;
+use super::{Terminal, watch};
 use crate::package::Package;
 use crate::settings::Settings;
 use crate::{Report, names};
@@ -22,25 +22,48 @@ pub struct Arguments {
     /// Checks only this package
     #[arg(short, long = "package", value_name = "NAME")]
     packages: Vec<String>,
+    /// Checks again whenever a shader or a manifest changes
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     let metadata = read_workspace(arguments)?;
-    let mut errors = Vec::new();
-    for member in chosen_members(&metadata, &arguments.packages)? {
+    let members = chosen_members(&metadata, &arguments.packages)?;
+    if !arguments.watch {
+        return check(&metadata, &members, terminal, &mut BTreeSet::new());
+    }
+    watch::repeat(|watched| {
+        let result = check(&metadata, &members, terminal, watched).map_err(|report| terminal.report(&report));
+        terminal.finish_round(result.is_ok());
+    })
+}
+
+/// Adds the files and folders that the result depends on to `watched`.
+fn check(
+    metadata: &Metadata,
+    members: &[&cargo_metadata::Package],
+    terminal: &Terminal,
+    watched: &mut BTreeSet<PathBuf>,
+) -> Result<(), Report> {
+    let (mut errors, here) = (Vec::new(), env::current_dir().unwrap_or_default());
+    for member in members {
         let out_dir = metadata.target_directory.as_std_path().join("shaderx-check").join(member.name.as_str());
-        match open(&metadata, member).and_then(|package| package.build(&out_dir, false)) {
+        watched.insert(member.manifest_path.clone().into());
+        match open(metadata, member).and_then(|package| package.build(&out_dir, false)) {
             Ok(summary) => {
-                for warning in &summary.warnings {
-                    terminal.warn(warning);
-                }
+                terminal.warn(&summary.warnings, &here);
                 let count = summary.compiled.len() + summary.reused;
                 terminal.status("Checked", &format!("{}: {count} program(s)", member.name));
+                watched.extend(summary.watched);
             }
-            Err(report) => errors.extend_from_slice(report.errors()),
+            Err(report) => {
+                errors.extend_from_slice(report.errors());
+                watched.extend(report.watched);
+            }
         }
     }
-    if errors.is_empty() { Ok(()) } else { Err(Report::new(errors, &env::current_dir().unwrap_or_default())) }
+    if errors.is_empty() { Ok(()) } else { Err(Report::new(errors, &here)) }
 }
 
 fn read_workspace(arguments: &Arguments) -> Result<Metadata, Diagnostic> {

@@ -1,6 +1,6 @@
 //! `shaderx compile`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Job, Loaded, Recipe, parallel_map};
@@ -10,14 +10,14 @@ use shaderx::compiler::{Diagnostic, Location, Target};
 use super::inputs::{self, Input};
 use super::{SettingArguments, Terminal, depfile, outcome, outputs};
 use crate::names::{self, Declared};
-use crate::{Report, metallib};
+use crate::{Report, metallib, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files and folders. Files with one stem in one folder are linked as a program
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The languages to write [default: both]
+    /// The languages to write [default: wgsl,msl]
     #[arg(long = "target", value_name = "TARGET", value_delimiter = ',', value_parser = target_parser())]
     targets: Vec<Target>,
     /// Where to write. Paths below a folder argument are kept
@@ -41,10 +41,11 @@ fn platform(target: &str) -> Result<ApplePlatform, &'static str> {
 }
 
 fn target_parser() -> impl TypedValueParser<Value = Target> {
-    let names = [PossibleValue::new("wgsl"), PossibleValue::new("msl").alias("metal")];
+    let names = [PossibleValue::new("wgsl"), PossibleValue::new("msl").alias("metal"), PossibleValue::new("spirv")];
     PossibleValuesParser::new(names).try_map(|name| match name.as_str() {
         "wgsl" => Ok(Target::Wgsl),
         "msl" | "metal" => Ok(Target::Msl),
+        "spirv" => Ok(Target::Spirv),
         _ => Err("not a target"),
     })
 }
@@ -54,6 +55,7 @@ fn target_parser() -> impl TypedValueParser<Value = Target> {
 struct Compiled<'a> {
     apple: Option<&'a AppleCompiler>,
     errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     outputs: Vec<PathBuf>,
     sources: Vec<PathBuf>,
     declared: Vec<Declared>,
@@ -79,7 +81,9 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
         progress.advance(files.len());
         compiled
     });
+    drop(progress);
 
+    terminal.warn(&report::once_each(results.iter().flat_map(|it| it.warnings.iter().cloned())), Path::new(""));
     errors.extend(results.iter().flat_map(|compiled| compiled.errors.iter().cloned()));
     if errors.is_empty() {
         errors = names::check(&settings, &results.iter().flat_map(|compiled| &compiled.declared).collect::<Vec<_>>());
@@ -93,7 +97,7 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
 
 impl<'a> Compiled<'a> {
     fn new(loaded: Loaded<'_>, files: &[Input], apple: Option<&'a AppleCompiler>) -> Self {
-        let mut compiled = Self { apple, ..Self::default() };
+        let mut compiled = Self { apple, warnings: loaded.warnings().collect(), ..Self::default() };
         match loaded.translate() {
             Ok(program) => compiled.add(program, &loaded, files),
             Err(errors) if files.len() == 1 => compiled.fail(errors, files),
@@ -124,7 +128,8 @@ impl<'a> Compiled<'a> {
             self.fail(metallib::add_libraries(apple, &mut [(&mut program, loaded)], None).concat(), files);
         }
         for (module, file) in files.iter().enumerate() {
-            let mut errors: Vec<Diagnostic> = program.code[module].refusals().cloned().collect();
+            let mut errors: Vec<Diagnostic> =
+                program.code[module].refusals().map(|refusal| loaded.with_includes(refusal.clone())).collect();
             errors.extend(outputs::write(&program, module, file, &mut self.outputs));
             self.fail(errors, &files[module..=module]);
         }

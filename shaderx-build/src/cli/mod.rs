@@ -7,6 +7,7 @@ mod inputs;
 mod layout;
 mod outputs;
 mod terminal;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 use clap::{Args, ColorChoice, Parser, Subcommand};
 use shaderx::compiler::{Diagnostic, Target, driver};
 
-use self::terminal::Terminal;
+use self::terminal::{MessageFormat, Terminal};
 use crate::Report;
 use crate::settings::Settings;
 
@@ -27,6 +28,9 @@ struct Arguments {
     /// When to use colour. `auto` follows NO_COLOR, CLICOLOR_FORCE and the terminal
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
+    /// How to print errors and warnings
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
 }
 
 #[derive(Subcommand)]
@@ -80,7 +84,7 @@ pub fn main() -> ExitCode {
     // SAFETY: nothing has been opened or closed yet.
     unsafe { driver::follow_job_server() };
     let arguments = Arguments::parse();
-    let terminal = Terminal::new(arguments.color);
+    let terminal = Terminal::new(arguments.color, arguments.message_format);
     let result = match arguments.command {
         Command::Compile(arguments) => compile::run(&arguments, &terminal),
         Command::Check(arguments) => check::run(&arguments, &terminal),

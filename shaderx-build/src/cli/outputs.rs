@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::driver::{Dependency, Digest};
-use shaderx::compiler::model::{Interface, Program, VertexFunctions, WgslFeature};
+use shaderx::compiler::model::{Descriptor, Interface, Program, Spirv, VertexFunctions, WgslFeature};
 use shaderx::compiler::{Diagnostic, Location};
 use shaderx::host::metal::CompileOptions;
 
@@ -30,9 +30,20 @@ struct Reflection<'a> {
     msl_version: Option<(u8, u8)>,
     msl_options: Option<CompileOptions>,
     msl_vertex_functions: Option<&'a [VertexFunctions]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vulkan: Option<Vulkan<'a>>,
     outputs: &'a Digests,
     #[serde(flatten)]
     interface: &'a Interface,
+}
+
+/// What the SPIR-V needs.
+#[derive(Serialize)]
+struct Vulkan<'a> {
+    version: (u8, u8),
+    extensions: &'a [&'static str],
+    features: &'a [&'static str],
+    descriptors: &'a [Descriptor],
 }
 
 /// What the reflection of an earlier run says that it wrote.
@@ -66,11 +77,13 @@ pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<P
         Err(_) => Earlier::default(),
     };
     let code = &program.code[module];
-    let (wgsl, msl) = (code.built_wgsl(), code.built_msl());
+    let (wgsl, msl, spirv) = (code.built_wgsl(), code.built_msl(), code.built_spirv());
+    let spirv_bytes = spirv.map(Spirv::bytes);
     let contents = [
         ("wgsl", wgsl.map(|wgsl| wgsl.source.as_bytes())),
         ("metal", msl.map(|msl| msl.source.as_bytes())),
         ("metallib", msl.and_then(|msl| msl.library.as_deref())),
+        ("spv", spirv_bytes.as_deref()),
     ];
     let (mut outputs, mut errors) = (Digests::new(), Vec::new());
     for (extension, contents) in contents {
@@ -98,6 +111,12 @@ pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<P
         msl_version: msl.map(|msl| msl.version),
         msl_options: msl.map(|msl| msl.options),
         msl_vertex_functions: msl.map(|msl| &*msl.vertex_functions),
+        vulkan: spirv.map(|it| Vulkan {
+            version: it.vulkan_version,
+            extensions: &it.extensions,
+            features: &it.features,
+            descriptors: &it.descriptors,
+        }),
         outputs: &outputs,
         interface: &program.interface,
     };

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use shaderx::compiler::Diagnostic;
 use shaderx::compiler::model::{Interface, ResourceKind, Role, Struct, Type};
 
 use super::draft::{self, Draft, Record};
@@ -56,7 +57,7 @@ fn members(structure: &Struct) -> String {
 }
 
 /// One warning for each name. `drafts` has the path and the draft of each program in a folder.
-pub fn warnings(drafts: &[(&str, String)]) -> Vec<String> {
+pub fn warnings(drafts: &[(&str, String)]) -> Vec<Diagnostic> {
     // For each name, the layouts that it has in each program.
     let mut by_name: BTreeMap<&str, BTreeMap<&str, Vec<&str>>> = BTreeMap::new();
     for (path, draft) in drafts {
@@ -79,7 +80,7 @@ pub fn warnings(drafts: &[(&str, String)]) -> Vec<String> {
         if let more @ 1.. = others.count() {
             text += &format!("\n  and {more} more program(s) differ from the first");
         }
-        warnings.push(text + "\n  help: declare it alike, or give each a name of its own");
+        warnings.push(Diagnostic::new(text).help("declare it alike, or give each a name of its own"));
     }
     warnings
 }

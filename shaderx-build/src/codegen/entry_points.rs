@@ -51,7 +51,7 @@ impl<'a> EntryPoints<'a> {
         for (index, entry) in self.program.interface.entry_points.iter().enumerate() {
             let EntryPoint { wgsl_name, module, workgroup_size_overrides, .. } = entry;
             let StageConstant { name, ty } = &self.constants[index];
-            let (wgsl, msl) = self.texts.of_stage(self.variant, *module);
+            let [wgsl, msl, metallib] = self.texts.of_stage(self.variant, *module);
             let metal_fields = metal::stage_fields(entry, self.program.code[*module].built_msl());
             let layouts: Vec<_> = vertex_buffers[index].iter().map(|buffer| buffer.layout.as_str()).collect();
             draft.item(&format!(
@@ -60,6 +60,7 @@ impl<'a> EntryPoints<'a> {
 pub const {name}: {ty} = host::Stage {{
     wgsl: {wgsl},
     msl: {msl},
+    metallib: {metallib},
     wgsl_entry_point: {wgsl_name:?},
 {metal_fields}
     kind: {kind},
@@ -116,8 +117,10 @@ pub(super) const {ORIGIN}: host::Origin = host::Origin {{
 {needs}            ..host::Needs::NONE
         }},
     }},
+    vulkan: {vulkan},
 }};
 ",
+            vulkan = if self.texts.has_spirv() { "Some(&vulkan::PIPELINE)" } else { "None" },
             entry_points = pipeline.entry_points,
             sets = sets.join(", "),
         ));

@@ -1,6 +1,6 @@
 //! Groups the variants of a program by the Rust items that they need.
 
-use shaderx::compiler::model::{Interface, Msl, Pair, Program, Stage, WgslFeature};
+use shaderx::compiler::model::{Descriptor, Interface, Msl, Pair, Program, Stage, WgslFeature};
 
 use super::VertexSource;
 
@@ -20,6 +20,7 @@ struct Key<'a> {
     wgsl_features: Vec<Option<&'a Vec<WgslFeature>>>,
     /// All but the text.
     msl: Vec<Option<Msl>>,
+    descriptors: Vec<Option<&'a Vec<Descriptor>>>,
 }
 
 /// The families, and the family of each variant.
@@ -83,6 +84,7 @@ impl<'a> Key<'a> {
         }
         let wgsl_features = program.code.iter().map(|code| Some(&code.built_wgsl()?.features)).collect();
         let msl = program.code.iter().map(|code| Some(code.built_msl()?.without_source())).collect();
-        Self { interface, vertex_source, wgsl_features, msl }
+        let descriptors = program.code.iter().map(|code| Some(&code.built_spirv()?.descriptors)).collect();
+        Self { interface, vertex_source, wgsl_features, msl, descriptors }
     }
 }

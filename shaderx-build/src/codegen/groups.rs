@@ -79,7 +79,7 @@ impl<'a> Group<'a> {
         let visibility = Term::Visibility(visible.stages, visible.reloaded);
         let array = match resource.count {
             Count::Array(len) if resource.is_binding_array => format!(".array({len})"),
-            _ => String::new(),
+            _ => resource.wgsl_capacity.map_or_else(String::new, |capacity| format!(".array({capacity})")),
         };
         for number in &resource.wgsl_bindings {
             put!(self.entries, "        host::Binding::new(\n            {name:?},\n            {number},");
@@ -92,7 +92,7 @@ impl<'a> Group<'a> {
             _ => Names::default().snake(name) + contents.map_or("", |contents| &contents.members_key),
         };
         let Resource { role, count, wgsl_bindings, .. } = resource;
-        put!(self.key, "{identity} {role:?} {count:?} {wgsl_bindings:?} {}", terms::without(&kind));
+        put!(self.key, "{identity} {role:?} {count:?}{array} {wgsl_bindings:?} {}", terms::without(&kind));
 
         match contents {
             Some(contents) if is_per_draw(resource) => self.per_draw.push((role, contents)),
@@ -170,7 +170,8 @@ fn field_type(resource: &Resource, contents: Option<&Contents>) -> String {
     match resource.count {
         Count::Array(len) if resource.is_binding_array => format!("&'a [{one}; {len}]"),
         Count::Array(len) => format!("[{one}; {len}]"),
-        _ => one,
+        Count::Unsized => format!("&'a [{one}]"),
+        Count::One => one,
     }
 }
 

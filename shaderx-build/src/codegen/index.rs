@@ -22,7 +22,7 @@ const RECEIPTS: &str = "receipts";
 ///
 /// # Errors
 /// If a file cannot be read or written.
-pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<Vec<String>, Diagnostic> {
+pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<Vec<Diagnostic>, Diagnostic> {
     let store = Store::new(out_dir);
     let old_receipts = store.read(RECEIPTS, "").unwrap_or_default();
     let mut writer = Writer {
@@ -75,7 +75,7 @@ impl<'a> Folder<'a> {
         Ok(draft)
     }
 
-    fn warnings(&self, store: &Store) -> Result<Vec<String>, Diagnostic> {
+    fn warnings(&self, store: &Store) -> Result<Vec<Diagnostic>, Diagnostic> {
         let mut drafts = Vec::new();
         if self.programs.len() > 1 {
             for program in self.programs.values() {
@@ -87,9 +87,10 @@ impl<'a> Folder<'a> {
 
     fn add_modules(&self, path: &str, store: &Store, by_name: bool, draft: &mut Draft) -> Result<(), Diagnostic> {
         let include = |stem: &str| format!("include!(\"{stem}{}\");\n", store::RUST);
-        let mut names = Names::default();
+        let mut modules = Modules::default();
         for (name, program) in &self.programs {
-            draft.open(&names.snake(name), &format!("The program {}.", quoted(&program.path)));
+            let module = modules.name(name, &program.path, draft);
+            draft.open(&module, &format!("The program {}.", quoted(&program.path)));
             if by_name {
                 draft.item(&include(&program.stem));
             } else {
@@ -99,7 +100,8 @@ impl<'a> Folder<'a> {
         }
         for (name, folder) in &self.folders {
             let path = format!("{path}{name}/");
-            draft.open(&names.snake(name), &format!("The folder {}.", quoted(&path)));
+            let module = modules.name(name, &path, draft);
+            draft.open(&module, &format!("The folder {}.", quoted(&path)));
             if by_name {
                 draft.item(&include(&store::stem(&path)));
             } else {
@@ -111,12 +113,35 @@ impl<'a> Folder<'a> {
     }
 }
 
+/// The modules of one folder.
+#[derive(Default)]
+struct Modules {
+    names: Names,
+    /// The path behind each name.
+    paths: BTreeMap<String, String>,
+}
+
+impl Modules {
+    /// A clash is an error of rustc's, since it only matters to those who include the folder.
+    fn name(&mut self, name: &str, path: &str, draft: &mut Draft) -> String {
+        let wanted = Names::default().snake(name);
+        if let Some(other) = self.paths.insert(wanted.clone(), path.to_owned()) {
+            let message = format!(
+                "`{other}` and `{path}` would both be the module `{wanted}`: rename one, or include each by itself"
+            );
+            draft.item(&format!("::core::compile_error!({message:?});\n"));
+        }
+        // It would hide the crate from the very call of `shaderx::include_shader!`.
+        if wanted == "shaderx" { self.names.verbatim("shaderx_") } else { self.names.snake(name) }
+    }
+}
+
 struct Writer<'a> {
     store: &'a Store,
     old_receipts: BTreeMap<&'a str, &'a str>,
     receipts: String,
     index: String,
-    warnings: Vec<String>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Writer<'_> {
@@ -140,10 +165,10 @@ impl Writer<'_> {
         let store = self.store;
         let receipt = || format!("{contents} {:?}", store.stamp(&stem, [store::RUST, store::WARNINGS]));
         if self.old_receipts.get(&*stem) != Some(&&*receipt()) {
-            store.write(&stem, store::RUST, &printer::render(&folder.draft(path, store)?, path))?;
-            store.write(&stem, store::WARNINGS, &files::json(&folder.warnings(store)?)?)?;
+            store.write(&stem, store::RUST, printer::render(&folder.draft(path, store)?, path))?;
+            store.write(&stem, store::WARNINGS, files::json(&folder.warnings(store)?)?)?;
         }
-        let warnings = serde_json::from_str::<Vec<String>>(&store.read(&stem, store::WARNINGS)?);
+        let warnings = serde_json::from_str::<Vec<Diagnostic>>(&store.read(&stem, store::WARNINGS)?);
         self.warnings.extend(warnings.unwrap_or_default());
         put!(self.receipts, "{stem} {}", receipt());
         self.list(path, &stem);

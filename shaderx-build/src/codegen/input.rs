@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::model::{EntryPoint, Program};
 
+use super::Comments;
+
 /// One translated program. Paths are relative to the package root, with `/` between their parts.
 #[derive(Clone, Copy, Debug)]
 pub struct ProgramInput<'a> {
@@ -22,6 +24,8 @@ pub struct ProgramInput<'a> {
     pub vertex_sources: &'a [VertexSource],
     /// Settings for its structs.
     pub rust: &'a RustSettings,
+    /// What its sources say of their structs' members.
+    pub comments: &'a Comments,
     /// What hot reload needs to compile it again. It reaches the app as `Program::reload`.
     pub reload: Option<&'a str>,
 }
@@ -33,6 +37,7 @@ impl<'a> ProgramInput<'a> {
         static ATTRIBUTES: BTreeMap<String, AttributeSettings> = BTreeMap::new();
         static RUST: RustSettings =
             RustSettings { types: BTreeMap::new(), derives: Vec::new(), vectors: Vectors::Arrays };
+        static COMMENTS: Comments = Comments(Vec::new());
         Self {
             path,
             files: &[],
@@ -41,6 +46,7 @@ impl<'a> ProgramInput<'a> {
             attributes: &ATTRIBUTES,
             vertex_sources: &[],
             rust: &RUST,
+            comments: &COMMENTS,
             reload: None,
         }
     }

@@ -132,7 +132,7 @@ fn add_argument_buffer(interface: &Interface, buffer: &ArgumentBuffer, scope: &m
     put!(resident, "pub const SET{set}_RESIDENT: &[host::metal::Resident] = &[");
     for (offset, resource) in members {
         let (name, doc) = (names.snake(&resource.name), describe(resource));
-        let field = Field { name, doc, offset, ty: handle(resource), initial: None };
+        let field = Field { name, comment: None, doc, offset, ty: handle(resource), initial: None };
         put_resident(&mut resident, interface, resource, &field);
         fields.push(field);
     }

@@ -15,6 +15,7 @@ macro_rules! put {
 }
 
 mod clashes;
+mod comments;
 mod constants;
 mod contents;
 mod draft;
@@ -44,6 +45,7 @@ mod variants;
 mod vertex;
 mod vertex_sharing;
 mod visibility;
+mod vulkan;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -52,6 +54,7 @@ use serde::{Deserialize, Serialize};
 use shaderx::compiler::driver::Digest;
 use shaderx::compiler::{Diagnostic, Location};
 
+pub use self::comments::Comments;
 pub use self::index::write_index;
 pub use self::input::{AttributeSettings, Define, ProgramInput, RustSettings, Selection, Vectors, VertexSource};
 use self::store::Store;
@@ -72,7 +75,7 @@ pub struct Written {
     draft: Digest,
     /// What [`write_index`] repeats in every build.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
     /// The names that the setting `types` can speak of. They are not kept for later builds.
     #[serde(skip)]
     pub type_names: BTreeSet<String>,
@@ -97,10 +100,10 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
     let rust = printer::render(&draft, input.path);
 
     let store = Store::new(out_dir);
-    let own = [(store::RUST.to_owned(), &*rust), (store::DRAFT.to_owned(), draft.as_str())];
+    let own = [(store::RUST.to_owned(), rust.as_bytes()), (store::DRAFT.to_owned(), draft.as_str().as_bytes())];
     let files: Vec<_> = texts.files().chain(own).collect();
-    for (ending, text) in &files {
-        store.write(&stem, ending, text)?;
+    for (ending, contents) in &files {
+        store.write(&stem, ending, contents)?;
     }
     let endings: Vec<&str> = files.iter().map(|(ending, _)| &**ending).collect();
     Ok(Written {

@@ -81,6 +81,11 @@ impl<'a> Printer<'a> {
 
     fn shared(&mut self, name: &'a str, key: &'a str, text: &str) {
         if let Some(place) = self.definitions.get(key) {
+            // A `use` would also bring in a constant or a function of that name.
+            if !(place.1.contains(char::is_uppercase) && place.1.contains(char::is_lowercase)) {
+                let path = self.path_to(place);
+                return self.item(&format!("/// The same type as [`{path}`].\npub type {name} = {path};\n"));
+            }
             let rename = if name == place.1 { String::new() } else { format!(" as {name}") };
             return self.item(&format!("pub use {}{rename};\n", self.path_to(place)));
         }

@@ -13,7 +13,7 @@ use super::structs::Scope;
 use super::texts::Texts;
 use super::types::Types;
 use super::vertex::{self, VertexBuffer};
-use super::{ProgramInput, clashes, constants, groups, metal, pairs, setters, variants};
+use super::{ProgramInput, clashes, constants, groups, metal, pairs, setters, variants, vulkan};
 
 /// What the module of one interface offers to the variant selector.
 #[derive(PartialEq)]
@@ -97,13 +97,17 @@ impl<'a> ModuleWriter<'a> {
     fn new(input: &'a ProgramInput<'a>, texts: &'a Texts<'a>, program: &'a Program, draft: &'a mut Draft) -> Self {
         let interface = &program.interface;
         let mut names = Names::reserving(&["code", "host", "metal"]);
+        if texts.has_spirv() {
+            names.reserve("vulkan".to_owned());
+        }
         for resource in &interface.resources {
             names.reserve(format!("set{}", resource.set));
         }
         if pairs::has_unfit_pair(interface) {
             names.reserve(pairs::MARKER.to_owned());
         }
-        let (scope, constants) = (Scope::with_settings(names, input.rust.clone()), Names::reserving(&["PROGRAM"]));
+        let scope = Scope::with_settings(names, input.rust.clone(), input.comments.clone());
+        let constants = Names::reserving(&["PROGRAM"]);
         Self { input, texts, program, interface, scope, constants, draft }
     }
 
@@ -116,11 +120,11 @@ impl<'a> ModuleWriter<'a> {
         constants::add_overrides(&self.interface.overrides, &mut self.scope.names, self.draft);
         self.add_workgroup_size();
         let programs = self.add_pipelines(&entry_points, &contents, &vertex_buffers);
+        let mut types = Types::new(&mut self.scope, self.draft);
+        for block in self.interface.addressed_types.iter().filter(|_| self.texts.has_msl() || self.texts.has_spirv()) {
+            types.addressed(block)?;
+        }
         if self.texts.has_msl() {
-            let mut types = Types::new(&mut self.scope, self.draft);
-            for block in &self.interface.addressed_types {
-                types.addressed(block)?;
-            }
             metal::add(self.interface, &vertex_buffers, self.draft)?;
         }
         Ok(Exports { stages: entry_points.constants, programs })
@@ -131,7 +135,9 @@ impl<'a> ModuleWriter<'a> {
         let mut types = Types::new(&mut self.scope, self.draft);
         let contents = self.interface.resources.iter().map(|resource| match resource.role {
             Role::BufferSizes { .. } if !self.texts.has_msl() => Ok(None),
-            Role::DrawParameters if !self.texts.has_wgsl() && resource.msl.is_none() => Ok(None),
+            Role::DrawParameters if !(self.texts.has_wgsl() || self.texts.has_msl() && resource.msl.is_some()) => {
+                Ok(None)
+            }
             _ => types.contents(resource),
         });
         contents.collect()
@@ -151,8 +157,10 @@ impl<'a> ModuleWriter<'a> {
             let source = self.input.vertex_sources.get(variant);
             let mut types = Types::new(&mut self.scope, self.draft);
             let buffers = vertex::define(entry, owner, self.input.attributes, source, &mut types)?;
-            if self.texts.has_wgsl() {
+            if self.texts.has_wgsl() || self.texts.has_spirv() {
                 self.add_slots(&buffers);
+            }
+            if self.texts.has_wgsl() {
                 let setter = functions.snake(&format!("set_{owner}_vertex_buffers"));
                 self.draft.item(&setters::vertex_buffers(&setter, &buffers));
             }
@@ -164,7 +172,9 @@ impl<'a> ModuleWriter<'a> {
     fn add_slots(&mut self, buffers: &[VertexBuffer]) {
         for (slot, buffer) in buffers.iter().enumerate() {
             let (name, ty) = (self.constants.screaming(&format!("{}_slot", buffer.label)), quoted(&buffer.ty));
-            self.draft.item(&format!("/// The wgpu slot of the buffer of {ty}.\npub const {name}: u32 = {slot};\n"));
+            self.draft.item(&format!(
+                "/// The slot of the buffer of {ty}, on wgpu and Vulkan.\npub const {name}: u32 = {slot};\n"
+            ));
         }
     }
 
@@ -200,6 +210,9 @@ impl<'a> ModuleWriter<'a> {
             let mut groups = groups::Groups::default();
             if self.texts.has_wgsl() {
                 groups = groups::add(pipeline, &self.interface.resources, contents, self.draft);
+            }
+            if self.texts.has_spirv() {
+                vulkan::add(self.program, pipeline, self.draft);
             }
             entry_points.add_origin(self.input.path, pipeline, &groups, vertex_buffers, self.draft);
             entry_points.add_program(pipeline, self.draft);

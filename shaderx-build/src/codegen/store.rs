@@ -28,8 +28,8 @@ impl Store {
         fs::read_to_string(&path).map_err(|error| Diagnostic::new(format!("cannot read {}: {error}", path.display())))
     }
 
-    pub fn write(&self, stem: &str, ending: &str, text: &str) -> Result<(), Diagnostic> {
-        files::write_if_changed(&self.path(stem, ending), text.as_bytes())
+    pub fn write(&self, stem: &str, ending: &str, contents: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
+        files::write_if_changed(&self.path(stem, ending), contents.as_ref())
     }
 
     /// A number that changes when one of the files does. `None` if one is missing.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::RustSettings;
 use super::draft::Draft;
 use super::names::{Names, quoted};
+use super::{Comments, RustSettings};
 
 /// A struct above this size gets `boxed`.
 const LARGE: u32 = 4 << 10;
@@ -57,6 +57,8 @@ impl RustType {
 pub struct Field {
     /// A Rust identifier that does not start with `_pad`.
     pub name: String,
+    /// What the shader's author says of it.
+    pub comment: Option<String>,
     pub doc: String,
     pub offset: u32,
     pub ty: RustType,
@@ -80,17 +82,18 @@ pub struct Struct<'a> {
 pub struct Scope {
     pub names: Names,
     pub settings: RustSettings,
+    pub comments: Comments,
     /// The name of each struct and alias so far, by its key.
     defined: BTreeMap<String, String>,
 }
 
 impl Scope {
     pub fn new(names: Names) -> Self {
-        Self::with_settings(names, RustSettings::default())
+        Self::with_settings(names, RustSettings::default(), Comments::default())
     }
 
-    pub fn with_settings(names: Names, settings: RustSettings) -> Self {
-        Self { names, settings, defined: BTreeMap::new() }
+    pub fn with_settings(names: Names, settings: RustSettings, comments: Comments) -> Self {
+        Self { names, settings, comments, defined: BTreeMap::new() }
     }
 
     /// Adds the struct unless the module has it. `more` gives further items for it, from its name.
@@ -189,6 +192,9 @@ impl Struct<'_> {
         put!(body.text, "#[derive({})]\n#[repr(C{packed})]\npub struct {name} {{", all.join(", "));
         for field in self.fields {
             body.pad_to(field.offset);
+            if let Some(comment) = &field.comment {
+                put!(body.text, "    /// {comment}\n    ///");
+            }
             put!(body.text, "    /// {}, at offset {}.", field.doc, field.offset);
             body.field(&field.name, &field.ty);
         }

@@ -72,7 +72,10 @@ fn files_programs_and_folders_are_listed() {
     assert_eq!(Vec::from_iter(index.keys()), ["", "s/", "s/a", "s/a.wgsl", "s/a/", "s/a/b", "s/a/b.wgsl"]);
     assert_eq!(index["s/a"], index["s/a.wgsl"]);
     let folder = fs::read_to_string(&index["s/"]).unwrap();
-    assert!(folder.contains("pub mod a_2 {") && folder.contains("pub use super::super::a::Camera;"), "{folder}");
+    assert!(
+        folder.contains("would both be the module `a`") && folder.contains("pub use super::super::a::Camera;"),
+        "{folder}"
+    );
 }
 
 #[test]

@@ -1,23 +1,29 @@
-//! The shader text of all variants, with equal texts stored once.
+//! The code of all variants, with equal code stored once.
 
 use std::collections::BTreeMap;
 
-use shaderx::compiler::model::Program;
+use shaderx::bytemuck;
+use shaderx::compiler::model::{Program, Spirv};
 
 use super::draft::Draft;
+use super::vulkan;
 
-/// The distinct texts of one target.
-struct TargetTexts<'a> {
+/// The distinct files of one kind.
+struct Pool<'a> {
     /// What the constants' names start with.
     prefix: &'static str,
     extension: &'static str,
-    numbers: BTreeMap<&'a str, usize>,
+    numbers: BTreeMap<&'a [u8], usize>,
 }
 
-impl<'a> TargetTexts<'a> {
-    fn number(&mut self, text: &'a str) -> usize {
+impl<'a> Pool<'a> {
+    fn new(prefix: &'static str, extension: &'static str) -> Self {
+        Self { prefix, extension, numbers: BTreeMap::new() }
+    }
+
+    fn number(&mut self, contents: &'a [u8]) -> usize {
         let next = self.numbers.len();
-        *self.numbers.entry(text).or_insert(next)
+        *self.numbers.entry(contents).or_insert(next)
     }
 
     fn ending(&self, number: usize) -> String {
@@ -29,34 +35,57 @@ impl<'a> TargetTexts<'a> {
         number.map_or_else(|| "host::NotBuilt".to_owned(), |number| format!("code::{}_{number}", self.prefix))
     }
 
-    /// The text as an expression for a field of `Module`.
-    fn in_module(&self, number: Option<usize>) -> String {
-        number.map_or_else(|| "None".to_owned(), |number| format!("Some({}_{number})", self.prefix))
+    /// An `Option` of the constant, where `path` leads to the module `code`.
+    fn optional(&self, path: &str, number: Option<usize>) -> String {
+        number.map_or_else(|| "None".to_owned(), |number| format!("Some({path}{}_{number})", self.prefix))
     }
 }
 
+/// The files of one module, each by its number in its pool.
+#[derive(Clone, Copy)]
+struct Numbers {
+    wgsl: Option<usize>,
+    msl: Option<usize>,
+    metallib: Option<usize>,
+    spirv: Option<usize>,
+}
+
 pub struct Texts<'a> {
-    wgsl: TargetTexts<'a>,
-    msl: TargetTexts<'a>,
-    /// For each variant and module, the numbers of its WGSL and its Metal code.
-    variants: Vec<Vec<(Option<usize>, Option<usize>)>>,
+    wgsl: Pool<'a>,
+    msl: Pool<'a>,
+    metallib: Pool<'a>,
+    spirv: Pool<'a>,
+    spirv_modules: BTreeMap<usize, &'a Spirv>,
+    /// For each variant, each of its modules.
+    variants: Vec<Vec<Numbers>>,
 }
 
 impl<'a> Texts<'a> {
     pub fn collect(variants: &'a [Program]) -> Self {
-        let mut wgsl = TargetTexts { prefix: "WGSL", extension: "wgsl", numbers: BTreeMap::new() };
-        let mut msl = TargetTexts { prefix: "MSL", extension: "metal", numbers: BTreeMap::new() };
-        let mut numbered = Vec::new();
+        let mut texts = Self {
+            wgsl: Pool::new("WGSL", "wgsl"),
+            msl: Pool::new("MSL", "metal"),
+            metallib: Pool::new("METALLIB", "metallib"),
+            spirv: Pool::new("SPIRV", "spv"),
+            spirv_modules: BTreeMap::new(),
+            variants: Vec::new(),
+        };
         for variant in variants {
             let mut modules = Vec::new();
             for code in &variant.code {
-                let wgsl_number = code.built_wgsl().map(|text| wgsl.number(&text.source));
-                let msl_number = code.built_msl().map(|text| msl.number(&text.source));
-                modules.push((wgsl_number, msl_number));
+                let library = code.built_msl().and_then(|msl| msl.library.as_deref());
+                let numbers = Numbers {
+                    wgsl: code.built_wgsl().map(|wgsl| texts.wgsl.number(wgsl.source.as_bytes())),
+                    msl: code.built_msl().map(|msl| texts.msl.number(msl.source.as_bytes())),
+                    metallib: library.map(|library| texts.metallib.number(library)),
+                    spirv: code.built_spirv().map(|spirv| texts.spirv.number(bytemuck::cast_slice(&spirv.words))),
+                };
+                texts.spirv_modules.extend(numbers.spirv.zip(code.built_spirv()));
+                modules.push(numbers);
             }
-            numbered.push(modules);
+            texts.variants.push(modules);
         }
-        Self { wgsl, msl, variants: numbered }
+        texts
     }
 
     pub fn has_wgsl(&self) -> bool {
@@ -67,15 +96,19 @@ impl<'a> Texts<'a> {
         !self.msl.numbers.is_empty()
     }
 
-    /// Each text, with the ending of its file's name.
-    pub fn files(&self) -> impl Iterator<Item = (String, &'a str)> {
-        let targets = [&self.wgsl, &self.msl].into_iter();
-        targets.flat_map(|texts| texts.numbers.iter().map(|(&text, &number)| (texts.ending(number), text)))
+    pub fn has_spirv(&self) -> bool {
+        !self.spirv.numbers.is_empty()
+    }
+
+    /// The contents of each file, with the ending of its name.
+    pub fn files(&self) -> impl Iterator<Item = (String, &'a [u8])> {
+        let pools = [&self.wgsl, &self.msl, &self.metallib, &self.spirv].into_iter();
+        pools.flat_map(|pool| pool.numbers.iter().map(|(&contents, &number)| (pool.ending(number), contents)))
     }
 
     /// The type of a stage of this module and class.
     pub fn stage_type(&self, module: usize, class: usize) -> String {
-        let (wgsl, msl) = self.variants[0][module];
+        let Numbers { wgsl, msl, .. } = self.variants[0][module];
         let code_type = |number: Option<usize>| if number.is_some() { "&'static str" } else { "host::NotBuilt" };
         if class != 0 {
             format!("host::Stage<{}, {}, {class}>", code_type(wgsl), code_type(msl))
@@ -88,30 +121,40 @@ impl<'a> Texts<'a> {
         }
     }
 
-    /// Expressions for the WGSL and the Metal code of a stage.
-    pub fn of_stage(&self, variant: usize, module: usize) -> (String, String) {
-        let (wgsl, msl) = self.variants[variant][module];
-        (self.wgsl.in_stage(wgsl), self.msl.in_stage(msl))
+    /// Expressions for the WGSL, the Metal code and the Metal library of a stage.
+    pub fn of_stage(&self, variant: usize, module: usize) -> [String; 3] {
+        let Numbers { wgsl, msl, metallib, .. } = self.variants[variant][module];
+        [self.wgsl.in_stage(wgsl), self.msl.in_stage(msl), self.metallib.optional("code::", metallib)]
     }
 
-    /// Adds the private module `code`: the texts, and `MODULES` with a row for each variant.
+    /// Adds the private module `code`: the files, and `MODULES` with a row for each variant.
     pub fn add_module(&self, stem: &str, reload: Option<&str>, draft: &mut Draft) {
-        let mut text = String::from("mod code {\n    use ::shaderx::host::Module;\n\n");
-        for texts in [&self.wgsl, &self.msl] {
-            for number in 0..texts.numbers.len() {
-                let (prefix, ending) = (texts.prefix, texts.ending(number));
-                put!(text, "    pub const {prefix}_{number}: &str = include_str!(\"{stem}{ending}\");");
+        let mut text = String::from("mod code {\n    use ::shaderx::host::{self, Module};\n\n");
+        for (pool, ty, include) in [
+            (&self.wgsl, "str", "include_str"),
+            (&self.msl, "str", "include_str"),
+            (&self.metallib, "[u8]", "include_bytes"),
+        ] {
+            for number in 0..pool.numbers.len() {
+                let (prefix, ending) = (pool.prefix, pool.ending(number));
+                put!(text, "    pub const {prefix}_{number}: &{ty} = {include}!(\"{stem}{ending}\");");
             }
+        }
+        for (&number, spirv) in &self.spirv_modules {
+            let value = vulkan::module(spirv, &format!("{stem}{}", self.spirv.ending(number)));
+            put!(text, "    pub const SPIRV_{number}: &host::vulkan::Module = &{value};");
         }
         put!(text, "    pub const MODULES: &[&[Module]] = &[");
         for modules in &self.variants {
             put!(text, "        &[");
-            for &(wgsl, msl) in modules {
+            for numbers in modules {
                 put!(
                     text,
-                    "            Module {{ wgsl: {}, msl: {} }},",
-                    self.wgsl.in_module(wgsl),
-                    self.msl.in_module(msl)
+                    "            Module {{ wgsl: {}, msl: {}, metallib: {}, spirv: {} }},",
+                    self.wgsl.optional("", numbers.wgsl),
+                    self.msl.optional("", numbers.msl),
+                    self.metallib.optional("", numbers.metallib),
+                    self.spirv.optional("", numbers.spirv),
                 );
             }
             put!(text, "        ],");

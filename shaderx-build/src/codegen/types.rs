@@ -126,7 +126,8 @@ impl<'a> Types<'a> {
             if let Some(vector) = vector.filter(|vector| vector.size == ty.size && takes_initial) {
                 (ty, initial) = (vector, initial.map(|array| array + ".into()"));
             }
-            fields.push(Field { name: names.snake(&member.name), doc, offset: member.offset, ty, initial });
+            let comment = self.scope.comments.on(owner, &member.name);
+            fields.push(Field { name: names.snake(&member.name), comment, doc, offset: member.offset, ty, initial });
         }
         Ok(fields)
     }

@@ -142,7 +142,7 @@ fn put_accessors(text: &mut String, input: &ProgramInput<'_>, texts: &Texts<'_>,
     }
     for (constant, entry) in exports.stages.iter().zip(&input.variants[0].interface.entry_points) {
         put_table(&constant.name, &constant.name, &constant.ty, &|variant, base| {
-            let (wgsl, msl) = texts.of_stage(variant, entry.module);
+            let [wgsl, msl, _] = texts.of_stage(variant, entry.module);
             format!("{base}.in_variant({variant}, {wgsl}, {msl})")
         });
     }

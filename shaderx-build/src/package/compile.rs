@@ -10,6 +10,7 @@ use shaderx::compiler::driver::{
 use shaderx::compiler::model::Program;
 
 use super::Package;
+use super::comments::CommentReader;
 use super::vertex_layout::{self, VertexLayout};
 use crate::cache::{Cache, Record};
 use crate::codegen::{self, ProgramInput, RustSettings};
@@ -17,10 +18,10 @@ use crate::names::{self, Declared};
 use crate::plan::{Plan, Planned};
 use crate::settings::Settings;
 use crate::variants::Variants;
-use crate::{files, metallib};
+use crate::{files, metallib, report};
 
-/// A program's record with its line for the cache, or its errors.
-pub type Compiled = Result<(Record, String), Vec<Diagnostic>>;
+/// A program's record with its line for the cache, or its errors with the files that it was read from.
+pub type Compiled = Result<(Record, String), (Vec<Diagnostic>, BTreeSet<Dependency>)>;
 
 type Translation = Result<Program, Vec<Diagnostic>>;
 
@@ -32,7 +33,8 @@ pub fn programs(
     spirv: SpirvSource<'_>,
     out_dir: &Path,
 ) -> Result<Vec<Compiled>, Vec<Diagnostic>> {
-    let tasks = programs.iter().map(|&(program, key)| Task::new(package, plan, program, key));
+    let comments = CommentReader::default();
+    let tasks = programs.iter().map(|&(program, key)| Task::new(package, plan, program, key, &comments));
     let tasks: Vec<Task<'_>> = tasks.collect::<Result<_, _>>().map_err(|error| vec![error])?;
 
     // Variants are spread over the cores as programs are, since one program may have them all.
@@ -45,15 +47,10 @@ pub fn programs(
             translations.iter_mut().zip(&loaded).zip(wanted).filter(|(_, is)| *is).map(|(it, _)| it).collect();
         add_libraries(apple, &mut chosen, out_dir);
     }
-    let mut variants = translations.into_iter().zip(parallel_map(loaded, Loaded::into_dependencies));
-
+    let mut variants = translations.into_iter().zip(loaded);
     let with_variants = |task| (task, variants.by_ref().take(Task::recipe_count(task)).unzip());
-    Ok(parallel_map(
-        tasks.iter().map(with_variants).collect(),
-        |(task, (translations, dependencies)): (_, (_, Vec<_>))| {
-            task.finish(translations, dependencies.into_iter().flatten().collect(), out_dir)
-        },
-    ))
+    let finish = |(task, (translations, loaded)): (&Task<'_>, _)| task.finish(translations, loaded, out_dir);
+    Ok(parallel_map(tasks.iter().map(with_variants).collect(), finish))
 }
 
 /// A translation that Apple's compiler refuses becomes its errors.
@@ -71,6 +68,7 @@ fn add_libraries(apple: &AppleCompiler, variants: &mut Vec<(&mut Translation, &L
 
 struct Task<'a> {
     places: &'a Places,
+    comments: &'a CommentReader,
     program: &'a Planned,
     key: Digest,
     settings: Settings,
@@ -84,7 +82,13 @@ struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    fn new(package: &'a Package, plan: &Plan, program: &'a Planned, key: Digest) -> Result<Self, Diagnostic> {
+    fn new(
+        package: &'a Package,
+        plan: &Plan,
+        program: &'a Planned,
+        key: Digest,
+        comments: &'a CommentReader,
+    ) -> Result<Self, Diagnostic> {
         let settings = plan.settings(program);
         let variants = Variants::new(&settings, &program.path)?;
         if variants.has_defines() && !program.files.iter().any(|file| file.shader.language.has_preprocessor()) {
@@ -103,14 +107,27 @@ impl<'a> Task<'a> {
             recipes.extend(layout.recipes.iter().cloned());
         }
         let rust = settings.rust()?;
-        Ok(Self { places: &package.places, program, key, settings, variants, base, recipes, vertex_layout, rust })
+        Ok(Self {
+            places: &package.places,
+            comments,
+            program,
+            key,
+            settings,
+            variants,
+            base,
+            recipes,
+            vertex_layout,
+            rust,
+        })
     }
 
     fn recipe_count(&self) -> usize {
         self.recipes.len()
     }
 
-    fn finish(&self, translations: Vec<Translation>, dependencies: BTreeSet<Dependency>, out_dir: &Path) -> Compiled {
+    fn finish(&self, translations: Vec<Translation>, loaded: Vec<Loaded<'_>>, out_dir: &Path) -> Compiled {
+        let warnings = report::once_each(loaded.iter().flat_map(Loaded::warnings));
+        let dependencies: BTreeSet<Dependency> = loaded.into_iter().flat_map(Loaded::into_dependencies).collect();
         let mut errors = self.variants.check_conditions(&dependencies);
         let (mut programs, mut seen) = (Vec::new(), HashSet::new());
         for (index, translation) in translations.into_iter().enumerate() {
@@ -123,13 +140,13 @@ impl<'a> Task<'a> {
             }
         }
         if !errors.is_empty() {
-            return Err(errors);
+            return Err((errors, dependencies));
         }
-        self.write(&programs, dependencies, out_dir).map_err(|mut error| {
+        self.write(&programs, &dependencies, warnings, out_dir).map_err(|mut error| {
             if let Some(location) = &mut error.location {
                 location.path = self.places.locate(&location.path);
             }
-            vec![error]
+            (vec![error], dependencies)
         })
     }
 
@@ -148,7 +165,8 @@ impl<'a> Task<'a> {
     fn write(
         &self,
         programs: &[Program],
-        dependencies: BTreeSet<Dependency>,
+        dependencies: &BTreeSet<Dependency>,
+        warnings: Vec<Diagnostic>,
         out_dir: &Path,
     ) -> Result<(Record, String), Diagnostic> {
         let selection = self.variants.selection();
@@ -168,14 +186,16 @@ impl<'a> Task<'a> {
             attributes: &attributes,
             vertex_sources: &self.vertex_layout.as_ref().map_or_else(Vec::new, |layout| layout.sources(owners)),
             rust: &self.rust,
+            comments: &self.comments.read(dependencies),
             reload: Some(&reload),
         };
         let mut written = codegen::write_program(out_dir, &input)?;
-        written.warnings = self.variants.warn_of_untested(&self.program.path, &dependencies, &self.settings);
+        written.warnings = warnings;
+        written.warnings.extend(self.variants.warn_of_untested(&self.program.path, dependencies, &self.settings));
         if let Some(declared) = &mut declared {
             declared.types = std::mem::take(&mut written.type_names);
         }
-        let record = Record { dependencies: dependencies.into_iter().collect(), written, declared };
+        let record = Record { dependencies: dependencies.iter().cloned().collect(), written, declared };
         Cache::line(self.key, &record).map(|line| (record, line))
     }
 }

@@ -1,5 +1,6 @@
 //! Builds one package: plans its programs, reuses what still holds, and compiles the rest.
 
+mod comments;
 mod compile;
 mod sources;
 mod vertex_layout;
@@ -13,10 +14,10 @@ use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{self, AppleCompiler, Compiler, Digest, Language, Places, stamp};
 
 use crate::cache::{Cache, Record};
-use crate::plan::{Plan, Planned, existing_folder};
+use crate::plan::{DEFAULT_FOLDER, Plan, Planned, existing_folder};
 use crate::prebuilt::Prebuilt;
 use crate::settings::{Manifest, Settings};
-use crate::{Report, codegen, files, names};
+use crate::{Report, codegen, files, names, report};
 
 /// What a build did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,8 +31,8 @@ pub struct Summary {
     pub watched: Vec<PathBuf>,
     /// The environment variables by which its outside compilers were searched for.
     pub variables: BTreeSet<&'static str>,
-    /// What is probably not as it was meant. Each may have several lines.
-    pub warnings: Vec<String>,
+    /// What is probably not as it was meant.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub struct Package {
@@ -86,26 +87,29 @@ impl Package {
         let work: Vec<(&Planned, Digest)> = stale.iter().map(|&index| (&plan.programs[index], keys[index])).collect();
         let results =
             compile::programs(&self, &plan, &work, &spirv, out_dir).map_err(|errors| self.report_settings(errors))?;
-        let mut errors = Vec::new();
+        let (mut errors, mut sources_of_errors) = (Vec::new(), Vec::new());
         for (&index, result) in stale.iter().zip(results) {
             match result {
                 Ok((record, line)) => {
                     cache.add(&line);
                     records[index] = Some(record);
                 }
-                Err(mut more) => errors.append(&mut more),
+                Err((more, sources)) => {
+                    errors.extend(more);
+                    sources_of_errors.extend(sources);
+                }
             }
         }
         errors.extend(cache.save().err());
+        let records: Vec<Record> = records.into_iter().flatten().collect();
+        let sources = records.iter().flat_map(|record| &record.dependencies).chain(&sources_of_errors);
+        let watched = watch::paths(&self, &plan, sources, compilers.into_values().filter_map(|compiler| compiler.path));
         if !errors.is_empty() {
-            return Err(Report::new(errors, &self.places.root));
+            return Err(Report::new(errors, &self.places.root).watching(watched));
         }
 
-        let records: Vec<Record> = records.into_iter().flatten().collect();
-        self.check_names(&plan, &records)?;
-        let watched =
-            watch::paths(&self, &plan, &records, compilers.into_values().filter_map(|compiler| compiler.path));
-        let warnings = self.publish(records, out_dir)?;
+        self.check_names(&plan, &records).map_err(|report| report.watching(watched.clone()))?;
+        let warnings = report::once_each(self.publish(records, out_dir)?);
         prebuilt.filter(|_| refresh).as_ref().map_or(Ok(()), Prebuilt::save)?;
         let compiled = work.iter().map(|(program, _)| program.path.clone()).collect();
         Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched, variables, warnings })
@@ -150,14 +154,17 @@ impl Package {
 
     /// Writes what `include_shader!` looks programs up in, and what hot reload finds their sources by.
     /// Returns the warnings.
-    fn publish(&self, records: Vec<Record>, out_dir: &Path) -> Result<Vec<String>, Diagnostic> {
+    fn publish(&self, records: Vec<Record>, out_dir: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
         files::write_if_changed(&out_dir.join("shaderx/places.json"), files::json(&self.places)?.as_bytes())?;
         codegen::write_index(out_dir, &records.into_iter().map(|record| record.written).collect::<Vec<_>>())
     }
 
     pub fn report_settings(&self, errors: Vec<Diagnostic>) -> Report {
         let placed = |error: Diagnostic| if error.location.is_some() { error } else { self.manifest.at_subject(error) };
-        Report::new(errors.into_iter().map(placed), &self.places.root)
+        // A setting may be wrong only because a shader is missing.
+        let folders = self.settings.folders.iter().map(String::as_str).chain([DEFAULT_FOLDER]);
+        let watched = folders.map(|folder| self.places.root.join(folder)).collect();
+        Report::new(errors.into_iter().map(placed), &self.places.root).watching(watched)
     }
 }
 

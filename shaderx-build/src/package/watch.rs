@@ -3,21 +3,22 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use shaderx::compiler::driver::Dependency;
+
 use super::Package;
-use crate::cache::Record;
 use crate::plan::Plan;
 
-pub fn paths(
+pub fn paths<'a>(
     package: &Package,
     plan: &Plan,
-    records: &[Record],
+    sources: impl Iterator<Item = &'a Dependency>,
     compilers: impl Iterator<Item = PathBuf>,
 ) -> Vec<PathBuf> {
     let root = &package.places.root;
     // Cargo looks at all that is in a folder, which notices new, renamed and deleted files.
     let folders: Vec<PathBuf> = plan.folders.iter().map(|folder| root.join(folder)).collect();
     let mut paths: BTreeSet<PathBuf> = compilers.chain([package.manifest.path().to_owned()]).collect();
-    for dependency in records.iter().flat_map(|record| &record.dependencies) {
+    for dependency in sources {
         // Watching what this very script writes would run it again each time.
         let generated = package.places.generated.iter().map(|generated| &generated.folder);
         if folders.iter().chain(generated).any(|folder| is_surely_in(&dependency.path, folder)) {

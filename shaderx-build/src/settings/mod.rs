@@ -165,7 +165,9 @@ impl Settings {
         options.resources = self.resources.clone();
         options.constants = self.constants.iter().map(number).collect::<Result<_, _>>()?;
         if options.targets.is_empty() {
-            return Err(Diagnostic::new("the setting `targets` is empty").help("list \"wgsl\", \"msl\" or both"));
+            return Err(
+                Diagnostic::new("the setting `targets` is empty").help("list any of \"wgsl\", \"msl\" and \"spirv\"")
+            );
         }
         Ok(options)
     }

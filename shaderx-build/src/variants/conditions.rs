@@ -37,7 +37,12 @@ impl Variants {
     }
 
     /// A warning for each define that neither the sources nor the other macros of the program mention.
-    pub fn warn_of_untested(&self, program: &str, files: &BTreeSet<Dependency>, settings: &Settings) -> Vec<String> {
+    pub fn warn_of_untested(
+        &self,
+        program: &str,
+        files: &BTreeSet<Dependency>,
+        settings: &Settings,
+    ) -> Vec<Diagnostic> {
         let mut untested: BTreeSet<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect();
         let sources = files.iter().map(|file| read_text(&file.path).unwrap_or_default());
         let mut texts =
@@ -50,12 +55,10 @@ impl Variants {
             }
         }
         let warning = |name| {
-            format!(
-                "no code of `{}` tests the variant define `{}`, so its variants are all alike\n  \
-                 help: check its spelling, or set it only for the shaders that use it",
-                program.escape_debug(),
-                str::escape_debug(name)
-            )
+            let (program, name) = (program.escape_debug(), str::escape_debug(name));
+            let message =
+                format!("no code of `{program}` tests the variant define `{name}`, so its variants are all alike");
+            Diagnostic::new(message).help("check its spelling, or set it only for the shaders that use it")
         };
         untested.into_iter().map(warning).collect()
     }

@@ -3,7 +3,7 @@
 mod axis;
 mod conditions;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shaderx::compiler::Diagnostic;
 
@@ -148,7 +148,24 @@ fn axes(settings: &Settings, program: &str) -> Result<Vec<(String, Axis)>, Diagn
         })?;
         axes.push((name, axis));
     }
+    check_value_macros(&axes, settings, program)?;
     Ok(axes)
+}
+
+/// The macro that stands for a named value must not be one that the settings define in another way.
+fn check_value_macros(axes: &[(String, Axis)], settings: &Settings, program: &str) -> Result<(), Diagnostic> {
+    let mut taken: BTreeSet<String> =
+        settings.defines.keys().chain(axes.iter().map(|(name, _)| name)).cloned().collect();
+    for (name, axis) in axes {
+        let Axis::Names(values) = axis else { continue };
+        if let Some(value) = values.iter().find(|value| !taken.insert(format!("{name}_{value}"))) {
+            return Err(Diagnostic::new(format!(
+                "`{name}` has the value `{value}`, whose macro `{name}_{value}` is already a define or a variant of `{program}`"
+            ))
+            .help("rename one of them"));
+        }
+    }
+    Ok(())
 }
 
 fn check_count(count: usize, limit: usize, program: &str) -> Result<(), Diagnostic> {

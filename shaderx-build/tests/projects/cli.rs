@@ -16,7 +16,7 @@ fn compile_keeps_paths_below_a_folder_and_goes_on_after_a_bad_shader() {
     let project = Project::new("app", "", &files);
     let ran = project.shaderx("compile --target wgsl --out-dir out in/ ./c.frag absent.vert Cargo.toml");
     assert_eq!(ran.code, Some(1));
-    assert_has(&ran.stderr, &["--> in/bad.comp:2", "--> absent.vert", "not a shader's\n --> Cargo.toml"]);
+    assert_has(&ran.stderr, &["--> in/bad.comp:2", "= in absent.vert", "not a shader's\n = in Cargo.toml"]);
     assert_eq!(outputs(&project), "a.wgsl.json a.wgsl.wgsl c.frag.json c.frag.wgsl sub/b.comp.json sub/b.comp.wgsl");
     assert_eq!(project.read("out/a.wgsl.wgsl"), WGSL);
     let reflection: serde_json::Value = serde_json::from_str(&project.read("out/c.frag.json")).unwrap();
@@ -29,7 +29,7 @@ fn each_shader_that_a_bad_include_breaks_is_named() {
     let shader = storing_value("#include \"bad.glsl\"");
     let project = Project::new("app", "", &[("a.comp", &shader), ("b.comp", &shader), ("bad.glsl", "nope nope;")]);
     let errors = project.shaderx("compile .").failure();
-    assert_has(&errors, &["--> bad.glsl:1", "--> a.comp: in this shader", "--> b.comp: in this shader"]);
+    assert_has(&errors, &["--> bad.glsl:1", "--> a.comp:2", "--> b.comp:2", "included from here"]);
     assert_eq!(errors.matches("error:").count(), 1);
 }
 

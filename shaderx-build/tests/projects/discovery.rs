@@ -35,8 +35,8 @@ fn every_bad_shader_is_reported_at_once_with_a_snippet() {
         ],
     );
     let errors = project.build_errors();
-    assert_has(&errors, &["--> shaders/a.frag:5\n", "5 | void main() { color = ", "--> shaders/b.wgsl:2:"]);
-    assert_has(&errors, &["the file is empty\n --> shaders/c.comp", "geometry shaders", "shaders/e.frag"]);
+    assert_has(&errors, &["--> shaders/a.frag:5:", "5 | void main() { color = ", "--> shaders/b.wgsl:2:"]);
+    assert_has(&errors, &["the file is empty\n = in shaders/c.comp", "geometry shaders", "shaders/e.frag"]);
 
     project.set("exclude = [\"shaders/a\", \"*.wgsl\", \"shaders/c.comp\", \"shaders/d\", \"shaders/e\"]");
     assert!(project.build().is_empty(), "the good shader is kept from the failed build");

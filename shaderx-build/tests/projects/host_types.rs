@@ -24,13 +24,13 @@ fn two_layouts_of_one_name_in_a_folder_are_shown_in_every_build() {
         let warnings = project.build_with(Builder::new()).unwrap().warnings;
         let a = "in `shaders/a`: { eye: vec3<f32> at 0, zoom: f32 at 12 }";
         assert_has(
-            &warnings[0],
+            &warnings[0].message,
             &["`Camera` has different layouts", a, "in `shaders/b`: { zoom: f32 at 0, eye: vec3<f32> at 16 }"],
         );
-        assert!(!warnings.concat().contains("unrelated"));
+        assert!(!format!("{warnings:?}").contains("unrelated"));
     }
     project.write("shaders/b.comp", files[0].1);
-    assert_eq!(project.build_with(Builder::new()).unwrap().warnings, [""; 0]);
+    assert_eq!(project.build_with(Builder::new()).unwrap().warnings, []);
 }
 
 #[test]
@@ -104,4 +104,24 @@ fn a_shared_vertex_layout_follows_its_owner_and_must_have_each_attribute() {
     assert_has(&project.build_errors(), &["depth.vert", "`shaders/mesh` has no attribute for `place: vec3<f32>`"]);
     project.set(&setting.replace("= \"shaders/mesh", "= \"shaders/mash"));
     assert_has(&project.build_errors(), &["Cargo.toml:10", "the nearest is `shaders/mesh`"]);
+}
+
+#[test]
+fn a_comment_on_a_member_documents_its_field_in_every_language() {
+    let glsl =
+        "#version 450\n#include \"camera.h\"\nlayout(binding = 0) buffer B { Camera camera; int n; };\nvoid main() {}";
+    let hlsl = "#include \"camera.h\"\nRWStructuredBuffer<Camera> all;\n[numthreads(1, 1, 1)] void main() { all[0].zoom = 1; }";
+    let wgsl = "struct Camera {\n    // Not below [0].\n    zoom: f32,\n}\n@group(0) @binding(0) var<uniform> camera: Camera;\n\
+        @compute @workgroup_size(1) fn main() {}";
+    let header = "struct Camera {\n    float zoom; // Not below [0].\n};\n";
+    let files =
+        [("shaders/camera.h", header), ("shaders/a.comp", glsl), ("shaders/b.hlsl", hlsl), ("shaders/c.wgsl", wgsl)];
+    let project = Project::new("app", "", &files);
+    project.build();
+    for program in ["a", "b", "c"] {
+        assert_has(
+            &project.code(program, ".rs")[0],
+            &["/// Not below \\[0\\].\n    ///\n    /// `zoom: f32`, at offset 0."],
+        );
+    }
 }

@@ -3,12 +3,14 @@
 
 mod cargo;
 mod cli;
+mod diagnostics;
 mod discovery;
 mod generated;
 mod hlsl;
 mod host_types;
 mod incremental;
 mod metallib;
+mod names;
 mod neighbours;
 mod opengl;
 mod project;
@@ -18,6 +20,7 @@ mod reload;
 mod robustness;
 mod settings;
 mod variants;
+mod vulkan;
 mod wesl;
 
 const VERTEX: &str = "#version 450

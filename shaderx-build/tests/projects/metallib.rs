@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use crate::project::{Project, Ran, run};
-use crate::{FRAGMENT, VERTEX, assert_has};
+use crate::{FRAGMENT, VERTEX, assert_has, storing, storing_value};
 
 /// Logs its arguments, and makes a "library" of the code. The C preprocessor refuses the number 7013 for it.
 const XCRUN: &str = r#"#!/bin/sh
@@ -72,4 +72,43 @@ fn errors_are_at_the_users_line_or_say_how_to_get_the_compiler() {
     assert_has(&without_toolchain, &["does not run for the SDK `macosx`", "-downloadComponent MetalToolchain"]);
     let without_xcrun = run(compile().env("SHADERX_XCRUN", "no-such-program")).failure();
     assert_has(&without_xcrun, &["cannot find `no-such-program`", "needs a Mac with Xcode"]);
+}
+
+/// No standard library for an Apple target is needed, since the build script is told the target by a variable.
+const APPLE_BUILD_SCRIPT: &str = r#"fn main() {
+    unsafe { std::env::set_var("TARGET", std::env::var("PRETEND").unwrap()) };
+    println!("cargo::rerun-if-env-changed=PRETEND");
+    shaderx_build::build();
+}"#;
+
+const APP: &str = r#"mod all { shaderx::include_shader!("shaders"); }
+fn main() {
+    let is_of_its_text = |stage: shaderx::host::Stage| stage.metallib.map(|it| it == format!("MTLB{}", stage.msl).as_bytes());
+    let variants = all::a::Variant::ALL.iter().map(|variant| is_of_its_text(variant.compute()));
+    let sized = all::sized::COMPUTE.specialized(&all::sized::Overrides::DEFAULT.constants());
+    println!("{:?}", variants.chain([all::b::COMPUTE, all::sized::COMPUTE, sized].map(is_of_its_text)).collect::<Vec<_>>());
+}"#;
+
+#[test]
+fn each_stage_embeds_its_library_and_only_changed_code_is_compiled_again() {
+    let settings =
+        "metallib = true\nshaders.\"shaders/a\".variants.VALUE = [7001, 7002]\nshaders.\"shaders/b\".metallib = false";
+    let sized = "layout(constant_id = 0) const uint LEN = 4;\nshared uint list[LEN];\n#define VALUE list[LEN - 1]";
+    let files = [
+        ("shaders/a.comp", &*storing_value("")),
+        ("shaders/b.comp", &storing(7003)),
+        ("shaders/sized.comp", &storing_value(sized)),
+        ("build.rs", APPLE_BUILD_SCRIPT),
+        ("src/main.rs", APP),
+    ];
+    let project = with_xcrun("embeds", settings, &files);
+    let run_for = |target| {
+        let (ran, log) = logged(&project, project.cargo_command("run"), &[("PRETEND", target)]);
+        (ran.success(), log.len())
+    };
+    let embedded = "[Some(true), Some(true), None, Some(true), None]\n".to_owned();
+    assert_eq!(run_for("aarch64-apple-ios"), (embedded.clone(), 3));
+    project.edit("Cargo.toml", "7002", "7004");
+    assert_eq!(run_for("aarch64-apple-ios"), (embedded, 1));
+    assert_eq!(run_for("x86_64-unknown-linux-gnu"), ("[None, None, None, None, None]\n".to_owned(), 0));
 }

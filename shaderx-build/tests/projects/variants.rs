@@ -96,6 +96,6 @@ fn a_define_that_no_code_tests_gets_a_warning_in_every_build() {
     let project = Project::new("app", "variants = { SHADOWS = [false, true], COUNT = [1, 2] }", &files);
     for _ in 0..2 {
         let [warning] = &project.build_with(Builder::new()).unwrap().warnings[..] else { panic!() };
-        assert_has(warning, &["no code of `shaders/a` tests the variant define `SHADOWS`"]);
+        assert_has(&warning.message, &["no code of `shaders/a` tests the variant define `SHADOWS`"]);
     }
 }

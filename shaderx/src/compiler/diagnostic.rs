@@ -4,15 +4,17 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 /// A place in a user's file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Location {
     /// The file, as it was named to the compiler.
     pub path: PathBuf,
     /// The line, from 1. SPIR-V without debug information has none.
     pub line: Option<u32>,
-    /// The character in that line, from 1. Only WGSL has one.
+    /// The character in that line, from 1, where the compiler knows it.
     pub column: Option<u32>,
 }
 
@@ -28,8 +30,8 @@ impl Location {
     }
 }
 
-/// One error in a shader.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// One error or warning about a shader.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// What is wrong. A refusal names the feature and the target.

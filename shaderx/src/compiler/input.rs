@@ -28,6 +28,8 @@ pub(crate) struct Facts {
     pub has_wgsl_guarantees: bool,
     /// It is SPIR-V that names no source language and no known compiler, so only Vulkan says what it means.
     pub has_no_language: bool,
+    /// It marks some index into an array of resources as differing between invocations.
+    pub has_non_uniform_indices: bool,
     pub registers: Registers,
     /// The descriptor sets that the source asks to have as Metal argument buffers.
     pub argument_buffers: Vec<u32>,

@@ -17,14 +17,18 @@ pub enum Target {
     Wgsl,
     /// The Metal Shading Language.
     Msl,
+    /// SPIR-V for Vulkan.
+    Spirv,
 }
 
 impl Target {
-    pub(crate) const ALL: &[Self] = &[Self::Wgsl, Self::Msl];
+    pub(crate) const ALL: &[Self] = &[Self::Wgsl, Self::Msl, Self::Spirv];
 
     /// All their names, for an error about what none of them can do.
     pub(crate) fn any() -> String {
-        Self::ALL.iter().map(Self::to_string).collect::<Vec<_>>().join(" or ")
+        let mut names: Vec<String> = Self::ALL.iter().map(Self::to_string).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{} or {last}", names.join(", "))
     }
 }
 
@@ -33,6 +37,7 @@ impl fmt::Display for Target {
         f.write_str(match self {
             Self::Wgsl => "WGSL",
             Self::Msl => "Metal",
+            Self::Spirv => "SPIR-V",
         })
     }
 }
@@ -62,7 +67,7 @@ pub struct Options {
     pub targets: BTreeSet<Target>,
     /// Whose rules and limits WGSL must keep.
     pub wgsl_dialect: WgslDialect,
-    /// Negates clip-space Y.
+    /// Negates clip-space Y in WGSL and Metal, whose Y points up where Vulkan's points down.
     pub flip_y: bool,
     /// Makes push constants WGSL immediates instead of a uniform buffer.
     pub immediates: bool,

@@ -23,7 +23,7 @@ pub(super) fn run(inputs: &[&Input], options: &Options, runner: &mut Runner<'_>)
     let mut codes = Vec::new();
     for (index, Unit { module, facts, .. }) in units.into_iter().enumerate() {
         let own_ports = ports.split_off(..module.entry_points.len()).unwrap_or_default();
-        let mut code = Code { wgsl: None, msl: None };
+        let mut code = Code { wgsl: None, msl: None, spirv: None };
         let copies = std::iter::repeat_n(module, options.targets.len());
         for (&target, module) in options.targets.iter().zip(copies) {
             let backend = targets::backend(target);

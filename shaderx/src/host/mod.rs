@@ -16,6 +16,7 @@ mod resource;
 pub mod shape;
 mod stage;
 mod vertex;
+pub mod vulkan;
 
 pub use self::binding::{Binding, BindingKind, BindsAs, Needs, PipelineLayout, Set};
 pub use self::constant::{Constant, Value};

@@ -2,15 +2,19 @@
 
 use core::fmt;
 
-use super::{EntryPoint, PipelineLayout, Stage, Stages, same_text};
+use super::{EntryPoint, PipelineLayout, Stage, Stages, same_text, vulkan};
 
 /// The code of one source file, for the targets that were built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Module {
     /// The WGSL.
     pub wgsl: Option<&'static str>,
     /// The Metal code.
     pub msl: Option<&'static str>,
+    /// What Apple's compiler made of that, under the setting `metallib`. Reloaded code has none.
+    pub metallib: Option<&'static [u8]>,
+    /// The SPIR-V.
+    pub spirv: Option<&'static vulkan::Module>,
 }
 
 /// The pipeline that an entry point was compiled for. It lets a [`Stage`] run outside its own [`Program`].
@@ -26,6 +30,7 @@ pub struct Origin {
     /// The indices of the entry points that the layout serves.
     pub entry_points: &'static [usize],
     pub layout: PipelineLayout,
+    pub vulkan: Option<&'static vulkan::Pipeline>,
 }
 
 impl fmt::Debug for Origin {
@@ -74,7 +79,7 @@ impl Program {
     pub const fn in_variant(self, variant: u32) -> Self {
         const fn moved(stage: Option<EntryPoint>, variant: u32) -> Option<EntryPoint> {
             match stage {
-                Some(stage) => Some(stage.in_variant(variant, (), ())),
+                Some(stage) => Some(EntryPoint { variant, ..stage }),
                 None => None,
             }
         }

@@ -72,6 +72,8 @@ pub struct Stage<W = &'static str, M = &'static str, const CLASS: usize = 0> {
     pub wgsl: W,
     /// The Metal code of its module.
     pub msl: M,
+    /// What Apple's compiler made of that code, under the setting `metallib`. Where it is `None`, compile `msl`.
+    pub metallib: Option<&'static [u8]>,
     /// Its name in the WGSL.
     pub wgsl_entry_point: &'static str,
     /// Its name in the Metal code.
@@ -112,7 +114,8 @@ impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
     #[doc(hidden)]
     #[must_use]
     pub const fn in_variant(self, variant: u32, wgsl: W, msl: M) -> Self {
-        Self { wgsl, msl, variant, ..self }
+        let metallib = self.origin.variants[variant as usize][self.module].metallib;
+        Self { wgsl, msl, metallib, variant, ..self }
     }
 
     /// The same entry point as a plain `Stage`, for code that takes any.
@@ -124,6 +127,7 @@ impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
         Stage {
             wgsl,
             msl,
+            metallib: self.metallib,
             wgsl_entry_point: self.wgsl_entry_point,
             msl_entry_point: self.msl_entry_point,
             msl_entry_point_for_points: self.msl_entry_point_for_points,
@@ -143,12 +147,18 @@ impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
 
     /// The entry point without its code.
     pub const fn entry_point(&self) -> EntryPoint {
-        self.recast((), ())
+        Stage { metallib: None, ..self.recast((), ()) }
     }
 
     /// The same stage with the workgroup size that these constants give it.
+    ///
+    /// It has no [`metallib`](Self::metallib) if one of them is a macro on Metal, since that is compiled in.
     #[must_use]
     pub fn specialized(mut self, constants: &[Constant]) -> Self {
+        if constants.iter().any(|it| it.msl_macro.is_some() && it.value.is_some() && it.modules.contains(&self.module))
+        {
+            self.metallib = None;
+        }
         for (size, id) in self.workgroup_size.iter_mut().zip(self.workgroup_size_overrides) {
             if let Some(value) = constants.iter().find(|constant| Some(constant.id) == id).and_then(|c| c.value) {
                 *size = value.to_f64() as u32;

@@ -2,9 +2,11 @@
 //!
 //! The layout is the compiled-in one, which the programs that share a set have all added to.
 
+use std::ffi::CStr;
+
 use crate::compiler::Diagnostic;
 use crate::compiler::model::{self, Resource, ResourceKind, Role, WgslLimits};
-use crate::host::{Binding, BindingKind, Program, SampleType, SamplerKind, Set};
+use crate::host::{Binding, BindingKind, Program, SampleType, SamplerKind, Set, Stages};
 
 /// What every WebGPU device has.
 const DEFAULT_LIMITS: WgslLimits = WgslLimits { workgroup_storage: 16384, inter_stage_variables: 16 };
@@ -24,6 +26,9 @@ pub(super) fn check(running: &Program, edited: &model::Program) -> Result<(), Di
         }
         if code.built_msl().is_some() {
             check_metal_slots(running, &edited.interface)?;
+        }
+        if let Some(spirv) = code.built_spirv() {
+            check_vulkan(running, edited, entry, spirv)?;
         }
     }
     Ok(())
@@ -92,6 +97,47 @@ fn check_metal_slots(running: &Program, edited: &model::Interface) -> Result<(),
         let message =
             "the shader now asks for the length of a buffer, and Metal has no slot left for the table of sizes";
         return Err(Diagnostic::new(message).help("undo the change, or use the setting `argument-buffers`"));
+    }
+    Ok(())
+}
+
+/// A layout shows a descriptor to the stages that declared it, and the device has what the built code needed.
+fn check_vulkan(
+    running: &Program,
+    edited: &model::Program,
+    entry: &model::EntryPoint,
+    spirv: &model::Spirv,
+) -> Result<(), Diagnostic> {
+    let built = running.origin.variants[running.variant as usize].iter().filter_map(|module| module.spirv);
+    let has = |name: &&&str| {
+        let is_it = |extension: &&CStr| extension.to_bytes() == name.as_bytes();
+        built.clone().any(|module| module.features.contains(name) || module.extensions.iter().any(is_it))
+    };
+    if let Some(name) = spirv.features.iter().chain(&spirv.extensions).find(|name| !has(name)) {
+        return Err(held_back(format!("the shader now needs Vulkan's `{name}`, which the app did not ask for")));
+    }
+    if built.clone().all(|module| module.vulkan_version < spirv.vulkan_version) {
+        return Err(held_back("the shader now needs a later version of Vulkan than the app asks for".to_owned()));
+    }
+
+    let Some(pipeline) = running.origin.vulkan else { return Ok(()) };
+    let stage = Stages::from(entry.stage).vulkan();
+    for (index, resource) in edited.interface.resources.iter().enumerate() {
+        let is_shown = match spirv.descriptors.iter().find(|descriptor| descriptor.resource == index) {
+            Some(descriptor) => pipeline.descriptors.iter().any(|it| {
+                (it.set, it.binding, it.kind) == (resource.set, resource.binding, descriptor.kind)
+                    && it.stages & stage != 0
+            }),
+            None => {
+                resource.role != Role::PushConstants || pipeline.push_constants.iter().any(|it| it.stages & stage != 0)
+            }
+        };
+        if !is_shown && resource.active_in.iter().any(|&user| edited.interface.entry_points[user] == *entry) {
+            let (entry, resource) = (&entry.name, &resource.name);
+            return Err(held_back(format!(
+                "`{entry}` now uses `{resource}`, which the app's pipeline layout does not show it"
+            )));
+        }
     }
     Ok(())
 }

@@ -53,9 +53,11 @@ mod unused {
 mod tests {
     mod bindings;
     mod buffers;
+    mod dialect;
     mod linking;
     mod metal;
     mod native;
+    mod passthrough;
     mod programs;
     mod support;
 }

@@ -50,7 +50,9 @@ fn specialized(library: &ProtocolObject<dyn MTLLibrary>, name: &NSString) -> Res
     let declared = library.newFunctionWithName(name).ok_or("a listed function is missing")?;
     for constant in declared.functionConstantsDictionary().objects().filter(|constant| constant.required()) {
         // SAFETY: no scalar is wider than this value.
-        unsafe { values.setConstantValue_type_atIndex(NonNull::from(&1_u64).cast(), constant.r#type(), constant.index()) };
+        unsafe {
+            values.setConstantValue_type_atIndex(NonNull::from(&1_u64).cast(), constant.r#type(), constant.index())
+        };
     }
     Ok(library.newFunctionWithName_constantValues_error(name, &values)?)
 }

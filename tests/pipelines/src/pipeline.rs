@@ -77,7 +77,7 @@ fn with_vertex_stage(program: &Program, fragment: EntryPoint, file: &str) -> Res
     let partner = Shader::compile_texts(&[("partner.vert".to_owned(), text)], Flavor::PLAIN).remove(0)?.module()?;
     let linked = shader::guard(|| compiler::translate(&[own, partner], &Options::default()))?;
     let partner = linked.interface.entry_points.last().ok_or("there is no entry point")?;
-    let module = |code| Ok(Module { wgsl: Some(shader::wgsl(code)?.source.clone().leak()), msl: None });
+    let module = |code| Ok(Module { wgsl: Some(shader::wgsl(code)?.source.clone().leak()), ..Module::default() });
     let modules = linked.code.iter().map(module).collect::<Result<Vec<_>, String>>()?.leak();
     let wgsl_entry_point = partner.wgsl_name.clone().leak();
     let vertex = EntryPoint { kind: Stages::VERTEX, module: partner.module, wgsl_entry_point, ..fragment };

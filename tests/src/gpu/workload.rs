@@ -35,6 +35,8 @@ pub enum Content {
 /// One stage of the pipeline.
 pub(super) struct Shader<'a> {
     pub entry: &'a EntryPoint,
+    /// The entry point's number.
+    index: usize,
     pub spirv: &'a [u32],
     /// What the SPIR-V declares, each with the index of its resource in the reflection.
     pub declarations: Vec<(Declaration, usize)>,
@@ -87,6 +89,13 @@ impl<'a> Workload<'a> {
             Some((declaration, _)) => Err(format!("the runners cannot make a resource like `{}`", declaration.name)),
             None => Ok(workload),
         }
+    }
+
+    /// The same inputs for other SPIR-V of the same program.
+    pub fn with_spirv<'b>(&'b self, spirv: &[&'b [u32]]) -> Result<Workload<'b>, String> {
+        let shaders = self.shaders.iter().map(|shader| Shader::new(self.interface, shader.index, spirv));
+        let (contents, constants) = (self.contents.clone(), self.constants.clone());
+        Ok(Workload { shaders: shaders.collect::<Result<_, _>>()?, contents, constants, ..*self })
     }
 
     /// Replaces the contents of the buffer at a binding of set 0, if there is one.
@@ -217,7 +226,7 @@ impl<'a> Shader<'a> {
             declaration.resource_in(interface, entry_index).map(|index| (declaration, index))
         };
         let declarations = declarations::read(spirv).into_iter().map(resolve).collect::<Result<_, _>>()?;
-        Ok(Self { entry, spirv, declarations })
+        Ok(Self { entry, index: entry_index, spirv, declarations })
     }
 
     /// Its translation, or shaderx's refusal.

@@ -48,7 +48,7 @@ pub struct Dispatch<'a> {
 pub type Bound = ((u32, u32), Vec<u8>);
 
 /// The vertices or fragments of a run.
-const STAGE_INVOCATIONS: [u32; 3] = [64, 1, 1];
+pub const STAGE_INVOCATIONS: [u32; 3] = [64, 1, 1];
 
 /// The elements that an unsized array of textures or samplers gets.
 pub const UNSIZED_LEN: u32 = 16;

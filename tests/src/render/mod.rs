@@ -11,8 +11,9 @@ use shaderx::layout::Scalar;
 
 pub use self::metal::compare_metal;
 pub use self::partner::{add_partners, vertex_partner};
-use crate::gpu::{Platform, Workload};
+use crate::gpu::{Platform, Readback, Workload};
 use crate::shader::Shader;
+use crate::vulkan_target;
 
 /// How much an agreement proves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +61,23 @@ pub fn compare(shaders: &[Shader], program: &Program) -> Result<Agreement, Strin
 /// Compares every pipeline that the program's entry points make, with the specialization constants
 /// at their defaults and again at other values.
 pub fn compare_with(setup: Setup, shaders: &[Shader], program: &Program) -> Result<Agreement, String> {
-    let interface = &program.interface;
+    compare_runs(setup, shaders, &program.interface, |workload| setup.platform.run_wgsl(workload, program))
+}
+
+/// Likewise for the target `spirv`, on the platform's driver.
+pub fn compare_spirv(setup: Setup, shaders: &[Shader], program: &Program) -> Result<Agreement, String> {
+    let modules: Vec<&[u32]> = vulkan_target::modules(program)?.into_iter().map(|it| &it.words[..]).collect();
+    compare_runs(setup, shaders, &program.interface, |workload| {
+        setup.platform.run_spirv(&workload.with_spirv(&modules)?)
+    })
+}
+
+fn compare_runs(
+    setup: Setup,
+    shaders: &[Shader],
+    interface: &Interface,
+    run_translation: impl Fn(&Workload) -> Result<Readback, String>,
+) -> Result<Agreement, String> {
     let spirv: Vec<_> = shaders.iter().map(|shader| &shader.spirv[..]).collect();
     let mut settings = vec![BTreeMap::new(), other_constants(interface)];
     settings.dedup();
@@ -75,7 +92,7 @@ pub fn compare_with(setup: Setup, shaders: &[Shader], program: &Program) -> Resu
         for constants in &settings {
             workload.constants.clone_from(constants);
             // WebGPU goes first, since it reports a missing feature where Vulkan would crash.
-            let actual = setup.platform.run_wgsl(&workload, program)?;
+            let actual = run_translation(&workload)?;
             let expected = setup.reference.run_spirv(&workload)?;
             let outcome = workload.compare(&expected, &actual);
             outcome

@@ -100,7 +100,7 @@ impl Case {
 
 fn translate(module: &Module) -> Result<Program, Failure> {
     spirv::validate_passes(module, &Options::default()).map_err(Failure::Fault)?;
-    shader::guard(|| compiler::translate(std::slice::from_ref(module), &Options::default()))
+    shader::guard(|| compiler::translate(std::slice::from_ref(module), &shader::all_targets()))
 }
 
 #[test]
@@ -147,6 +147,12 @@ fn each_case_computes_what_the_language_defines() {
         };
         for ((case, _), output) in runs.iter().zip(outputs) {
             case.check(target, output, &mut failures);
+        }
+        // What Metal takes, Vulkan does.
+        if target == Target::Msl {
+            for ((case, _), output) in runs.iter().zip(parallel_map(&kernels, |kernel| kernel.run_target_spirv())) {
+                case.check(Target::Spirv, output, &mut failures);
+            }
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

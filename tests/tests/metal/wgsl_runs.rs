@@ -71,7 +71,7 @@ fn cases_keep_the_promises_of_wgsl() {
     let mut translations = Vec::new();
     for path in cases("wgsl") {
         let text = fs::read_to_string(&path).unwrap();
-        for options in [Options::default(), shader::options(|it| it.argument_buffers = [0].into())] {
+        for options in [shader::all_targets(), shader::options(|it| it.argument_buffers = [0].into())] {
             let (program, spirv) = translate(&text, &path, &options);
             spirv::validate(&spirv).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
             let code = shader::wgsl(&program.code[0]).unwrap();
@@ -94,6 +94,9 @@ fn cases_keep_the_promises_of_wgsl() {
     let on_metal = Kernel::run_msl(&jobs.iter().map(|(.., kernel)| kernel).collect::<Vec<_>>());
     for ((path, run, kernel), output) in jobs.iter().zip(on_metal) {
         failures.extend(compare(format!("{path} on Metal"), output, &run.expected));
+        if kernel.program.code[0].spirv.is_some() {
+            failures.extend(compare(format!("{path} on Vulkan"), kernel.run_target_spirv(), &run.expected));
+        }
         if run.on_wgpu && kernel.program.interface.argument_buffers.is_empty() {
             failures.extend(compare(format!("{path} on wgpu"), kernel.run_wgsl(), &run.expected));
             // Chromium has no 16-bit floats on SwiftShader.

@@ -75,7 +75,7 @@ pub fn variants(paths: &[PathBuf]) -> Vec<Variant> {
 fn translate_checking_passes(module: Module) -> Result<Program, Failure> {
     let options = Options::default();
     shader::guard(|| Ok(spirv::validate_passes(&module, &options)))?.map_err(Failure::Fault)?;
-    shader::guard(|| compiler::translate(&[module], &options))
+    shader::guard(|| compiler::translate(&[module], &shader::all_targets()))
 }
 
 /// The failures of one test. Each case and subject shows one in full, and only names the rest.

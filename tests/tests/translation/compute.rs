@@ -120,6 +120,20 @@ fn compute_cases() {
         let outputs = parallel_map(&runs, |(.., kernel)| kernel.run_wgsl_on(platform));
         check(&format!("running the WGSL on {platform}"), false, &runs, outputs);
     }
+    let mut seen = BTreeSet::new();
+    let mut on_vulkan: Vec<_> = runs.iter().collect();
+    on_vulkan.retain(|(variant, case, kernel)| {
+        let words = shader::spirv(&kernel.program.code[0]).ok().map(|spirv| &spirv.words);
+        let is_run = !case.refused.contains(&Target::Spirv)
+            && exceptions::has_own_reference(Platform::Native, &variant.shader.path);
+        is_run && seen.insert((&variant.shader.path, words))
+    });
+    check(
+        "running the target SPIR-V",
+        true,
+        &on_vulkan,
+        parallel_map(&on_vulkan, |(.., kernel)| kernel.run_target_spirv()),
+    );
     let msl = distinct(&runs, Target::Msl);
     let kernels: Vec<_> = msl.iter().map(|(.., kernel)| kernel).collect();
     check("running the Metal code", false, &msl, Kernel::run_msl(&kernels));

@@ -17,3 +17,4 @@ mod passes;
 mod promises;
 mod random;
 mod sources;
+mod vulkan;

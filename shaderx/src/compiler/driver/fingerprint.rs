@@ -60,7 +60,8 @@ fn resource_digest(resource: &Resource, has_metal: bool) -> Digest {
     let slot = resource.msl.filter(|_| has_metal);
     // A Metal host makes the members of an argument buffer resident for the stages that declare them.
     let stages = matches!(slot, Some(MslSlot::Argument(_))).then(|| numbers(&resource.declared_in));
-    let place = (resource.set, resource.binding, &resource.wgsl_bindings, resource.wgsl_type, slot);
+    let place =
+        (resource.set, resource.binding, &resource.wgsl_bindings, resource.wgsl_type, resource.wgsl_capacity, slot);
     Digest::of(&(place, format!("{:?}", resource.role), declared_kind(&resource.kind), resource.count, stages))
 }
 

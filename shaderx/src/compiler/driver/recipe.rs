@@ -71,6 +71,7 @@ fn for_target(job: &Job, target: Option<&Target>) -> Job {
     job.defines.extend(target.map(|target| match target {
         Target::Wgsl => (format!("{TARGET_MACROS}WGSL"), "1".to_owned()),
         Target::Msl => (format!("{TARGET_MACROS}MSL"), "1".to_owned()),
+        Target::Spirv => (format!("{TARGET_MACROS}SPIRV"), "1".to_owned()),
     }));
     job
 }
@@ -99,12 +100,38 @@ impl Loaded<'_> {
         self.files.iter().flatten().flat_map(|outcome| &outcome.dependencies).cloned().collect()
     }
 
+    /// What the compilers have warned of.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.files.iter().flatten().flat_map(|outcome| &outcome.warnings).map(|it| self.with_includes(it.clone()))
+    }
+
+    /// Adds the lines that lead from a shader to the included file that a diagnostic is in.
+    #[must_use]
+    pub fn with_includes(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let Some(location) = &diagnostic.location else { return diagnostic };
+        let mut file = &location.path;
+        let mut all = self.files.iter().flatten().map(|outcome| &outcome.includes);
+        let includes = all.find(|includes| includes.iter().any(|(path, _)| path == file));
+        // A file is listed after the one that includes it.
+        for (path, place) in includes.into_iter().flatten().rev() {
+            if path == file {
+                diagnostic.related.push((place.clone(), "included from here".to_owned()));
+                file = &place.path;
+            }
+        }
+        diagnostic
+    }
+
     /// Links and translates the program.
     ///
     /// # Errors
     /// If a file does not compile, or the files or the targets do not agree. What one target
     /// refuses is in [`Program::code`] instead; see [`Code::refusals`].
     pub fn translate(&self) -> Result<Program, Vec<Diagnostic>> {
+        self.translate_each_target().map_err(|errors| errors.into_iter().map(|it| self.with_includes(it)).collect())
+    }
+
+    fn translate_each_target(&self) -> Result<Program, Vec<Diagnostic>> {
         let options = self.options;
         if self.files.iter().all(|outcomes| outcomes.len() == 1) {
             return translate(&self.modules(0)?, options);
@@ -126,7 +153,8 @@ impl Loaded<'_> {
     /// Also if a target refuses.
     pub fn translate_for_all_targets(&self) -> Result<Program, Vec<Diagnostic>> {
         let program = self.translate()?;
-        let refusals: Vec<Diagnostic> = program.code.iter().flat_map(Code::refusals).cloned().collect();
+        let refusals: Vec<Diagnostic> =
+            program.code.iter().flat_map(Code::refusals).map(|it| self.with_includes(it.clone())).collect();
         if refusals.is_empty() { Ok(program) } else { Err(refusals) }
     }
 
@@ -157,12 +185,12 @@ impl Loaded<'_> {
     }
 }
 
-/// One program with the code of both targets. What either target uses counts as used.
+/// One program with the code of all targets. What any of them uses counts as used.
 fn merge_targets(mut program: Program, other: Program) -> Result<Program, Diagnostic> {
     let [ours, theirs] = [&program, &other].map(|it| Fingerprint::of(&it.interface, Target::ALL));
     if let Some(part) = ours.first_difference(&theirs) {
-        return Err(Diagnostic::new(format!("{part} is not the same for WGSL and for Metal")).help(format!(
-            "one set of Rust types serves both targets, so keep declarations out of `#ifdef {TARGET_MACROS}...`"
+        return Err(Diagnostic::new(format!("{part} is not the same for every target")).help(format!(
+            "one set of Rust types serves all targets, so keep declarations out of `#ifdef {TARGET_MACROS}...`"
         )));
     }
     program.interface.add_uses(&other.interface);
@@ -170,6 +198,7 @@ fn merge_targets(mut program: Program, other: Program) -> Result<Program, Diagno
     for (code, other) in program.code.iter_mut().zip(other.code) {
         code.wgsl = code.wgsl.take().or(other.wgsl);
         code.msl = code.msl.take().or(other.msl);
+        code.spirv = code.spirv.take().or(other.spirv);
     }
     Ok(program)
 }

@@ -5,6 +5,7 @@ mod entry_point;
 mod msl;
 mod queries;
 mod resource;
+mod spirv;
 mod types;
 mod wgpu_features;
 
@@ -14,6 +15,7 @@ pub use self::array_constant::ArrayConstant;
 pub use self::entry_point::*;
 pub use self::msl::*;
 pub use self::resource::*;
+pub use self::spirv::{Descriptor, Spirv};
 pub use self::types::*;
 pub use self::wgpu_features::WgpuFeature;
 use super::Diagnostic;
@@ -65,13 +67,16 @@ pub struct Code {
     pub wgsl: Option<Result<Wgsl, Diagnostic>>,
     /// The Metal code, or why there is none.
     pub msl: Option<Result<Msl, Diagnostic>>,
+    /// The SPIR-V, or why there is none.
+    pub spirv: Option<Result<Spirv, Diagnostic>>,
 }
 
 impl Code {
     /// Why the code of a target that was asked for is missing.
     pub fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
         let wgsl = self.wgsl.iter().filter_map(|result| result.as_ref().err());
-        wgsl.chain(self.msl.iter().filter_map(|result| result.as_ref().err()))
+        let msl = self.msl.iter().filter_map(|result| result.as_ref().err());
+        wgsl.chain(msl).chain(self.spirv.iter().filter_map(|result| result.as_ref().err()))
     }
 
     /// The WGSL, if it was asked for and not refused.
@@ -82,6 +87,11 @@ impl Code {
     /// The Metal code, if it was asked for and not refused.
     pub fn built_msl(&self) -> Option<&Msl> {
         self.msl.as_ref()?.as_ref().ok()
+    }
+
+    /// The SPIR-V, if it was asked for and not refused.
+    pub fn built_spirv(&self) -> Option<&Spirv> {
+        self.spirv.as_ref()?.as_ref().ok()
     }
 }
 

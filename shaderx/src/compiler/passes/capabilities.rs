@@ -127,15 +127,18 @@ pub(crate) struct BuiltInUse {
     pub built_in: BuiltIn,
 }
 
-/// The type that the targets give a built-in, if any has it. A clip distance is an array of this.
+/// The type that the targets give a built-in, if any has it. A clip or cull distance is an array of this.
 pub(crate) fn built_in_type(built_in: BuiltIn) -> Option<(Scalar, u32)> {
     use BuiltIn::*;
     Some(match built_in {
         Position | FragCoord => (Scalar::F32, 4),
         BaryCoordKHR | BaryCoordNoPerspKHR => (Scalar::F32, 3),
         PointCoord | SamplePosition => (Scalar::F32, 2),
-        PointSize | ClipDistance | FragDepth => (Scalar::F32, 1),
-        FrontFacing => (Scalar::Bool, 1),
+        PointSize | ClipDistance | CullDistance | FragDepth => (Scalar::F32, 1),
+        FrontFacing | FullyCoveredEXT => (Scalar::Bool, 1),
+        FragSizeEXT => (Scalar::U32, 2),
+        SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => (Scalar::U32, 4),
+        DrawIndex | DeviceIndex | ShadingRateKHR | PrimitiveShadingRateKHR | FragInvocationCountEXT => (Scalar::U32, 1),
         GlobalInvocationId | LocalInvocationId | WorkgroupId | NumWorkgroups => (Scalar::U32, 3),
         VertexIndex | InstanceIndex | BaseVertex | BaseInstance | ViewIndex | Layer | ViewportIndex => (Scalar::U32, 1),
         SampleId | SampleMask | PrimitiveId | FragStencilRefEXT | LocalInvocationIndex => (Scalar::U32, 1),

@@ -95,6 +95,10 @@ pub struct Outcome<T> {
     pub dependencies: Vec<Dependency>,
     /// Whether one of those files mentions a `SHADERX_TARGET_*` macro.
     pub asks_for_target: bool,
+    /// What compiles, but is probably not as it was meant.
+    pub warnings: Vec<Diagnostic>,
+    /// Each included file, with the line that first names it.
+    pub includes: Vec<(PathBuf, Location)>,
 }
 
 impl Job {
@@ -136,13 +140,28 @@ impl Job {
 }
 
 impl<T> Outcome<T> {
+    /// An outcome that depends on no file yet.
+    pub fn new(module: Result<T, Vec<Diagnostic>>) -> Self {
+        Self { module, dependencies: Vec::new(), asks_for_target: false, warnings: Vec::new(), includes: Vec::new() }
+    }
+
     pub(crate) fn failed(error: Diagnostic) -> Self {
-        Self { module: Err(vec![error]), dependencies: Vec::new(), asks_for_target: false }
+        Self::new(Err(vec![error]))
     }
 
     pub(crate) fn and_then<U>(self, step: impl FnOnce(T) -> Result<U, Vec<Diagnostic>>) -> Outcome<U> {
-        let Self { module, dependencies, asks_for_target } = self;
-        Outcome { module: module.and_then(step), dependencies, asks_for_target }
+        self.and_read(|module| Outcome::new(step(module)))
+    }
+
+    /// Goes on with a step that reads further files.
+    pub(crate) fn and_read<U>(mut self, step: impl FnOnce(T) -> Outcome<U>) -> Outcome<U> {
+        let mut next = self.module.map_or_else(|errors| Outcome::new(Err(errors)), step);
+        self.dependencies.append(&mut next.dependencies);
+        self.warnings.append(&mut next.warnings);
+        self.includes.append(&mut next.includes);
+        let Self { dependencies, warnings, includes, .. } = self;
+        let asks_for_target = self.asks_for_target || next.asks_for_target;
+        Outcome { module: next.module, dependencies, asks_for_target, warnings, includes }
     }
 }
 
@@ -173,5 +192,5 @@ fn outcome_of_reading<T: AsRef<[u8]>>(path: &Path, contents: io::Result<T>) -> O
         Err(error) => Err(format!("cannot read the file: {error}")),
     };
     let module = module.map_err(|message| vec![Diagnostic::new(message).at(Location::in_file(path))]);
-    Outcome { module, dependencies: vec![dependency], asks_for_target: false }
+    Outcome { dependencies: vec![dependency], ..Outcome::new(module) }
 }

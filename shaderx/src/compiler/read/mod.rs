@@ -3,6 +3,7 @@
 //! Only here is source text looked at, or an outside compiler known by its habits.
 
 mod binary;
+mod columns;
 pub(crate) mod comments;
 mod comparison_samplers;
 mod file_name;

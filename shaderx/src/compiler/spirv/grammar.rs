@@ -3,10 +3,20 @@
 use std::sync::OnceLock;
 
 use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, LogicalOperand};
-use rspirv::spirv::Op;
+use rspirv::spirv::{Capability, Op};
 
-/// The grammar of an opcode. rspirv's own look-up is a linear search.
+/// The grammar of an opcode.
 pub(crate) fn grammar(op: Op) -> &'static [LogicalOperand] {
+    look_up(op).map_or(&[], |instruction| instruction.operands)
+}
+
+/// The capabilities of which an opcode needs one.
+pub(crate) fn capabilities_for(op: Op) -> &'static [Capability] {
+    look_up(op).map_or(&[], |instruction| instruction.capabilities)
+}
+
+/// rspirv's own look-up is a linear search.
+fn look_up(op: Op) -> Option<&'static Instruction<'static>> {
     static TABLE: OnceLock<Vec<Option<&'static Instruction<'static>>>> = OnceLock::new();
     let table = TABLE.get_or_init(|| {
         let mut table = Vec::new();
@@ -17,5 +27,5 @@ pub(crate) fn grammar(op: Op) -> &'static [LogicalOperand] {
         }
         table
     });
-    table.get(op as usize).copied().flatten().map_or(&[], |instruction| instruction.operands)
+    table.get(op as usize).copied().flatten()
 }

@@ -4,5 +4,5 @@ mod encode;
 mod grammar;
 pub(crate) mod words;
 
-pub(crate) use self::encode::encode;
-pub(crate) use self::grammar::grammar;
+pub(crate) use self::encode::{Header, encode, encode_with, size_is_built_in};
+pub(crate) use self::grammar::{capabilities_for, grammar};

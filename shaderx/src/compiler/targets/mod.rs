@@ -1,7 +1,8 @@
-//! The targets. Each folder has what its target can do, its list of passes, its bindings and its printer.
+//! The targets. Each folder has what its target can do, its list of passes, and its bindings and its printer if it needs them.
 
 mod backend;
 mod msl;
+mod spirv;
 mod wgsl;
 
 use self::backend::Backend;
@@ -11,6 +12,7 @@ pub(crate) fn backend(target: Target) -> &'static Backend {
     match target {
         Target::Wgsl => &wgsl::BACKEND,
         Target::Msl => &msl::BACKEND,
+        Target::Spirv => &spirv::BACKEND,
     }
 }
 

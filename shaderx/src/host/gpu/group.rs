@@ -108,6 +108,25 @@ impl<const N: usize> Bind for &[&wgpu::Sampler; N] {
     }
 }
 
+// A slice is a `binding_array` whose length the host decides.
+impl Bind for &[wgpu::BufferBinding<'_>] {
+    fn append_to<'a>(&'a self, entries: &mut Entries<'a>) {
+        entries.push(BindingResource::BufferArray(self));
+    }
+}
+
+impl Bind for &[&wgpu::TextureView] {
+    fn append_to<'a>(&'a self, entries: &mut Entries<'a>) {
+        entries.push(BindingResource::TextureViewArray(self));
+    }
+}
+
+impl Bind for &[&wgpu::Sampler] {
+    fn append_to<'a>(&'a self, entries: &mut Entries<'a>) {
+        entries.push(BindingResource::SamplerArray(self));
+    }
+}
+
 impl<T: Bind, const N: usize> Bind for [T; N] {
     fn append_to<'a>(&'a self, entries: &mut Entries<'a>) {
         for element in self {

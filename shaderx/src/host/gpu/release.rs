@@ -1,5 +1,7 @@
 //! All that differs between the supported releases of wgpu.
 
+use std::borrow::Cow;
+
 #[cfg(wgpu = "29")]
 pub use wgpu_29 as wgpu;
 #[cfg(wgpu = "30")]
@@ -26,6 +28,16 @@ pub(super) fn mapped<View>(view: View) -> Option<View> {
 #[cfg(not(wgpu = "29"))]
 pub(super) fn mapped<View>(view: Result<View, wgpu::MapRangeError>) -> Option<View> {
     view.ok()
+}
+
+/// The WGSL as this release takes it.
+pub(super) fn loadable(mut wgsl: &str) -> Cow<'_, str> {
+    // Browsers demand this directive, and native wgpu refuses it.
+    if cfg!(not(target_family = "wasm")) {
+        wgsl = wgsl.strip_prefix("enable subgroups;").unwrap_or(wgsl);
+    }
+    // It has binding arrays without one.
+    if cfg!(wgpu = "29") { wgsl.replace("enable wgpu_binding_array;", "").into() } else { wgsl.into() }
 }
 
 /// Raises the limits that not every release has.

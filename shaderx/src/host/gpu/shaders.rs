@@ -1,6 +1,6 @@
 //! From a program to a pipeline.
 
-use super::release::{VertexSlot, wgpu};
+use super::release::{self, VertexSlot, wgpu};
 use crate::host::{Constant, EntryPoint, Program, VertexBuffer};
 
 impl Program {
@@ -23,14 +23,10 @@ impl Program {
     /// # Panics
     /// If the setting `targets` leaves out WGSL.
     pub fn create_shader_module(&self, device: &wgpu::Device, stage: &EntryPoint) -> wgpu::ShaderModule {
-        let Some(mut source) = self.module_of(stage).wgsl else {
+        let Some(source) = self.module_of(stage).wgsl else {
             panic!("`{}` has no WGSL: add \"wgsl\" to the setting `targets`", self.label)
         };
-        // Browsers demand this directive, and native wgpu refuses it.
-        if cfg!(not(target_family = "wasm")) {
-            source = source.strip_prefix("enable subgroups;").unwrap_or(source);
-        }
-        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let source = wgpu::ShaderSource::Wgsl(release::loadable(source));
         device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(self.label), source })
     }
 

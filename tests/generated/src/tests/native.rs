@@ -34,12 +34,8 @@ fn atomics_on_a_texture() {
     assert_eq!(read(&gpu, &total).sum, 20);
 }
 
-/// The software driver has no binding arrays, so the bind group is only compiled.
 #[test]
 fn a_binding_array_is_one_binding() {
-    let _ = |device: &wgpu::Device, map: &wgpu::TextureView, sampler: &wgpu::Sampler| {
-        arrays::set1::Bindings { maps: &[map; 3], samplers: &[sampler] }.create(device)
-    };
     let entries = arrays::set1::LAYOUT.entries.iter().map(|entry| (entry.binding, entry.count.map(u32::from)));
     assert_eq!(entries.collect::<Vec<_>>(), [(0, Some(3)), (1, Some(1))]);
     assert_eq!(arrays::PROGRAM.required_features(), Features::TEXTURE_BINDING_ARRAY);

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use std::{env, fs, io, slice};
 
 use shaderx::compiler::driver::{self, Job};
+use shaderx::compiler::model::Program;
 use shaderx::compiler::{self, Options, Target, WgslDialect};
 use shaderx_tests::gpu::{Platform, SEVERAL_SAMPLES};
 use shaderx_tests::render::{self, Agreement, Setup};
@@ -15,6 +16,7 @@ use shaderx_tests::shader::{self, Failure, Shader};
 use shaderx_tests::spirv::{self, Flavor};
 use shaderx_tests::tools::parallel_map;
 use shaderx_tests::verdict::{self, Verdict};
+use shaderx_tests::vulkan_target;
 
 const USAGE: &str = "\
 usage: survey [OPTION]... [PATH]... [--spirv PATH...]
@@ -31,6 +33,7 @@ assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic 
   --render     also compare what the SPIR-V, the WGSL and Metal kernels compute
   --wgpu       write WGSL in the dialect of native wgpu
   --samples    with --render, draw with four samples for each pixel
+  --vulkan     judge the target `spirv` alone
 
 VK_DRIVER_FILES chooses another software driver than lavapipe for wgpu and the SPIR-V.";
 
@@ -75,6 +78,7 @@ impl Survey {
                 Some("--passes") => survey.passes = true,
                 Some("--render") => survey.render = true,
                 Some("--samples") => survey.samples = true,
+                Some("--vulkan") => survey.options.targets = [Target::Spirv].into(),
                 Some("--spirv") => binaries = true,
                 Some(option) if option.starts_with('-') => return Err(usage()),
                 _ => find_shaders(argument.as_ref(), binaries, &mut survey.paths)?,
@@ -90,6 +94,9 @@ impl Survey {
         let mut shaders: Vec<_> = Shader::compile_all(&others, flavor).into_iter().flatten().collect();
         shaders.extend(wgsl.into_iter().map(|path| Shader { path, spirv: Vec::new() }));
         let programs = parallel_map(&shaders, |shader| self.translate(shader));
+        if self.options.targets.contains(&Target::Spirv) {
+            return Ok(self.run_vulkan(&shaders, &programs));
+        }
         let codes: Vec<_> = programs.iter().map(|program| program.as_ref().map(|program| &program.code[0])).collect();
         if let Some(folder) = &self.keep {
             for (shader, code) in shaders.iter().zip(&codes) {
@@ -101,9 +108,7 @@ impl Survey {
         let mut faults = [Target::Wgsl, Target::Msl].into_iter().map(|target| self.report(target, &results)).sum();
         if self.render {
             for target in [Target::Wgsl, Target::Msl] {
-                let valid =
-                    results.iter().filter(|(shader, verdict)| !is_wgsl(&shader.path) && verdict[&target].is_ok());
-                faults += compare_runs(self, target, valid.map(|&(shader, _)| shader));
+                faults += compare_runs(self, target, &results);
             }
         }
         if self.cross {
@@ -119,7 +124,22 @@ impl Survey {
         Ok(faults)
     }
 
-    fn translate(&self, shader: &Shader) -> Result<shaderx::compiler::model::Program, Failure> {
+    /// Returns the number of faults.
+    fn run_vulkan(&self, shaders: &[Shader], programs: &[Result<Program, Failure>]) -> usize {
+        let verdicts = parallel_map(programs, |program| {
+            let check =
+                |program: &Program| vulkan_target::check(shader::spirv(&program.code[0])?).map_err(Failure::Fault);
+            Verdict::from([(Target::Spirv, program.as_ref().map_err(Failure::clone).and_then(check))])
+        });
+        let results: Vec<_> = shaders.iter().zip(&verdicts).collect();
+        let mut faults = self.report(Target::Spirv, &results);
+        if self.render {
+            faults += compare_runs(self, Target::Spirv, &results);
+        }
+        faults
+    }
+
+    fn translate(&self, shader: &Shader) -> Result<Program, Failure> {
         let module = if is_wgsl(&shader.path) {
             shader::guard(|| driver::compile(&[Job::new(&shader.path)]).remove(0).module)?
         } else {
@@ -170,14 +190,18 @@ fn is_wgsl(path: &Path) -> bool {
 }
 
 /// Returns the number that differ.
-fn compare_runs<'a>(survey: &Survey, target: Target, shaders: impl Iterator<Item = &'a Shader>) -> usize {
-    let programs = render::programs(shaders.cloned());
+fn compare_runs(survey: &Survey, target: Target, results: &[(&Shader, &Verdict)]) -> usize {
+    let valid = results.iter().filter(|(shader, verdict)| !is_wgsl(&shader.path) && verdict[&target].is_ok());
+    let programs = render::programs(valid.map(|&(shader, _)| shader.clone()));
     let options = shader::options(|it| it.targets = [target].into());
     let platform = if survey.browser { Platform::Browser } else { Platform::Native };
     let samples = if survey.samples { SEVERAL_SAMPLES } else { 1 };
     let outcomes = parallel_map(&programs, |shaders| match (shader::translate(shaders, &options), target) {
         (Ok(program), Target::Wgsl) => {
             Some(render::compare_with(Setup { samples, ..Setup::on(platform) }, shaders, &program))
+        }
+        (Ok(program), Target::Spirv) => {
+            Some(render::compare_spirv(Setup { samples, ..Setup::on(platform) }, shaders, &program))
         }
         (Ok(program), Target::Msl) => render::compare_metal(shaders, &program),
         (Ok(_), _) => panic!("the survey cannot run the target {target}"),

@@ -14,7 +14,10 @@ use std::ffi::CString;
 use ash::prelude::VkResult;
 use ash::vk;
 use rspirv::spirv::{Capability, Op};
-use shaderx::compiler::model::Stage;
+use shaderx::compiler::model::{Stage, Value};
+use shaderx::host;
+use shaderx::host::vulkan::{Specialization, SpecializationEntry};
+use shaderx::layout::Scalar;
 
 use self::descriptors::Descriptors;
 use self::graphics::Drawn;
@@ -55,18 +58,25 @@ fn declares(spirv: &[u32], capability: Capability) -> bool {
     declared.any(|words| words[1] == capability as u32)
 }
 
+/// Only the size and the bits matter to Vulkan.
+fn host_constant(id: u32, Value { scalar, bits }: Value) -> host::Constant {
+    let value = match scalar.size() {
+        1 if scalar != Scalar::Bool => host::Value::U8(bits as u8),
+        2 => host::Value::U16(bits as u16),
+        8 => host::Value::U64(bits),
+        _ => host::Value::U32(bits as u32),
+    };
+    host::Constant { id, wgsl_key: "", msl_macro: None, modules: &[], value: Some(value) }
+}
+
 fn execute(session: &Session, workload: &Workload) -> VkResult<Readback> {
     let descriptors = Descriptors::new(session, workload)?;
-    let values: Vec<u64> = workload.constants.values().map(|value| value.bits).collect();
-    let entries: Vec<_> = (0..)
-        .zip(&workload.constants)
-        .map(|(at, (&constant_id, value))| vk::SpecializationMapEntry {
-            constant_id,
-            offset: at * 8,
-            size: value.scalar.size() as usize,
-        })
-        .collect();
-    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
+    let constants: Vec<_> = workload.constants.iter().map(|(&id, &value)| host_constant(id, value)).collect();
+    let specialization = Specialization::new(&constants);
+    let entry =
+        |it: &SpecializationEntry| vk::SpecializationMapEntry { constant_id: it.id, offset: it.offset, size: it.size };
+    let entries: Vec<_> = specialization.entries.iter().map(entry).collect();
+    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&specialization.data);
     let name = |shader: &Shader| CString::new(shader.entry.name.as_str()).expect("SPIR-V strings end at a zero");
     let names: Vec<_> = workload.shaders.iter().map(name).collect();
     let mut stages = Vec::new();

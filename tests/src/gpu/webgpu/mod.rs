@@ -48,6 +48,22 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
+/// Lets a device have ray queries.
+pub fn experimental_features() -> wgpu::ExperimentalFeatures {
+    // SAFETY: a fault in them can only fail a test.
+    unsafe { wgpu::ExperimentalFeatures::enabled() }
+}
+
+/// A module that the driver gets as it is. Its bindings must have no gaps, since wgpu closes those.
+pub fn pass_through(device: &wgpu::Device, spirv: &[u32], entry_point: &str) -> wgpu::ShaderModule {
+    let entry_points =
+        vec![wgpu::PassthroughShaderEntryPoint { name: entry_point.into(), workgroup_size: (0, 0, 0) }].into();
+    let descriptor =
+        wgpu::ShaderModuleDescriptorPassthrough { entry_points, spirv: Some(spirv.into()), ..Default::default() };
+    // SAFETY: as above.
+    unsafe { device.create_shader_module_passthrough(descriptor) }
+}
+
 /// Runs `program`'s WGSL. The error is wgpu's complaint, or shaderx's refusal.
 pub fn run(workload: &Workload, program: &Program) -> Result<Readback, String> {
     // naga's writers panic on some valid WGSL, which shaderx must therefore avoid.

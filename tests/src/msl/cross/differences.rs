@@ -7,7 +7,7 @@ use shaderx::layout::Scalar;
 
 use super::{Comparison, inputs};
 use crate::gpu::{self, Leaf};
-use crate::msl::dispatch::{element_count, handle_id};
+use crate::msl::dispatch::{STAGE_INVOCATIONS, element_count, handle_id};
 use crate::msl::outline::Outline;
 use crate::msl::{Dispatch, Number, Outcome, OutputPlace, TexelPlace};
 use crate::render::Agreement;
@@ -68,7 +68,7 @@ fn promises(dispatch: &Dispatch) -> BTreeSet<&'static str> {
 /// The function for points has a size, which is 1 unless the shader writes another. The other has none.
 fn with_point_size(outputs: &BTreeMap<OutputPlace, Number>, draws_points: bool) -> BTreeMap<OutputPlace, Number> {
     let mut expected = outputs.clone();
-    for &OutputPlace { invocation, .. } in outputs.keys() {
+    for invocation in 0..STAGE_INVOCATIONS[0] {
         let size = OutputPlace { attribute: "point_size".to_owned(), component: 0, invocation };
         if draws_points {
             expected.entry(size).or_insert(Number::Float(1.0));

@@ -58,7 +58,7 @@ fn plain_type(
     class: StorageClass,
     (scalar, len): (Scalar, u32),
 ) -> Option<TypeId> {
-    match (module.ty(declared), built_in == BuiltIn::ClipDistance) {
+    match (module.ty(declared), matches!(built_in, BuiltIn::ClipDistance | BuiltIn::CullDistance)) {
         (Type::Array { element, .. }, true) => {
             let fits = element == module.scalar(scalar) && module.part_count(declared) <= Some(MAX_CLIP_DISTANCES);
             fits.then_some(declared)

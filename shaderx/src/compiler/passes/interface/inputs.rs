@@ -24,7 +24,7 @@ pub(super) fn rewrite(b: &mut Builder<'_>, access: &Inst, plan: &Plan) -> Rewrit
 fn read(b: &mut Builder<'_>, access: &Inst, part: &Part) -> ValueId {
     let leaf = &part.leaf;
     match part.only_plain() {
-        Some(plain) if leaf.io.built_in == Some(BuiltIn::ClipDistance) => b.load(plain),
+        Some(plain) if matches!(leaf.io.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance)) => b.load(plain),
         Some(plain) => {
             let ((scalar, len), whole) = (b.numeric(leaf.ty), read_whole(b, access, plain));
             let own = b.slice(whole, if leaf.io.built_in.is_some() { 0 } else { leaf.io.component }, len);

@@ -105,9 +105,13 @@ impl Batch {
         // On a full disk the outputs that exist may be cut off.
         let is_whole = !run.messages.contains("error writing to output file");
         let answer = |unit: &&Unit| {
-            let errors = messages::errors(unit, lines.get(unit.tree.prefix.as_str()).into_iter().flatten().copied());
+            let own_lines = lines.get(unit.tree.prefix.as_str()).into_iter().flatten().copied();
+            let errors = messages::errors(unit, own_lines.clone());
             if errors.is_empty() {
-                fs::read(self.output(unit)).ok().filter(|_| is_whole).map(Ok)
+                fs::read(self.output(unit))
+                    .ok()
+                    .filter(|_| is_whole)
+                    .map(|spirv| Ok((spirv, messages::warnings(unit, own_lines))))
             } else {
                 Some(Err(errors))
             }

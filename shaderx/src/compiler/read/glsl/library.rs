@@ -39,7 +39,10 @@ fn compile_in_time(unit: &Unit) -> Compiled {
         Err(error) => (None, error.to_string()),
     };
     let errors = messages::errors(unit, printed.lines());
-    if errors.is_empty() { spirv.ok_or_else(|| failed(printed.trim())) } else { Err(errors) }
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    Ok((spirv.ok_or_else(|| failed(printed.trim()))?, messages::warnings(unit, printed.lines())))
 }
 
 struct Request {

@@ -1,6 +1,7 @@
-//! Turns shaderc's messages into errors at the user's lines.
+//! Turns shaderc's messages into errors and warnings at the user's lines.
 
 use super::unit::Unit;
+use crate::compiler::read::columns::columns_of;
 use crate::compiler::read::includes::PROBLEM;
 use crate::compiler::read::lexer::{self, Syntax};
 use crate::compiler::read::opengl;
@@ -23,13 +24,14 @@ const OPENGL: &[(&str, &str)] = &[
 /// The errors of `unit` among the lines that shaderc printed.
 pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> Vec<Diagnostic> {
     let mut errors: Vec<Diagnostic> = Vec::new();
-    for (location, message) in lines.filter_map(|line| parse(unit, line)).take(MOST_ERRORS) {
+    for (location, message) in lines.filter_map(|line| parse(unit, line, ": error: ")).take(MOST_ERRORS) {
         // What follows a missing include says nothing new.
         if let Some(problem) = problem(unit, message) {
             errors.push(problem.clone());
             break;
         }
-        if errors.last().is_none_or(|last| last.location.as_ref() != Some(&location)) {
+        let is_on_line = |other: &Location| (&other.path, other.line) == (&location.path, location.line);
+        if !errors.last().and_then(|last| last.location.as_ref()).is_some_and(is_on_line) {
             let error = explain(unit, &opengl::as_written(message));
             let help = error.help.clone().or_else(|| foreign_character(unit, &location));
             errors.push(Diagnostic { help, ..error.at(location) });
@@ -38,16 +40,29 @@ pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> V
     errors
 }
 
-/// Reads `file:line: error: message`, where the line is optional.
-fn parse<'a>(unit: &Unit, text: &'a str) -> Option<(Location, &'a str)> {
-    let (place, message) = text.split_once(": error: ")?;
+/// Likewise its warnings. Those on no line of the user's are about what shaderx has added.
+pub(super) fn warnings<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> Vec<Diagnostic> {
+    let placed = lines.filter_map(|line| parse(unit, line, ": warning: ")).filter(|(at, _)| at.line.is_some());
+    placed.map(|(location, message)| explain(unit, &opengl::as_written(message)).at(location)).collect()
+}
+
+/// Reads `file:line: error: message`, where the line is optional, and `level` is what follows it.
+fn parse<'a>(unit: &Unit, text: &'a str, level: &str) -> Option<(Location, &'a str)> {
+    let (place, message) = text.split_once(level)?;
     let (file_name, line) = place.split_once(':').map_or((place, None), |(name, line)| (name, line.parse().ok()));
     let line = match unit.index_of(file_name)? {
         0 if line == Some(1) || message.contains("version") => unit.tree.version.as_ref().map(|(_, line)| *line),
         0 => None,
         _ => line,
     };
-    Some((Location { path: unit.path_of(file_name)?.to_owned(), line, column: None }, message.trim()))
+    let (path, message) = (unit.path_of(file_name)?, message.trim());
+    // glslang names a token in the place of a column.
+    let token = message.strip_prefix('\'').and_then(|rest| rest.split_once("' :")).map(|(token, _)| token);
+    let column = match token.zip(line).map(|(token, line)| columns_of(path, line, token)).as_deref() {
+        Some(&[only]) => Some(only),
+        _ => None,
+    };
+    Some((Location { path: path.to_owned(), line, column }, message))
 }
 
 /// Names a character that only comments may hold, since a pasted one may not even be visible.

@@ -11,6 +11,8 @@ pub(super) mod constants;
 mod messages;
 mod unit;
 
+use std::mem;
+
 pub(crate) use self::backend::identify;
 use self::unit::Unit;
 use super::includes::Files;
@@ -25,8 +27,8 @@ const SMALLEST_BATCH: usize = 12;
 /// Keeps the command line within what Windows allows.
 const LARGEST_BATCH: usize = 400;
 
-/// The SPIR-V of one unit, or its errors.
-type Compiled = Result<Vec<u8>, Vec<Diagnostic>>;
+/// The SPIR-V of one unit with the warnings about it, or its errors.
+type Compiled = Result<(Vec<u8>, Vec<Diagnostic>), Vec<Diagnostic>>;
 
 pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     if jobs.is_empty() {
@@ -43,9 +45,14 @@ fn compile_batch(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     let units: Vec<&Unit> = prepared.iter().flat_map(|outcome| &outcome.module).collect();
     let mut results = if units.is_empty() { Vec::new() } else { backend::compile(&units) }.into_iter();
     let finish = |outcome: Outcome<Unit>| {
-        outcome.and_then(|unit| {
-            let binary = Binary::from_glsl(results.next().unwrap_or(Ok(Vec::new()))?, unit.opengl.clone());
-            Ok(binary.with_file_names(&|name| Some(unit.path_of(name)?.to_string_lossy().into_owned())))
+        outcome.and_read(|unit| {
+            let (spirv, warnings) = match results.next().expect("each unit has a result") {
+                Ok(compiled) => compiled,
+                Err(errors) => return Outcome::new(Err(errors)),
+            };
+            let users_name = |name: &str| Some(unit.path_of(name)?.to_string_lossy().into_owned());
+            let binary = Binary::from_glsl(spirv, unit.opengl.clone()).with_file_names(&users_name);
+            Outcome { warnings, ..Outcome::new(Ok(binary)) }
         })
     };
     let mut outcomes: Vec<_> = prepared.into_iter().map(finish).collect();
@@ -77,16 +84,16 @@ fn prepare(job: &Job, index: usize, files: &mut Files) -> Outcome<Unit> {
     if job.glsl == GlslDialect::Opengl {
         return with_files(job, |files| Unit::from_opengl(files, stage_of(job)?, prefix));
     }
-    let (mut included, mut asks_for_target) = (Vec::new(), false);
-    let mut outcome = job::read_shader(&job.path).and_then(|text| {
-        let stage = stage_of(job)?;
-        let tree = files.resolve(job, &text, prefix).map_err(|error| vec![error])?;
-        (included, asks_for_target) = (tree.dependencies.clone(), tree.asks_for_target);
-        Unit::new(job, stage, tree).map_err(|error| vec![error])
-    });
-    outcome.dependencies.append(&mut included);
-    outcome.asks_for_target |= asks_for_target;
-    outcome
+    job::read_shader(&job.path).and_then(|text| Ok((stage_of(job)?, text))).and_read(|(stage, text)| {
+        let mut tree = match files.resolve(job, &text, prefix) {
+            Ok(tree) => tree,
+            Err(error) => return Outcome::failed(error),
+        };
+        let (dependencies, includes) = (mem::take(&mut tree.dependencies), mem::take(&mut tree.includes));
+        let asks_for_target = tree.asks_for_target;
+        let unit = Unit::new(job, stage, tree).map_err(|error| vec![error]);
+        Outcome { dependencies, includes, asks_for_target, ..Outcome::new(unit) }
+    })
 }
 
 /// Also checks the job's defines.

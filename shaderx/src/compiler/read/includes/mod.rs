@@ -37,6 +37,8 @@ pub(crate) struct Tree {
     /// The included files.
     pub dependencies: Vec<Dependency>,
     pub asks_for_target: bool,
+    /// Each of those, with the line that first names it.
+    pub includes: Vec<(PathBuf, Location)>,
     /// The bytes that the preprocessor will read, if no `#if` or guard makes it skip or repeat any.
     pub expanded_bytes: usize,
 }
@@ -199,6 +201,7 @@ impl Walk<'_> {
             None => {}
         }
         self.tree.asks_for_target |= file.asks_for_target;
+        self.tree.includes.push((path.clone(), Location::at_line(from, line)));
         let copy = self.tree.add(&path, String::new());
         let guard = self.guards.entry(file.identity.clone()).or_insert_with(|| format!("shaderx_once_{copy}")).clone();
         let index = if parsed.once { self.include_unless(&guard, copy, &path) } else { copy };

@@ -15,8 +15,10 @@ pub(crate) struct Files<'j> {
     /// In the order in which they were first needed. The job's own is the first.
     files: Vec<File>,
     /// What has been read or looked for, besides the job's own file.
-    pub dependencies: Vec<Dependency>,
+    dependencies: Vec<Dependency>,
     pub asks_for_target: bool,
+    pub warnings: Vec<Diagnostic>,
+    includes: Vec<(PathBuf, Location)>,
 }
 
 #[derive(Default)]
@@ -26,6 +28,7 @@ struct File {
     identity: Option<PathBuf>,
     bytes: Vec<u8>,
     lines: Option<Rc<[Vec<Token>]>>,
+    is_included: bool,
 }
 
 impl<'j> Files<'j> {
@@ -35,9 +38,29 @@ impl<'j> Files<'j> {
             path: job.path.clone(),
             identity: fs::canonicalize(&job.path).ok(),
             bytes: text.into(),
-            lines: None,
+            ..File::default()
         };
-        Self { job, files: vec![own], dependencies: Vec::new(), asks_for_target: false }
+        Self {
+            job,
+            files: vec![own],
+            dependencies: Vec::new(),
+            asks_for_target: false,
+            warnings: Vec::new(),
+            includes: Vec::new(),
+        }
+    }
+
+    /// The outcome of the work that has read these files.
+    pub fn into_outcome<T>(self, module: Result<T, Vec<Diagnostic>>) -> Outcome<T> {
+        let Self { dependencies, asks_for_target, warnings, includes, .. } = self;
+        Outcome { module, dependencies, asks_for_target, warnings, includes }
+    }
+
+    /// Records that a line brings in a file, so that an error in that can show the way there.
+    pub fn note_include(&mut self, file: usize, at: Position) {
+        if !std::mem::replace(&mut self.files[file].is_included, true) && file > 0 {
+            self.includes.push((self.path(file).to_owned(), Location::at_line(self.path(at.file), at.line)));
+        }
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -82,7 +105,7 @@ impl<'j> Files<'j> {
             match bytes {
                 Ok(_) if known.is_some() => return Ok(known),
                 Ok(bytes) => {
-                    self.files.push(File { path: path.clone(), identity, bytes, lines: None });
+                    self.files.push(File { path: path.clone(), identity, bytes, ..File::default() });
                     return Ok(Some(self.files.len() - 1));
                 }
                 Err(error) if identity.is_some() => {
@@ -107,7 +130,12 @@ impl<'j> Files<'j> {
                 return Ok(Some(known));
             }
             let File { identity, bytes, .. } = &self.files[found];
-            self.files.push(File { path: path.clone(), identity: identity.clone(), bytes: bytes.clone(), lines: None });
+            self.files.push(File {
+                path: path.clone(),
+                identity: identity.clone(),
+                bytes: bytes.clone(),
+                ..File::default()
+            });
             return Ok(Some(self.files.len() - 1));
         }
         Ok(None)
@@ -143,14 +171,9 @@ impl<'j> Files<'j> {
 
 /// Reads a job's file and has `work` go on from it. The outcome depends on all that `work` has read.
 pub(crate) fn with_files<T>(job: &Job, work: impl FnOnce(&mut Files<'_>) -> Result<T, Vec<Diagnostic>>) -> Outcome<T> {
-    let (mut dependencies, mut asks_for_target) = (Vec::new(), false);
-    let mut outcome = job::read_shader(&job.path).and_then(|text| {
+    job::read_shader(&job.path).and_read(|text| {
         let mut files = Files::new(job, &text);
-        let result = work(&mut files);
-        (dependencies, asks_for_target) = (files.dependencies, files.asks_for_target);
-        result
-    });
-    outcome.dependencies.append(&mut dependencies);
-    outcome.asks_for_target |= asks_for_target;
-    outcome
+        let module = work(&mut files);
+        files.into_outcome(module)
+    })
 }

@@ -246,7 +246,10 @@ impl Preprocessor<'_, '_> {
     fn directive(&mut self, file: usize, words: &[Token]) -> Result<(), Diagnostic> {
         let (name, operands) = (&words[0], &words[1..]);
         match (&*name.text, operands) {
-            ("warning", _) => return Ok(()),
+            ("warning", _) => {
+                self.files.warnings.push(self.files.error(name.at, format!("#warning {}", spell(operands))));
+                return Ok(());
+            }
             ("error", _) => {
                 self.output.complaints.push(self.files.error(name.at, format!("#error {}", spell(operands))));
                 return Ok(());
@@ -284,6 +287,7 @@ impl Preprocessor<'_, '_> {
         if self.bytes > limits::SOURCE_BYTES {
             return Err(includes::too_large(self.files.path(0)));
         }
+        self.files.note_include(file, at);
         self.file(file)
     }
 

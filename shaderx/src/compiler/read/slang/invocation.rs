@@ -87,6 +87,9 @@ pub(super) fn compile(
         return Err(errors);
     }
 
+    let warnings = messages::warnings(unit, &output.run.messages);
+    unit.files.warnings.extend(warnings);
+
     let job = unit.files.job;
     let Output { run: Run { ending: Ending::Success, .. }, spirv: Some(spirv), reflection: Some(reflection) } =
         &*output

@@ -1,9 +1,12 @@
-//! Turns the compiler's messages into errors at the user's lines.
+//! Turns the compiler's messages into errors and warnings at the user's lines.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::entry_points::HOW_TO_NAME_THEM;
 use super::unit::Unit;
+use crate::compiler::read::columns::users_column;
 use crate::compiler::{Diagnostic, Location};
 
 /// A part of one of the compiler's messages, and the way out.
@@ -15,23 +18,81 @@ const HELP: &[(&str, &str)] = &[
     ("left of '=' is not an l-value", "a uniform cannot change; a method that changes its object needs `[mutating]`"),
 ];
 
+/// The warnings that are about how shaderx uses the compiler, and not about the shader.
+const NOT_THE_USERS: &[&str] = &[
+    // Registers and shared bindings, which are the linker's to judge.
+    "E39001", "E39029", // No profile is asked for.
+    "E41012", // What later versions of Slang will do with HLSL's inheritance.
+    "E30816",
+];
+
 /// One line of the machine-readable form: a code, a level, a file, two positions and a text.
 struct Line<'m> {
+    code: &'m str,
     level: &'m str,
     file: &'m str,
     number: Option<u32>,
+    column: Option<u32>,
     text: &'m str,
 }
 
 fn parse(line: &str) -> Option<Line<'_>> {
     let fields: Vec<&str> = line.splitn(8, '\t').collect();
-    let [_code, level, file, number, _, _, _, text] = fields[..] else { return None };
-    Some(Line { level, file, number: number.parse().ok().filter(|&number| number > 0), text: text.trim() })
+    let [code, level, file, number, column, _, _, text] = fields[..] else { return None };
+    let [number, column] = [number, column].map(|field| field.parse().ok().filter(|&number| number > 0));
+    Some(Line { code, level, file, number, column, text: text.trim() })
+}
+
+/// Gives the user's place for that of a message.
+fn locator<'u>(unit: &'u Unit<'_, '_>) -> impl Fn(&Line<'_>) -> Option<Location> + 'u {
+    let printed = LazyCell::new(|| printed_lines(unit));
+    move |line| {
+        let path = unit.users_path(line.file)?;
+        let column = line.number.zip(line.column).and_then(|(number, column)| {
+            let name = Path::new(line.file).file_name()?.to_str()?.to_owned();
+            users_column(path, number, printed.get(&(name, number))?, column)
+        });
+        Some(Location { path: path.to_owned(), line: line.number, column })
+    }
+}
+
+/// The lines of the copies, by the file's name and the number that a `#line` gives them.
+fn printed_lines(unit: &Unit<'_, '_>) -> HashMap<(String, u32), String> {
+    let mut lines = HashMap::new();
+    for (_, contents) in unit.copies() {
+        let (mut name, mut number) = (String::new(), 0_u32);
+        for line in String::from_utf8_lossy(&contents).lines() {
+            if let Some((next, file)) = line.strip_prefix("#line ").and_then(|operands| operands.split_once(' ')) {
+                (name, number) = (file.trim_matches('"').to_owned(), next.parse().unwrap_or(0));
+            } else {
+                lines.entry((name.clone(), number)).or_insert_with(|| line.to_owned());
+                number = number.wrapping_add(1);
+            }
+        }
+    }
+    lines
+}
+
+/// The warnings about tokens that the user wrote.
+pub(super) fn warnings(unit: &Unit<'_, '_>, messages: &str) -> Vec<Diagnostic> {
+    let location = locator(unit);
+    let mut warnings = Vec::new();
+    let mut lines = messages.lines().filter_map(parse).peekable();
+    while let Some(line) = lines.next() {
+        if line.level != "warning" || line.number.is_none() || NOT_THE_USERS.contains(&line.code) {
+            continue;
+        }
+        let detail = lines.next_if(|next| next.level == "span" && !next.text.is_empty());
+        let message = detail.map_or(line.text.to_owned(), |it| with_detail(line.text, it.text.trim_end_matches('.')));
+        if let Some(place) = location(&line).filter(|_| !message.contains("shaderx_")) {
+            warnings.push(Diagnostic::new(message).at(place));
+        }
+    }
+    warnings
 }
 
 pub(super) fn errors(unit: &Unit<'_, '_>, messages: &str) -> Vec<Diagnostic> {
-    let location =
-        |line: &Line<'_>| Some(Location { line: line.number, ..Location::in_file(unit.users_path(line.file)?) });
+    let location = locator(unit);
     let mut errors: Vec<Diagnostic> = Vec::new();
     // The last line began an error, whose details may follow. Its notes come after those.
     let (mut is_fresh, mut is_in_error) = (false, false);

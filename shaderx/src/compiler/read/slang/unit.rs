@@ -185,6 +185,7 @@ impl<'f, 'j> Unit<'f, 'j> {
                 let found = self.find_module(&written, keyword.at.file, keyword.text.ends_with("import"));
                 // What is not found may be one of the compiler's own modules. If not, it says so.
                 let Some(file) = found.map_err(|error| error.at(here))? else { continue };
+                self.files.note_include(file, keyword.at);
                 let is_own = keyword.is("__include") && self.parts[importer].is_own;
                 let (name, part) = self.add_module(file, is_own)?;
                 self.parts[importer].edits.replace(tokens, &format!("\"{name}.slang\""));

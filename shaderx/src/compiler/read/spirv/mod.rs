@@ -14,6 +14,7 @@ mod sources;
 use std::path::Path;
 use std::sync::Arc;
 
+use rspirv::spirv::Capability;
 use rustc_hash::FxHashMap;
 
 use self::annotations::Annotations;
@@ -21,7 +22,7 @@ use self::dialect::Dialect;
 pub(crate) use self::file_names::with_file_names;
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::catch_panic;
-use crate::compiler::input::Input;
+use crate::compiler::input::{Facts, Input};
 use crate::compiler::ir::{
     BlockId, Function, FunctionId, Inst, Line, Module, Op, SourceFile, Sources, TypeId, ValueId,
 };
@@ -75,6 +76,7 @@ struct Parser<'w> {
     /// What goes in front of the instruction being read.
     pending: Vec<Inst>,
     line: Line,
+    has_non_uniform_indices: bool,
 }
 
 /// Reads and verifies a module in either byte order.
@@ -83,7 +85,7 @@ pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Input> {
         let mut parser = Parser::new(path);
         let words = parser.words(bytes)?;
         parser.read(&words)?;
-        let Parser { mut module, mut sources, dialect, .. } = parser;
+        let Parser { mut module, mut sources, dialect, has_non_uniform_indices, .. } = parser;
         sources::load(&mut sources);
         if dialect.is_hlsl() && !sources::has_explicit_locations(&sources) {
             for variable in module.globals.clone() {
@@ -92,7 +94,7 @@ pub(crate) fn read(bytes: &[u8], path: &Path) -> Result<Input> {
         }
         module.sources = Arc::new(sources);
         module.verify()?;
-        Ok(Input { module, facts: dialect.facts() })
+        Ok(Input { module, facts: Facts { has_non_uniform_indices, ..dialect.facts() } })
     })
 }
 
@@ -116,6 +118,7 @@ impl<'w> Parser<'w> {
             function: None,
             pending: Vec::new(),
             line: Line::default(),
+            has_non_uniform_indices: false,
         }
     }
 
@@ -197,6 +200,9 @@ impl<'w> Parser<'w> {
                 }
             }
             (Op::SourceContinued, _) => {}
+            (Op::Capability, &[capability]) if capability == Capability::ShaderNonUniform as u32 => {
+                self.has_non_uniform_indices = true;
+            }
             (Op::Capability | Op::Extension | Op::MemoryModel | Op::SourceExtension | Op::ModuleProcessed, _) => {}
             _ if self.annotation(op, words)? => {}
             _ => self.declaration(op, words)?,

@@ -9,7 +9,7 @@ use crate::compiler::ir::{SourceFile, Sources};
 use crate::compiler::read::includes;
 use crate::compiler::read::job::{self, Job};
 use crate::compiler::read::lexer::{self, Directive, Syntax};
-use crate::compiler::read::preprocessor::{Files, preprocess};
+use crate::compiler::read::preprocessor::{Files, Position, preprocess};
 use crate::compiler::system::{files, limits};
 use crate::compiler::{Diagnostic, Location};
 
@@ -131,11 +131,12 @@ impl<'a> Composer<'a> {
     ) -> Result<(), Diagnostic> {
         match (directive.name, &directive.operands[..]) {
             ("include" | "import", _) => {
+                let at = Position { file: file as usize, line: directive.line };
                 let between = |open: char, close: char| operands.strip_prefix(open)?.strip_suffix(close);
                 match (between('"', '"'), between('<', '>')) {
-                    (Some(name), _) => self.include(name, Some(file), depth + 1),
-                    (_, Some(name)) => self.include(name, None, depth + 1),
-                    _ if directive.name == "import" => self.include(&imported_file(operands)?, Some(file), depth + 1),
+                    (Some(name), _) => self.include(name, true, at, depth + 1),
+                    (_, Some(name)) => self.include(name, false, at, depth + 1),
+                    _ if directive.name == "import" => self.include(&imported_file(operands)?, true, at, depth + 1),
                     _ => Err(Diagnostic::new("`#include` takes a file's name, in quotes or in angle brackets")),
                 }
             }
@@ -160,13 +161,14 @@ impl<'a> Composer<'a> {
         }
     }
 
-    /// A file comes in once, however often it is named. The folder of the file `beside` is searched first.
-    fn include(&mut self, name: &str, beside: Option<u32>, depth: usize) -> Result<(), Diagnostic> {
-        let candidates = self.files.candidates(name, beside.map(|file| file as usize));
+    /// A file comes in once, however often it is named. A quoted name is first looked for beside the file that has it.
+    fn include(&mut self, name: &str, is_quoted: bool, at: Position, depth: usize) -> Result<(), Diagnostic> {
+        let candidates = self.files.candidates(name, is_quoted.then_some(at.file));
         let file = self.files.find(&candidates)?.ok_or_else(|| includes::not_found(name, &candidates))?;
         if file < self.sources.files.len() {
             return Ok(());
         }
+        self.files.note_include(file, at);
         let text = files::text_of(self.files.bytes(file))
             .map_err(|error| Diagnostic::new(format!("cannot read `{name}`: {error}")))?;
         self.bytes += text.len();

@@ -58,15 +58,11 @@ pub(crate) fn read(code: &str, path: &Path) -> Result<Input, Diagnostic> {
 }
 
 pub(crate) fn read_job(job: &Job) -> Outcome<Input> {
-    let Outcome { module: code, mut dependencies, mut asks_for_target } = job::read_shader(&job.path);
-    let module = code.and_then(|code| {
+    job::read_shader(&job.path).and_read(|code| {
         let mut composer = Composer::new(job, &code);
         let input = read_with(&mut composer, &code);
-        dependencies.append(&mut composer.files.dependencies);
-        asks_for_target |= composer.files.asks_for_target;
-        input.map_err(|error| vec![error])
-    });
-    Outcome { module, dependencies, asks_for_target }
+        composer.files.into_outcome(input.map_err(|error| vec![error]))
+    })
 }
 
 /// Whether a file has no entry point under any condition, and includes none.

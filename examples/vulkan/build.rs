@@ -1,0 +1,5 @@
+//! Compiles everything under `shaders/`.
+
+fn main() {
+    shaderx_build::build();
+}

@@ -1,0 +1,3 @@
+//! The target `spirv`.
+
+mod cases;
