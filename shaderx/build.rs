@@ -20,7 +20,7 @@ const PARTS: [&str; 8] = [
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     choose_wgpu();
-    if env::var_os("CARGO_FEATURE_COMPILER").is_some() {
+    if env::var_os("CARGO_FEATURE_COMPILER_CORE").is_some() {
         build_server();
     }
     if env::var_os("CARGO_FEATURE_SHADERC").is_some() {

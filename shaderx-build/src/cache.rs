@@ -3,13 +3,14 @@
 //! Nothing here is trusted. A record counts only if its checksum holds, its sources have the same
 //! contents, and its outputs are as they were left. So a build may die at any moment.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Dependency, Digest};
+use shaderx::compiler::driver::{Dependency, Digest, parallel_map};
 
 use crate::codegen::Written;
 use crate::files;
@@ -29,8 +30,6 @@ pub struct Cache<'a> {
     out_dir: &'a Path,
     old_lines: HashMap<Digest, &'a str>,
     new_text: String,
-    /// What each file holds now. Many shaders include the same ones.
-    current: HashMap<PathBuf, Option<Digest>>,
 }
 
 /// The characters of a digest and the space after it.
@@ -44,36 +43,40 @@ impl<'a> Cache<'a> {
     /// `text` is what [`Self::read`] gave.
     pub fn new(out_dir: &'a Path, text: &'a str) -> Self {
         let keyed = |line: &'a str| Some((line.get(FIELD..2 * FIELD - 1)?.parse().ok()?, line));
-        Self {
-            out_dir,
-            old_lines: text.lines().filter_map(keyed).collect(),
-            new_text: String::new(),
-            current: HashMap::new(),
-        }
+        Self { out_dir, old_lines: text.lines().filter_map(keyed).collect(), new_text: String::new() }
     }
 
     fn path(out_dir: &Path) -> PathBuf {
         out_dir.join("shaderx/cache")
     }
 
-    /// The record under `key`, if it still holds. It is then kept for the next build.
-    pub fn reuse(&mut self, key: Digest) -> Option<Record> {
-        let line = *self.old_lines.get(&key)?;
-        let (checksum, rest) = line.split_at_checked(FIELD)?;
+    /// The record under each key, if it still holds. It is then kept for the next build.
+    pub fn reuse(&mut self, keys: &[Digest]) -> Vec<Option<Record>> {
+        let mut records = map_in_chunks(keys, |key| self.intact_record(key));
+        // Many shaders include the same files, so each is read once.
+        let dependencies = records.iter().flatten().flat_map(|record| &record.dependencies);
+        let paths = Vec::from_iter(dependencies.map(|file| file.path.as_os_str()).collect::<HashSet<_>>());
+        let current = map_in_chunks(&paths, |path| (path.to_os_string(), Dependency::on(Path::new(path)).digest));
+        let current: HashMap<OsString, Option<Digest>> = current.into_iter().collect();
+
+        for (record, key) in records.iter_mut().zip(keys) {
+            let is_stale = |file: &Dependency| current[file.path.as_os_str()] != file.digest;
+            record.take_if(|record| record.dependencies.iter().any(is_stale));
+            if record.is_some() {
+                self.new_text.extend([self.old_lines[key], "\n"]);
+            }
+        }
+        records
+    }
+
+    /// The record under `key`, if its line and its outputs are as they were written.
+    fn intact_record(&self, key: &Digest) -> Option<Record> {
+        let (checksum, rest) = self.old_lines.get(key)?.split_at_checked(FIELD)?;
         if checksum.trim_end().parse() != Ok(Digest::of_bytes(rest.as_bytes())) {
             return None;
         }
         let record: Record = serde_json::from_str(rest.get(FIELD..)?).ok()?;
-        let holds =
-            record.dependencies.iter().all(|file| self.is_current(file)) && record.written.is_intact(self.out_dir);
-        holds.then(|| {
-            self.new_text.extend([line, "\n"]);
-            record
-        })
-    }
-
-    fn is_current(&mut self, file: &Dependency) -> bool {
-        *self.current.entry(file.path.clone()).or_insert_with(|| Dependency::on(&file.path).digest) == file.digest
+        record.written.is_intact(self.out_dir).then_some(record)
     }
 
     /// The line that stores a record. Any thread may make it.
@@ -90,4 +93,10 @@ impl<'a> Cache<'a> {
     pub fn save(self) -> Result<(), Diagnostic> {
         files::write(&Self::path(self.out_dir), self.new_text.as_bytes())
     }
+}
+
+/// Each item is too little work to be worth a thread.
+fn map_in_chunks<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    let chunks = parallel_map(items.chunks(128).collect(), |chunk| chunk.iter().map(&work).collect::<Vec<_>>());
+    chunks.into_iter().flatten().collect()
 }

@@ -10,6 +10,7 @@
 //!
 //! | Feature | Effect |
 //! |---|---|
+//! | `wgsl-in` | Reads `.wgsl` files. It is on by default. Without it the first build is faster, and WGSL is still written. |
 //! | `shaderc` | Links the shaderc library, so that GLSL needs no `glslc` program. |
 //! | `wesl` | Reads `.wesl` files. |
 //! | `cli` | Builds the `shaderx` command line. |

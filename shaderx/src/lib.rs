@@ -1,9 +1,9 @@
 //! Write a shader once; get Metal, WGSL and Rust structs whose bytes are right on both.
-#![cfg_attr(not(any(feature = "compiler", wgpu)), no_std)]
+#![cfg_attr(not(any(feature = "compiler-core", wgpu)), no_std)]
 
 extern crate alloc;
 
-#[cfg(feature = "compiler")]
+#[cfg(feature = "compiler-core")]
 pub mod compiler;
 pub mod host;
 pub mod layout;

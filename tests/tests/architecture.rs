@@ -132,7 +132,8 @@ fn each_part_imports_only_what_it_may_know() {
 #[test]
 fn no_target_knows_another() {
     let graph = graph(&["targets"]);
-    assert!(!graph["wgsl"].contains("msl") && !graph["msl"].contains("wgsl"));
+    let targets = ["msl", "spirv", "wgsl"];
+    assert!(targets.iter().all(|&own| targets.iter().all(|&other| !graph[own].contains(other))), "{graph:?}");
 }
 
 #[test]

@@ -72,15 +72,18 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
         jobs: files.iter().map(|file| Job { folder: file.folder.clone(), ..settings.job(&file.path) }).collect(),
         options: options.clone(),
     };
-    let recipes: Vec<Recipe> = programs.iter().map(recipe).collect();
 
     let progress = terminal.progress(programs.iter().map(Vec::len).sum());
-    let loaded = Recipe::load_all(&recipes.iter().collect::<Vec<_>>(), &driver::to_spirv);
-    let results = parallel_map(loaded.into_iter().zip(&programs).collect(), |(loaded, files)| {
-        let compiled = Compiled::new(loaded, files, apple.as_ref());
-        progress.advance(files.len());
-        compiled
-    });
+    let mut results = Vec::new();
+    for batch in driver::batches(&programs, Vec::len) {
+        let recipes: Vec<Recipe> = batch.iter().map(recipe).collect();
+        let loaded = Recipe::load_all(&recipes.iter().collect::<Vec<_>>(), &driver::to_spirv);
+        results.extend(parallel_map(loaded.into_iter().zip(batch).collect(), |(loaded, files)| {
+            let compiled = Compiled::new(loaded, files, apple.as_ref());
+            progress.advance(files.len());
+            compiled
+        }));
+    }
     drop(progress);
 
     terminal.warn(&report::once_each(results.iter().flat_map(|it| it.warnings.iter().cloned())), Path::new(""));

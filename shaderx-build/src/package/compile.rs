@@ -1,11 +1,11 @@
-//! Compiles the programs that are out of date, all together, and writes their Rust.
+//! Compiles the programs that are out of date, many together, and writes their Rust.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{
-    AppleCompiler, Blueprint, Dependency, Digest, Loaded, Places, Recipe, SpirvSource, parallel_map,
+    self, AppleCompiler, Blueprint, Dependency, Digest, Loaded, Places, Recipe, SpirvSource, parallel_map,
 };
 use shaderx::compiler::model::Program;
 
@@ -36,7 +36,11 @@ pub fn programs(
     let comments = CommentReader::default();
     let tasks = programs.iter().map(|&(program, key)| Task::new(package, plan, program, key, &comments));
     let tasks: Vec<Task<'_>> = tasks.collect::<Result<_, _>>().map_err(|error| vec![error])?;
+    let batches = driver::batches(&tasks, |task| task.recipes.iter().map(|recipe| recipe.jobs.len()).sum());
+    Ok(batches.into_iter().flat_map(|tasks| batch(package, tasks, spirv, out_dir)).collect())
+}
 
+fn batch(package: &Package, tasks: &[Task<'_>], spirv: SpirvSource<'_>, out_dir: &Path) -> Vec<Compiled> {
     // Variants are spread over the cores as programs are, since one program may have them all.
     let recipes: Vec<&Recipe> = tasks.iter().flat_map(|task| &task.recipes).collect();
     let loaded = Recipe::load_all(&recipes, spirv);
@@ -50,7 +54,7 @@ pub fn programs(
     let mut variants = translations.into_iter().zip(loaded);
     let with_variants = |task| (task, variants.by_ref().take(Task::recipe_count(task)).unzip());
     let finish = |(task, (translations, loaded)): (&Task<'_>, _)| task.finish(translations, loaded, out_dir);
-    Ok(parallel_map(tasks.iter().map(with_variants).collect(), finish))
+    parallel_map(tasks.iter().map(with_variants).collect(), finish)
 }
 
 /// A translation that Apple's compiler refuses becomes its errors.

@@ -76,7 +76,7 @@ impl Package {
 
         let old_cache = if refresh { String::new() } else { Cache::read(out_dir) };
         let mut cache = Cache::new(out_dir, &old_cache);
-        let mut records: Vec<Option<Record>> = keys.iter().map(|&key| cache.reuse(key)).collect();
+        let mut records = cache.reuse(&keys);
         let stale: Vec<usize> = (0..records.len()).filter(|&index| records[index].is_none()).collect();
 
         let spirv = |jobs: &[&driver::Job]| match &prebuilt {

@@ -37,7 +37,7 @@ fn a_running_app_gets_new_code_unless_it_would_not_fit() {
     let output = project.cargo("run --features shaderx/hot-reload").success();
     let expected: [&[&str]; 6] = [
         &["reloaded Module { wgsl: Some(", "7002", "msl: Some("],
-        &["is not reloaded", "a.comp:4: `nope`"],
+        &["is not reloaded", "a.comp:4:22: `nope`"],
         &["is not reloaded", "the layout or binding of `B` has changed"],
         &["is not reloaded", "the layout or binding of `B` has changed"],
         &["reloaded Module", "7002"],

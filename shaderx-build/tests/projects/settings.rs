@@ -101,5 +101,5 @@ fn a_shader_may_ask_for_its_target_but_its_layouts_must_agree() {
     assert_has(&project.code("a", ".wgsl")[0], &["7002"]);
 
     project.edit("shaders/a.comp", "uint word;", "\n#ifdef SHADERX_TARGET_MSL\nuint extra;\n#endif\nuint word;");
-    assert_has(&project.build_errors(), &["`B` is not the same for WGSL and for Metal", "shaders/a.comp"]);
+    assert_has(&project.build_errors(), &["`B` is not the same for every target", "shaders/a.comp"]);
 }

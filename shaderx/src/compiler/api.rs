@@ -45,13 +45,18 @@ impl Module {
 /// If the modules do not fit each other, or no target can have one. What one target refuses is in
 /// [`Code`] instead.
 pub fn translate(modules: &[Module], options: &Options) -> Result<Program, Vec<Diagnostic>> {
-    pipeline::run(&inputs(modules), options, &mut Runner::default())
+    translate_borrowed(&Vec::from_iter(modules), options)
+}
+
+pub(super) fn translate_borrowed(modules: &[&Module], options: &Options) -> Result<Program, Vec<Diagnostic>> {
+    pipeline::run(&Vec::from_iter(modules.iter().map(|module| &module.0)), options, &mut Runner::default())
 }
 
 /// [`translate`] with one of the passes that [`trace`] names left out, to show that tests notice.
 #[doc(hidden)]
 pub fn translate_without(pass: &str, modules: &[Module], options: &Options) -> Result<Program, Vec<Diagnostic>> {
-    pipeline::run(&inputs(modules), options, &mut Runner { skipped: Some(pass), observer: None })
+    let inputs: Vec<&Input> = modules.iter().map(|module| &module.0).collect();
+    pipeline::run(&inputs, options, &mut Runner { skipped: Some(pass), observer: None })
 }
 
 /// The SPIR-V of `module` as it was read and after each pass for `target`, with the pass's name.
@@ -69,8 +74,4 @@ pub fn trace(module: &Module, options: &Options, target: Target) -> Result<Vec<(
         Some(refusal) => Err(refusal.clone()),
         None => Ok(snapshots),
     }
-}
-
-fn inputs(modules: &[Module]) -> Vec<&Input> {
-    modules.iter().map(|module| &module.0).collect()
 }

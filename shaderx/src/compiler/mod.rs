@@ -1,6 +1,8 @@
 //! Sources in, code and reflection out. Nothing here knows of Cargo.
 //!
 //! Read each shader as a [`Module`], and [`translate`] the modules of one program together.
+// Much of what is shared serves only the reader of WGSL.
+#![cfg_attr(not(feature = "compiler"), allow(dead_code, unused_imports))]
 
 mod api;
 mod diagnostic;

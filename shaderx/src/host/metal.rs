@@ -6,7 +6,7 @@ use crate::ShaderLayout;
 
 /// What `MTLCompileOptions` must say for some code to keep its meaning, beside the language version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize, serde::Deserialize))]
 pub struct CompileOptions {
     /// Whether fast math may stay on. If not, set `mathMode` to safe, or `fastMathEnabled` to false:
     /// the code has `precise` arithmetic, or expects a NaN or an infinity.

@@ -2,7 +2,7 @@
 
 /// What a shader may do with a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Access {
     /// Only read.
     Read,
@@ -14,7 +14,7 @@ pub enum Access {
 
 /// The shape of a texture view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Dimension {
     /// One-dimensional.
     D1,
@@ -34,7 +34,7 @@ pub enum Dimension {
 
 /// What sampling a texture gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum SampleType {
     /// Floats, from a format that can be filtered.
     Float,
@@ -50,7 +50,7 @@ pub enum SampleType {
 
 /// What a sampler may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum SamplerKind {
     /// Filter.
     Filtering,
@@ -64,10 +64,10 @@ macro_rules! storage_formats {
     ($($variant:ident $name:literal)*) => {
         /// The texel format of a storage texture. Variants are named as wgpu's are.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "compiler", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "compiler-core", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum StorageFormat {
-            $(#[doc = concat!("`", $name, "`.")] #[cfg_attr(feature = "compiler", serde(rename = $name))] $variant,)*
+            $(#[doc = concat!("`", $name, "`.")] #[cfg_attr(feature = "compiler-core", serde(rename = $name))] $variant,)*
         }
 
         impl StorageFormat {

@@ -108,7 +108,7 @@ pub const fn c_str(with_nul: &str) -> &CStr {
 
 /// A `VkDescriptorType`, which `as i32` gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[repr(i32)]
 #[non_exhaustive]
 pub enum DescriptorType {

@@ -42,8 +42,8 @@ pub struct Layout {
 
 /// Which way a matrix is cut into the vectors that are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize))]
-#[cfg_attr(feature = "compiler", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize))]
+#[cfg_attr(feature = "compiler-core", serde(rename_all = "snake_case"))]
 pub enum Major {
     /// One vector for each column.
     #[default]

@@ -1,7 +1,7 @@
 /// The type of one component in a shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "compiler", derive(serde::Serialize))]
-#[cfg_attr(feature = "compiler", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "compiler-core", derive(serde::Serialize))]
+#[cfg_attr(feature = "compiler-core", serde(rename_all = "snake_case"))]
 pub enum Scalar {
     /// A boolean: one byte under Metal's rules, four under the others.
     Bool,

@@ -71,7 +71,7 @@ fn lines_point_at_the_users_files() {
     assert!(strings(&binary, Op::Source).is_empty());
 
     folder.write("we:ird é.glsl", "\nint x = nope;");
-    assert_has(&folder.error("a.comp"), &["we:ird é.glsl:2: `nope`"]);
+    assert_has(&folder.error("a.comp"), &["we:ird é.glsl:2:9: `nope`"]);
     folder.write("we:ird é.glsl", "#line 70 \"generator.py\"\nint x = nope;");
     assert_has(&folder.error("a.comp"), &["generator.py:70: `nope`"]);
 }

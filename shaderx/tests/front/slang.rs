@@ -43,7 +43,7 @@ fn errors_are_at_the_line_of_an_imported_file() {
         ("a.SLANG", "import broken;\n[numthreads(1, 1, 1)] void go() { f(); }"),
         ("broken.slang", "\n\nvoid f() { nope = 1; }"),
     ]);
-    assert_has(&folder.error("a.SLANG"), &["broken.slang:3: undefined identifier 'nope'"]);
+    assert_has(&folder.error("a.SLANG"), &["broken.slang:3:12: undefined identifier 'nope'"]);
 }
 
 #[test]

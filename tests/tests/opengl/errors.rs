@@ -14,8 +14,11 @@ fn error_of(files: &[(&str, &str)]) -> String {
 #[test]
 fn an_error_is_at_its_line() {
     let cases = [
-        ("// one\n\nuniform vec3 a,\n  b;\nvoid main() {\n  gl_FragColor = nope;\n}", "a.frag:6: `nope`: undeclared"),
-        ("#define PAIR(x) x, \\\n x\nvoid main() {\n  vec2(PAIR(\n nope));\n}", "a.frag:5: `nope`"),
+        (
+            "// one\n\nuniform vec3 a,\n  b;\nvoid main() {\n  gl_FragColor = nope;\n}",
+            "a.frag:6:18: `nope`: undeclared",
+        ),
+        ("#define PAIR(x) x, \\\n x\nvoid main() {\n  vec2(PAIR(\n nope));\n}", "a.frag:5:2: `nope`"),
         (
             "#version 120\nuniform float sample;\nvoid main() {\n  sample = 1.0;\n}",
             "a.frag:4: `assign`: l-value required \"sample\"",
@@ -53,7 +56,7 @@ fn an_error_is_at_its_line() {
     }
     assert!(failures.is_empty(), "{failures:#?}");
     let files = [("a.frag", "#include \"b.glsl\"\nvoid main() {}"), ("b.glsl", "\n\nuniform float a[nope];")];
-    assert!(error_of(&files).starts_with("b.glsl:3: `nope`"), "{}", error_of(&files));
+    assert!(error_of(&files).starts_with("b.glsl:3:17: `nope`"), "{}", error_of(&files));
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod recipe;
 
 pub use self::blueprint::{Blueprint, Places};
 pub use self::metallib::{AppleCompiler, ApplePlatform};
-pub use self::recipe::{Loaded, Recipe};
+pub use self::recipe::{Loaded, Recipe, batches};
 use super::Module;
 pub use super::read::comments::{MemberComment, member_comments};
 pub use super::read::lexer::{Directive, Syntax, directives, tokens};

@@ -8,10 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
+use crate::compiler::api::translate_borrowed;
 use crate::compiler::model::{Code, Msl, Program};
 use crate::compiler::read::job::{TARGET_MACROS, asks_for_target};
+use crate::compiler::system::parallel::cores;
 use crate::compiler::system::session::Warm;
-use crate::compiler::{Diagnostic, Location, Module, Options, Target, translate};
+use crate::compiler::{Diagnostic, Location, Module, Options, Target};
+
+const FILES_FOR_EACH_CORE: usize = 256;
 
 /// All that it takes to compile one program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,6 +64,22 @@ impl Recipe {
             })
             .collect()
     }
+}
+
+/// Cuts a list of programs into runs that keep all cores busy, and whose modules fit in memory together.
+pub fn batches<T>(mut programs: &[T], files: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let (most_files, mut batches) = (FILES_FOR_EACH_CORE * cores(), Vec::new());
+    let total: usize = programs.iter().map(&files).sum();
+    let even = total.div_ceil(total.div_ceil(most_files).max(1));
+    while !programs.is_empty() {
+        let (mut len, mut count) = (0, 0);
+        while len < programs.len() && (len == 0 || count < even) {
+            count += files(&programs[len]);
+            len += 1;
+        }
+        batches.extend(programs.split_off(..len));
+    }
+    batches
 }
 
 fn has_preprocessor(job: &Job) -> bool {
@@ -134,11 +154,12 @@ impl Loaded<'_> {
     fn translate_each_target(&self) -> Result<Program, Vec<Diagnostic>> {
         let options = self.options;
         if self.files.iter().all(|outcomes| outcomes.len() == 1) {
-            return translate(&self.modules(0)?, options);
+            return translate_borrowed(&self.modules(0)?, options);
         }
         let mut merged: Option<Program> = None;
         for (index, &target) in options.targets.iter().enumerate() {
-            let program = translate(&self.modules(index)?, &Options { targets: [target].into(), ..options.clone() })?;
+            let options = Options { targets: [target].into(), ..options.clone() };
+            let program = translate_borrowed(&self.modules(index)?, &options)?;
             merged = Some(match merged {
                 Some(merged) => merge_targets(merged, program).map_err(|error| vec![self.at_asking_file(error)])?,
                 None => program,
@@ -171,11 +192,11 @@ impl Loaded<'_> {
         Self { jobs: &self.jobs[file..=file], options: self.options, files: vec![self.files[file].clone()] }
     }
 
-    fn modules(&self, target: usize) -> Result<Vec<Module>, Vec<Diagnostic>> {
+    fn modules(&self, target: usize) -> Result<Vec<&Module>, Vec<Diagnostic>> {
         let results = self.files.iter().map(|outcomes| &outcomes.get(target).unwrap_or(&outcomes[0]).module);
         let errors: Vec<Diagnostic> =
             results.clone().filter_map(|result| result.as_ref().err()).flatten().cloned().collect();
-        if errors.is_empty() { Ok(results.flatten().cloned().collect()) } else { Err(errors) }
+        if errors.is_empty() { Ok(results.flatten().collect()) } else { Err(errors) }
     }
 
     fn at_asking_file(&self, error: Diagnostic) -> Diagnostic {

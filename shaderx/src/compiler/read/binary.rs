@@ -45,7 +45,7 @@ impl Binary {
             Some(Declarations::Opengl(declarations)) => opengl::read(&self.spirv, declarations, path)?,
             None => super::spirv::read(&self.spirv, path)?,
         };
-        super::glsl::constants::take(&mut input)?;
+        super::glsl_constants::take(&mut input)?;
         input.facts.argument_buffers.clone_from(&self.argument_buffers);
         super::comparison_samplers::mark(&mut input.module);
         Ok(input)

@@ -9,6 +9,7 @@ mod comparison_samplers;
 mod file_name;
 mod generated;
 pub(crate) mod glsl;
+mod glsl_constants;
 mod includes;
 pub(crate) mod job;
 pub(crate) mod lexer;
@@ -16,6 +17,7 @@ mod opengl;
 mod preprocessor;
 pub(crate) mod slang;
 pub(crate) mod spirv;
+#[cfg_attr(not(feature = "compiler"), path = "without_wgsl.rs")]
 pub(crate) mod wgsl;
 
 pub use self::binary::{Binary, Declarations};

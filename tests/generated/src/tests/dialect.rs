@@ -181,7 +181,7 @@ fn one_triangle(gpu: &Gpu) -> wgpu::Tlas {
         transform_buffer_offset: None,
     }]);
     gpu.submit(|encoder| {
-        encoder.build_acceleration_structures([&wgpu::BlasBuildEntry { blas: &blas, geometry }], [&scene])
+        encoder.build_acceleration_structures([&wgpu::BlasBuildEntry { blas: &blas, geometry }], [&scene]);
     });
     scene
 }

@@ -26,7 +26,10 @@ pub(super) fn each_code(program: &Program, test: impl Fn(&Gpu, Code)) {
     let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default())).unwrap();
     let required_features = program.required_features() | Features::PASSTHROUGH_SHADERS;
     let missing = required_features - adapter.features();
-    if !missing.is_empty() {
+    // lavapipe of Mesa 22.3 claims multiview, and gets it wrong for the raw SPIR-V too.
+    let is_unreliable =
+        required_features.contains(Features::MULTIVIEW) && adapter.get_info().driver_info.contains("Mesa 22.");
+    if !missing.is_empty() || is_unreliable {
         assert!(env::var_os(DRIVER).is_none(), "{} lacks {missing}", adapter.get_info().name);
         let mut again = Command::new(env::current_exe().unwrap());
         again.args(["--include-ignored", "--exact", thread::current().name().unwrap()]);
@@ -43,7 +46,7 @@ pub(super) fn each_code(program: &Program, test: impl Fn(&Gpu, Code)) {
     assert!(program.required_limits(wgpu::Limits::default()).check_limits(&descriptor.required_limits));
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
     let gpu = Gpu { adapter, device, queue };
-    for code in [Code::Wgsl, Code::Spirv, Code::RawSpirv] {
+    for code in [Code::RawSpirv, Code::Spirv, Code::Wgsl] {
         if !matches!(code, Code::RawSpirv) || glsl_file(program, Stages::COMPUTE).is_some() || program.vertex.is_some()
         {
             println!("{code:?}");

@@ -7,19 +7,19 @@ use std::time::SystemTime;
 
 use crate::command_line::{self, PER_FILE_ROUTE, glslc, out};
 use crate::measure::{self, Cost, median_of};
-use crate::package::{self, Package, SHADERX, Tool, WGSL_BINDGEN, WGSL_TO_WGPU};
+use crate::package::{self, Package, SHADERX, Tool, WGSL_BINDGEN, WGSL_TO_WGPU, WITHOUT_WGSL_INPUT};
 use crate::shaders::{self, Files};
 use crate::{Bench, Result, report};
 
 /// A tool's build script, which is run without Cargo on any project.
-struct Script(PathBuf);
+pub struct Script(PathBuf);
 
 impl Script {
-    fn build(bench: &Bench, tool: Tool) -> Result<Self> {
+    pub fn build(bench: &Bench, tool: Tool) -> Result<Self> {
         Ok(Self(smallest_package(bench, tool)?.executable("dev", "custom-build")?))
     }
 
-    fn command(&self, project: &Path, out: &Path) -> Command {
+    pub fn command(&self, project: &Path, out: &Path) -> Command {
         let mut command = Command::new(&self.0);
         command.current_dir(project).env("OUT_DIR", out).env("CARGO_MANIFEST_DIR", project);
         command.env("CARGO_MANIFEST_PATH", project.join("Cargo.toml"));
@@ -41,7 +41,7 @@ impl Script {
 
 /// A package with one shader: GLSL for shaderx, and WGSL for the peers, which read nothing else.
 fn smallest_package(bench: &Bench, tool: Tool) -> Result<Package> {
-    let files = if tool.name == SHADERX.name { shaders::glsl(1) } else { shaders::wgsl(1) };
+    let files = if tool.name.starts_with(SHADERX.name) { shaders::glsl(1) } else { shaders::wgsl(1) };
     Package::new(&bench.work, "smallest", tool, "", &files)
 }
 
@@ -81,13 +81,13 @@ pub fn first_build(bench: &Bench) -> Result {
     };
     let peers = [first_build(WGSL_BINDGEN)?, first_build(WGSL_TO_WGPU)?];
     report::row("First build of the build dependencies", first_build(SHADERX)?.1, &peers);
+    report::row("The same without the feature `wgsl-in`", first_build(WITHOUT_WGSL_INPUT)?.1, &peers);
     Ok(())
 }
 
 pub fn generated_code(bench: &Bench) -> Result {
-    const COUNT: usize = 200;
-    let compile = |tool, dependencies, library| {
-        let package = Package::new(&bench.work, "generated", tool, dependencies, &shaders::wgsl(COUNT))?;
+    let compile = |tool, dependencies, library, files: &Files| {
+        let package = Package::new(&bench.work, "generated", tool, dependencies, files)?;
         let path = package.root.join("src/lib.rs");
         fs::write(&path, library)?;
         measure::command(&mut package.cargo(&["build"]))?;
@@ -96,17 +96,19 @@ pub fn generated_code(bench: &Bench) -> Result {
             measure::command(&mut package.cargo(&["build"]))
         })
     };
-    let shaderx = compile(
-        SHADERX,
-        "shaderx = { path = 'REPOSITORY/shaderx', features = ['wgpu'] }",
-        "pub mod shaders { shaderx::include_shader!(\"shaders\"); }",
-    )?;
+    let by_shaderx = |files: &Files| {
+        let dependencies = "shaderx = { path = 'REPOSITORY/shaderx', features = ['wgpu'] }";
+        compile(SHADERX, dependencies, "pub mod shaders { shaderx::include_shader!(\"shaders\"); }", files)
+    };
+    let files = shaders::wgsl(200);
     let peer = compile(
         WGSL_BINDGEN,
         "bytemuck = '1'\nwgpu = { version = '30', default-features = false, features = ['std', 'wgsl'] }",
         "#![allow(warnings)]\npub mod shaders { include!(concat!(env!(\"OUT_DIR\"), \"/shaders.rs\")); }",
+        &files,
     )?;
-    report::row(&format!("rustc on the code for {COUNT} WGSL files"), shaderx, &[(WGSL_BINDGEN.name, peer)]);
+    report::row("rustc on the code for 200 WGSL files", by_shaderx(&files)?, &[(WGSL_BINDGEN.name, peer)]);
+    report::row("rustc on the code for 2,000 programs", by_shaderx(&shaders::glsl(4000))?, &[]);
     Ok(())
 }
 

@@ -10,11 +10,23 @@ pub const PER_FILE_ROUTE: &str = "glslc, then naga, per file";
 
 pub fn folder(bench: &Bench) -> Result {
     let sources = glsl_files(&bench.project)?;
-    let (shaderx, translated) = compile(bench, &bench.project, 5)?;
-    let batched = median_of(5, || Ok(measure::attempt(glslc().arg("-c").args(&sources).current_dir(out(bench)?))?.0))?;
+    let (shaderx, translated) = (compile(bench, &bench.project, "wgsl,msl", 5)?, count_translated(bench)?);
+    let batched = median_of(5, || batched_glslc(bench, &sources))?;
     let work = format!("{} GLSL files, command line ({translated} reach both targets)", sources.len());
     report::row(&work, shaderx, &[(PER_FILE_ROUTE, per_file_route(bench)?), ("one batched glslc alone", batched)]);
     Ok(())
+}
+
+pub fn bulk(bench: &Bench) -> Result {
+    let project = package::project(&bench.work, "scale", "", &shaders::padded_glsl(3264, 28_000))?;
+    let shaderx = compile(bench, &project, "wgsl,msl", 1)?;
+    let work = format!("{} GLSL files of 29 kB, command line", count_translated(bench)?);
+    report::row(&work, shaderx, &[("one batched glslc alone", batched_glslc(bench, &glsl_files(&project)?)?)]);
+    Ok(())
+}
+
+fn batched_glslc(bench: &Bench, sources: &[PathBuf]) -> Result<Cost> {
+    Ok(measure::attempt(glslc().arg("-c").args(sources).current_dir(out(bench)?))?.0)
 }
 
 pub fn scale(bench: &Bench) -> Result {
@@ -30,7 +42,7 @@ pub fn scale(bench: &Bench) -> Result {
     ];
     for (work, files) in cases {
         let project = package::project(&bench.work, "scale", "", &files)?;
-        let (shaderx, translated) = compile(bench, &project, 3)?;
+        let (shaderx, translated) = (compile(bench, &project, "wgsl,msl", 3)?, count_translated(bench)?);
         if translated != files.len() {
             return Err(format!("{work}: only {translated} translate").into());
         }
@@ -45,18 +57,22 @@ pub fn scale(bench: &Bench) -> Result {
     Ok(())
 }
 
-/// The cost of compiling a project's shaders, and how many reach both targets.
-fn compile(bench: &Bench, project: &Path, runs: usize) -> Result<(Cost, usize)> {
+/// The cost of compiling a project's shaders. Their outputs stay.
+pub fn compile(bench: &Bench, project: &Path, targets: &str, runs: usize) -> Result<Cost> {
     let cli = package::shaderx_cli(&bench.work)?;
-    let cost = median_of(runs, || {
+    median_of(runs, || {
         let mut command = Command::new(&cli);
-        command.args(["compile", "shaders", "--out-dir"]).arg(out(bench)?).current_dir(project);
+        command.args(["compile", "shaders", "--target", targets, "--out-dir"]).arg(out(bench)?).current_dir(project);
         Ok(measure::attempt(&mut command)?.0)
-    })?;
+    })
+}
+
+/// How many shaders the last [`compile`] brought to both targets.
+fn count_translated(bench: &Bench) -> Result<usize> {
     let outputs = shaders::files_under(&bench.work.join("out"))?;
     let is_complete =
         |path: &&PathBuf| path.extension() == Some("metal".as_ref()) && path.with_extension("wgsl").exists();
-    Ok((cost, outputs.iter().filter(is_complete).count()))
+    Ok(outputs.iter().filter(is_complete).count())
 }
 
 /// Measured once, since it takes long.

@@ -3,6 +3,7 @@
 mod build_script;
 mod command_line;
 mod kernels;
+mod languages;
 mod measure;
 mod package;
 mod report;
@@ -10,6 +11,7 @@ mod run_time;
 mod shaders;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -19,9 +21,13 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Row = fn(&Bench) -> Result;
 
 /// A child inherits its parent's peak memory, so the row that loads a driver comes last.
-const ROWS: [(&str, Row); 10] = [
+const ROWS: [(&str, Row); 14] = [
     ("cli", command_line::folder),
     ("script", build_script::empty_cache),
+    ("wgsl", languages::wgsl),
+    ("slang", languages::slang),
+    ("spirv", languages::spirv),
+    ("bulk", command_line::bulk),
     ("edit", build_script::one_edit),
     ("first-build", build_script::first_build),
     ("rustc", build_script::generated_code),
@@ -38,6 +44,8 @@ struct Bench {
     work: PathBuf,
     /// A project with the GLSL that was named, or else with generated GLSL.
     project: PathBuf,
+    /// The folder that was named for each of the other languages, by its option.
+    folders: BTreeMap<String, PathBuf>,
     /// The cost of `glslc` and `naga` on each file of that project.
     per_file_route: OnceCell<Cost>,
 }
@@ -47,20 +55,36 @@ fn repository() -> &'static Path {
 }
 
 fn main() -> Result {
-    let is_row = |argument: &String| ROWS.iter().any(|row| row.0 == argument);
-    let (chosen, folders): (Vec<_>, Vec<_>) = env::args().skip(1).partition(is_row);
-    if folders.len() > 1 || folders.iter().any(|folder| !Path::new(folder).is_dir()) {
-        eprintln!("usage: bench [FOLDER] [ROW]...\nrows: {}", ROWS.map(|row| row.0).join(" "));
+    let (mut chosen, mut folders) = (Vec::new(), BTreeMap::new());
+    let mut arguments = env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match &*argument {
+            row if ROWS.iter().any(|(name, _)| *name == row) => chosen.push(argument),
+            "--wgsl" | "--slang" | "--spirv" => {
+                folders.extend([(argument, arguments.next().unwrap_or_default().into())])
+            }
+            _ => folders.extend([(String::new(), PathBuf::from(argument))]),
+        }
+    }
+    if folders.values().any(|folder| !folder.is_dir()) {
+        let rows = ROWS.map(|row| row.0).join(" ");
+        eprintln!(
+            "usage: bench [GLSL_FOLDER] [--wgsl FOLDER] [--slang FOLDER] [--spirv FOLDER] [ROW]...\nrows: {rows}"
+        );
         std::process::exit(2);
     }
     let work = repository().join("target/bench");
     fs::create_dir_all(&work)?;
-    let files = match folders.first() {
-        Some(folder) => shaders::glsl_under(Path::new(folder))?,
+    let files = match folders.get("") {
+        Some(folder) => shaders::under(folder, &["vert", "frag", "comp", "glsl", "h", "inc"])?,
         None => shaders::glsl(300),
     };
-    let bench =
-        Bench { project: package::project(&work, "folder", "", &files)?, work, per_file_route: OnceCell::new() };
+    let bench = Bench {
+        project: package::project(&work, "folder", "", &files)?,
+        work,
+        folders,
+        per_file_route: OnceCell::new(),
+    };
 
     report::heading();
     for (name, row) in ROWS {

@@ -21,6 +21,11 @@ pub const SHADERX: Tool = Tool {
     dependency: "shaderx-build = { path = 'REPOSITORY/shaderx-build' }",
     build_script: "fn main() {\n    shaderx_build::build();\n}\n",
 };
+pub const WITHOUT_WGSL_INPUT: Tool = Tool {
+    name: "shaderx-without-wgsl",
+    dependency: "shaderx-build = { path = 'REPOSITORY/shaderx-build', default-features = false }",
+    ..SHADERX
+};
 pub const WGSL_TO_WGPU: Tool = Tool {
     name: "wgsl_to_wgpu",
     dependency: "wgsl_to_wgpu = '=0.19.0'",
@@ -62,6 +67,14 @@ impl Package {
         let tables = format!("[dependencies]\n{dependencies}\n[build-dependencies]\n{}", tool.dependency);
         let root = project(work, &format!("{name}-{}", tool.name), &tables, shaders)?;
         write(&root.join("build.rs"), tool.build_script)?;
+        Self::at(root, work)
+    }
+
+    pub fn without_build_script(work: &Path, name: &str, dependencies: &str) -> Result<Self> {
+        Self::at(project(work, name, &format!("[dependencies]\n{dependencies}"), &Files::new())?, work)
+    }
+
+    fn at(root: PathBuf, work: &Path) -> Result<Self> {
         if !root.join("Cargo.lock").exists() {
             fs::copy(repository().join("Cargo.lock"), root.join("Cargo.lock"))?;
         }

@@ -8,7 +8,7 @@ use crate::measure::{self, Cost, median_of};
 use crate::package::{self, Package, SHADERX};
 use crate::{Bench, Result, report, shaders};
 
-fn run<const N: usize>(package: &Package, profile: &str, main: &str) -> Result<[Cost; N]> {
+pub fn run<const N: usize>(package: &Package, profile: &str, main: &str) -> Result<[Cost; N]> {
     fs::write(package.root.join("src/main.rs"), main)?;
     let output = package::stdout_of(Command::new(package.executable(profile, "bin")?).current_dir(&package.root))?;
     let times = output.split_whitespace().map(|seconds| Ok(Cost { wall: seconds.parse()?, ..Cost::default() }));

@@ -12,6 +12,8 @@ pub type Files = Vec<(PathBuf, Vec<u8>)>;
 const VERTEX: &str = include_str!("../../../bench/templates/mesh.vert");
 const FRAGMENT: &str = include_str!("../../../bench/templates/mesh.frag");
 const WGSL: &str = include_str!("../../../bench/templates/mesh.wgsl");
+const HLSL: &str = include_str!("../../../bench/templates/mesh.hlsl");
+const STEP: &str = include_str!("../../../bench/templates/step.glsl");
 
 /// A template's `INDEX` stands for the number of the copy.
 fn copy(template: &str, index: usize, extension: &str) -> (PathBuf, Vec<u8>) {
@@ -32,6 +34,25 @@ pub fn wgsl(count: usize) -> Files {
     (0..count).map(|index| copy(WGSL, index, "wgsl")).collect()
 }
 
+/// Likewise.
+pub fn hlsl(count: usize) -> Files {
+    (0..count).map(|index| copy(HLSL, index, "hlsl")).collect()
+}
+
+/// Like [`glsl`], each grown to about `bytes` by a pasted library: comments, code that is switched off, and functions
+/// that nothing calls, in equal parts.
+pub fn padded_glsl(count: usize, bytes: usize) -> Files {
+    let functions = |first: usize| {
+        let indices = first..first + bytes / 3 / STEP.len();
+        indices.map(|index| STEP.replace("INDEX", &index.to_string())).collect::<String>()
+    };
+    let library = format!("/*\n{}*/\n#ifdef EXTRAS\n{}#endif\n{}", functions(0), functions(1000), functions(2000));
+    let pad = |(path, text): (PathBuf, Vec<u8>)| {
+        (path, String::from_utf8_lossy(&text).replacen("void main", &format!("{library}void main"), 1).into_bytes())
+    };
+    glsl(count).into_iter().map(pad).collect()
+}
+
 /// A fragment shader with a light for each of these defines.
 pub fn with_switches(defines: &[String]) -> Files {
     let light = |(index, name)| format!("#if {name}\n    color += shade({index}, normal, view, albedo);\n#endif\n");
@@ -46,7 +67,7 @@ pub fn long_glsl(lines: usize) -> Files {
         "void main() {\n    vec4 v = values[gl_LocalInvocationIndex];\n",
         "    values[gl_LocalInvocationIndex] = v;\n}\n",
     ];
-    vec![("long.comp".into(), long(head, include_str!("../../../bench/templates/step.glsl"), main, lines))]
+    vec![("long.comp".into(), long(head, STEP, main, lines))]
 }
 
 /// The same in WGSL.
@@ -76,11 +97,10 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|extension| extensions.iter().any(|it| extension == *it))
 }
 
-/// The vertex, fragment and compute GLSL in a folder, with the files that it may include.
-pub fn glsl_under(folder: &Path) -> Result<Files> {
-    let is_glsl = |path: &PathBuf| is_glsl_stage(path) || has_extension(path, &["glsl", "h", "inc"]);
+/// The files in and below a folder that have one of these extensions.
+pub fn under(folder: &Path, extensions: &[&str]) -> Result<Files> {
     let read = |path: PathBuf| Ok((path.strip_prefix(folder)?.to_owned(), fs::read(&path)?));
-    files_under(folder)?.into_iter().filter(is_glsl).map(read).collect()
+    files_under(folder)?.into_iter().filter(|path| has_extension(path, extensions)).map(read).collect()
 }
 
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -7,7 +7,6 @@
 #[cfg_attr(feature = "shaderc", path = "library.rs")]
 #[cfg_attr(not(feature = "shaderc"), path = "glslc.rs")]
 mod backend;
-pub(super) mod constants;
 mod messages;
 mod unit;
 

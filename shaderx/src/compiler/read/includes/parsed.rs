@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::compiler::Diagnostic;
-use crate::compiler::read::glsl::constants;
+use crate::compiler::read::glsl_constants;
 use crate::compiler::read::lexer::{self, Directive, Syntax};
 
 pub(super) struct Parsed {
@@ -43,7 +43,7 @@ pub(super) enum EditKind {
 impl Parsed {
     pub fn new(text: String, path: &Path) -> Result<Self, Diagnostic> {
         lexer::check_comments(&text, path)?;
-        let text = constants::with_probes(text);
+        let text = glsl_constants::with_probes(text);
         let (mut edits, mut once, mut has_conditions) = (Vec::new(), false, false);
         for directive in lexer::directives(&text, Syntax::C) {
             let (span, line) = (directive.span.clone(), directive.line);

@@ -12,7 +12,7 @@ use super::is_listed;
 use super::names::as_written;
 use super::outline::{Declaration, Kind, Outline, Place};
 use super::version::Version;
-use crate::compiler::read::glsl::constants;
+use crate::compiler::read::glsl_constants;
 use crate::compiler::read::preprocessor::Edits;
 
 pub(super) const ZERO_PREFIX: &str = "shaderx_zero_";
@@ -83,14 +83,16 @@ fn respell_constants(outline: &Outline, edits: &mut Edits) {
     }
 }
 
-/// Copies each constant to a variable, from which [`constants::take`] gets its value for the host.
+/// Copies each constant to a variable, from which [`glsl_constants::take`] gets its value for the host.
 fn add_probes(outline: &Outline, declaration: &Declaration, edits: &mut Edits) {
     for declarator in &declaration.declarators {
         let (ty, name) = (outline.text(declaration.type_name), outline.text(declarator.name));
         let (own_name, dimensions) = (as_written(name), outline.dimensions(declaration, declarator));
         if !own_name.starts_with("gl_") {
-            edits
-                .insert_after(declaration.last, &format!("{ty} {}{own_name}{dimensions} = {name};", constants::PREFIX));
+            edits.insert_after(
+                declaration.last,
+                &format!("{ty} {}{own_name}{dimensions} = {name};", glsl_constants::PREFIX),
+            );
         }
     }
 }

@@ -140,6 +140,15 @@ pub(super) fn functions(parts: &[Part], index: usize) -> String {
     }
     match index {
         0 => format!("[numthreads(1, 1, 1)] void {ENTRY_POINT}() {{ {statements} }}\n"),
-        _ => format!("public void {ENTRY_POINT}_{index}() {{ {statements} }}\n"),
+        _ if states_visibility(&parts[index].outline) => {
+            format!("public void {ENTRY_POINT}_{index}() {{ {statements} }}\n")
+        }
+        _ => format!("void {ENTRY_POINT}_{index}() {{ {statements} }}\n"),
     }
+}
+
+/// All of a module that says nothing of visibility is public, and one `public` would end that.
+fn states_visibility(outline: &Outline) -> bool {
+    let words = ["public", "internal", "private", "implementing", "__include"];
+    outline.text(0) == "module" || outline.tokens.iter().any(|token| words.contains(&&*token.text))
 }

@@ -100,8 +100,9 @@ fn validation_fault(source: &Source, error: &naga::WithSpan<ValidationError>) ->
         ..
     } = error.as_inner()
     {
-        let message =
-            format!("an array or struct in the uniform `{name}` is not aligned to 16 bytes, which wgpu needs");
+        let message = format!(
+            "an array's stride or a struct's offset in the uniform `{name}` is no multiple of 16, which wgpu needs"
+        );
         return Fault { message, ..fault }.help("use `vec4` elements, `@size` or `@align`, or a storage buffer");
     }
     fault

@@ -40,7 +40,7 @@ impl Checker<'_> {
             Type::Numeric(scalar, len) => {
                 // A vector needs only its component's alignment, but must not straddle 16 bytes without need.
                 let size = scalar.size() * len;
-                (offset % 16 == 0 || offset % 16 + size <= 16).then_some(size)
+                (offset.is_multiple_of(16) || offset % 16 + size <= 16).then_some(size)
             }
             Type::Matrix { scalar, columns, rows } => {
                 let (count, len) = member.major.vectors(columns, rows);

@@ -4,14 +4,15 @@ mod atomics;
 mod binding_arrays;
 mod constant_expressions;
 mod declarations;
+mod names;
 mod operations;
 mod ray_queries;
 mod sizes;
 mod textures;
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
+pub(super) use self::names::vocabulary;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Inst, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId, float_value};
 use crate::compiler::model::{self, WgpuFeature, WgslFeature};
@@ -46,45 +47,6 @@ impl Printer<'_> {
     fn enable_native(&mut self, feature: WgpuFeature) {
         self.enable(WgslFeature::Wgpu(feature));
     }
-}
-
-pub(super) fn vocabulary() -> &'static Vocabulary {
-    static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-        let own = [
-            "float_from_bits",
-            "immediate",
-            "function",
-            "private",
-            "workgroup",
-            "uniform",
-            "storage",
-            "read",
-            "write",
-            "read_write",
-            "atomic",
-        ];
-        let formats = model::StorageFormat::ALL.iter().map(|format| format.name());
-        Vocabulary {
-            keywords: naga::keywords::wgsl::RESERVED.iter().copied().collect(),
-            library: naga::keywords::wgsl::BUILTIN_IDENTIFIERS.iter().copied().chain(own).chain(formats).collect(),
-            is_keyword: |name| is_short_type_name(name) || is_for_rays(name),
-        }
-    });
-    &VOCABULARY
-}
-
-/// `vec3f`, `mat4x4h` and their like, which naga does not list.
-fn is_short_type_name(name: &str) -> bool {
-    matches!(
-        name.as_bytes(),
-        [b'v', b'e', b'c', b'2'..=b'4', b'f' | b'h' | b'i' | b'u']
-            | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4', b'f' | b'h']
-    )
-}
-
-/// The names of wgpu's ray queries, which naga does not all list.
-fn is_for_rays(name: &str) -> bool {
-    name.starts_with("rayQuery") || name.starts_with("RAY_QUERY_") || name.starts_with("RAY_FLAG_") || name == "RayDesc"
 }
 
 pub(super) fn print(module: &Module, context: &Context<'_>) -> Result<model::Wgsl, Diagnostic> {

@@ -1,4 +1,4 @@
-//! Gets the value of each `const` outside functions from the compiler, which otherwise folds it away.
+//! Gets the value of each `const` outside the functions of GLSL from the compiler, which otherwise folds it away.
 //!
 //! ```text
 //! const uint TILE = 2 * HALF;    ->    const uint TILE = 2 * HALF; uint shaderxConstantTILE = TILE;
@@ -12,10 +12,10 @@ use crate::compiler::ir::{Constant, Module, Rewrite, StorageClass, ValueId, View
 use crate::compiler::read::lexer::{self, Syntax, Token};
 
 /// It has no `_`, since GLSL reserves the names with two in a row.
-pub(in crate::compiler::read) const PREFIX: &str = "shaderxConstant";
+pub(super) const PREFIX: &str = "shaderxConstant";
 
 /// The text with a variable after each constant.
-pub(in crate::compiler::read) fn with_probes(text: String) -> String {
+pub(super) fn with_probes(text: String) -> String {
     if !text.contains("const") {
         return text;
     }
@@ -103,7 +103,7 @@ fn spell(tokens: &[Token<'_>]) -> String {
 }
 
 /// Moves the values from the module to its facts.
-pub(in crate::compiler::read) fn take(Input { module, facts }: &mut Input) -> Result<(), Diagnostic> {
+pub(super) fn take(Input { module, facts }: &mut Input) -> Result<(), Diagnostic> {
     let is_probe = |module: &Module, variable: ValueId| {
         module.as_global(variable).is_some_and(|global| global.class == StorageClass::Private)
             && module.name(variable).is_some_and(|name| name.starts_with(PREFIX))
