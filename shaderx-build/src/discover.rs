@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use shaderx::compiler::driver::{FileName, Language};
+use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Location};
 
 /// A file whose name is a shader's.
@@ -17,6 +18,8 @@ pub struct Shader {
     /// With `/` between its parts.
     pub path: String,
     pub language: Language,
+    /// Its name says that it is a tessellation, geometry or mesh stage.
+    pub is_in_chain: bool,
     /// It is named as a compiler names what it makes of another shader beside it.
     pub is_product: bool,
 }
@@ -25,8 +28,9 @@ impl Shader {
     pub fn new(path: String) -> Option<Self> {
         let name = FileName::of(Path::new(&path))?;
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-        let rank = name.stage.and_then(Result::ok).map_or(u8::MAX, |stage| stage as u8);
-        Some(Self { program: [folder, name.stem].concat(), rank, language: name.language, is_product: false, path })
+        let rank = name.stage.map_or(u8::MAX, |stage| stage as u8);
+        let (program, is_in_chain) = ([folder, name.stem].concat(), name.stage.is_some_and(Stage::is_in_chain));
+        Some(Self { program, rank, language: name.language, is_in_chain, is_product: false, path })
     }
 }
 

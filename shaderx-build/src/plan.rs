@@ -235,6 +235,10 @@ fn add_named_programs(
     }
     let listed: BTreeSet<&String> = named.iter().flat_map(|(_, _, files)| files).map(|file| &file.path).collect();
     groups.retain(|_, files| !matches!(&files[..], [only] if listed.contains(&only.path)));
+    // Stages that another comes between need not fit each other.
+    for (_, _, chain) in named.iter().filter(|(_, _, files)| files.iter().any(|file| file.is_in_chain)) {
+        groups.retain(|_, files| !files.iter().all(|file| chain.contains(file)));
+    }
     for (name, path, files) in named {
         let replaced = groups.insert(path.clone(), files.clone()).unwrap_or_default();
         if let Some(lost) = replaced.iter().find(|file| !files.contains(file)) {

@@ -2,7 +2,7 @@
 
 use shaderx::compiler::model::{EntryPoint, Interface, Program, Stage};
 
-use super::draft::{Draft, stages_expression};
+use super::draft::Draft;
 use super::groups::Groups;
 use super::metal;
 use super::names::{Names, quoted};
@@ -63,7 +63,7 @@ pub const {name}: {ty} = host::Stage {{
     metallib: {metallib},
     wgsl_entry_point: {wgsl_name:?},
 {metal_fields}
-    kind: {kind},
+    kind: host::Stages::{kind},
     module: {module},
     workgroup_size: {workgroup_size:?},
     workgroup_size_overrides: {workgroup_size_overrides:?},
@@ -73,9 +73,9 @@ pub const {name}: {ty} = host::Stage {{
     origin: &{home}{ORIGIN},
 }};
 ",
-                stage = entry.stage.name(),
+                stage = entry.stage.name().replace('_', " "),
                 doc = quoted(&entry.name),
-                kind = stages_expression(entry.stage.into()),
+                kind = entry.stage.name().to_ascii_uppercase(),
                 workgroup_size = entry.workgroup_size.unwrap_or([1; 3]),
                 layouts = layouts.join(", "),
                 variant = self.variant,

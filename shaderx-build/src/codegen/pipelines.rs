@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use shaderx::compiler::model::{Dimension, Interface, Resource, ResourceKind, Role, Stage};
+use shaderx::compiler::model::{Dimension, Interface, PipelineKind, Resource, ResourceKind, Role};
 use shaderx::host::Stages;
 
 use super::visibility::{self, Visible};
@@ -24,7 +24,14 @@ pub fn stages_among(interface: &Interface, entry_points: impl Iterator<Item = us
 /// Drawing and computing get a layout each, since a pass may not bind what it draws from as storage.
 /// Entry points that use one binding in different ways are parted further.
 pub fn partition(interface: &Interface) -> Vec<Pipeline> {
-    let render = [interface.entry_points_of(Stage::Vertex), interface.entry_points_of(Stage::Fragment)].concat();
+    let of_kind = |kind| {
+        let all = 0..interface.entry_points.len();
+        let mut own: Vec<usize> = all.filter(|&entry| interface.entry_points[entry].stage.pipeline() == kind).collect();
+        own.sort_by_key(|&entry| interface.entry_points[entry].stage);
+        own
+    };
+    let apart = |entries: &[usize]| entries.iter().map(|&entry| vec![entry]).collect();
+    let [render, compute, rays] = [PipelineKind::Render, PipelineKind::Compute, PipelineKind::RayTracing].map(of_kind);
     let mut render_parts: Vec<Vec<usize>> =
         interface.pairs.iter().map(|pair| vec![pair.vertex, pair.fragment]).collect();
     for &entry in &render {
@@ -32,11 +39,12 @@ pub fn partition(interface: &Interface) -> Vec<Pipeline> {
             render_parts.push(vec![entry]);
         }
     }
-    let compute = interface.entry_points_of(Stage::Compute);
-    let compute_parts = compute.iter().map(|&entry| vec![entry]).collect();
+    let (compute_parts, ray_parts) = (apart(&compute), apart(&rays));
 
     let mut pipelines = Vec::new();
-    for (label, all, parts) in [("render", render, render_parts), ("compute", compute, compute_parts)] {
+    for (label, all, parts) in
+        [("render", render, render_parts), ("compute", compute, compute_parts), ("ray_tracing", rays, ray_parts)]
+    {
         if all.is_empty() {
             continue;
         }

@@ -28,7 +28,10 @@ fn every_bad_shader_is_reported_at_once_with_a_snippet() {
             ("shaders/b.wgsl", &WGSL.replace("7001u", "nope")),
             ("shaders/c.comp", ""),
             ("shaders/d.vert", VERTEX),
-            ("shaders/d.geom", "#version 450\nvoid main() {}"),
+            (
+                "shaders/d.geom",
+                "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}",
+            ),
             ("shaders/e.vert", &VERTEX.replace("location = 0) out", "location = 3) out")),
             ("shaders/e.frag", FRAGMENT),
             ("shaders/good.comp", &storing(1)),
@@ -36,7 +39,7 @@ fn every_bad_shader_is_reported_at_once_with_a_snippet() {
     );
     let errors = project.build_errors();
     assert_has(&errors, &["--> shaders/a.frag:5:", "5 | void main() { color = ", "--> shaders/b.wgsl:2:"]);
-    assert_has(&errors, &["the file is empty\n = in shaders/c.comp", "geometry shaders", "shaders/e.frag"]);
+    assert_has(&errors, &["the file is empty\n = in shaders/c.comp", "the geometry stage", "shaders/e.frag"]);
 
     project.set("exclude = [\"shaders/a\", \"*.wgsl\", \"shaders/c.comp\", \"shaders/d\", \"shaders/e\"]");
     assert!(project.build().is_empty(), "the good shader is kept from the failed build");

@@ -61,3 +61,43 @@ fn the_command_line_writes_a_module_that_it_can_read_and_only_vulkan_takes_doubl
     project.shaderx("compile made/lit.frag.spv -o again").success();
     assert_has(&project.shaderx("compile sum.comp -DGAIN --target spirv,msl -o made").failure(), &["64-bit float"]);
 }
+
+const STAGES_APP: &str = r#"
+mod all { shaderx::include_shader!("shaders"); }
+
+fn main() {
+    for stage in [all::outlined::VERTEX.spirv(), all::outlined::GEOMETRY.spirv(), all::sky::MISS.spirv()] {
+        let descriptors: Vec<_> = stage.descriptors.iter().map(|it| (it.name, it.stages)).collect();
+        println!("{:#x} {:?} {descriptors:?}", stage.stage, stage.module.features);
+    }
+    println!("tint at {}", std::mem::offset_of!(all::sky::Record, tint));
+}"#;
+
+#[test]
+fn a_geometry_stage_of_another_name_joins_a_program_and_a_shader_record_gets_a_struct() {
+    let vertex = "#version 450\nvoid main() { gl_Position = vec4(1); }";
+    let geometry = "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;
+layout(binding = 3) uniform Line { vec4 color; } line;\nlayout(location = 0) out vec4 color;
+void main() { color = line.color; gl_Position = gl_in[0].gl_Position; EmitVertex(); }";
+    let fragment =
+        "#version 450\nlayout(location = 0) in vec4 a;\nlayout(location = 0) out vec4 b;\nvoid main() { b = a; }";
+    let miss = "#version 460\n#extension GL_EXT_ray_tracing : require\nlayout(location = 0) rayPayloadInEXT vec3 color;
+layout(shaderRecordEXT) buffer Record { float gain; vec3 tint; };\nvoid main() { color = tint * gain; }";
+    let settings = r#"targets = ["spirv"]
+        programs.outlined = ["shaders/base.vert", "shaders/lines.geom", "shaders/base.frag"]"#;
+    let files = [
+        ("shaders/base.vert", vertex),
+        ("shaders/lines.geom", geometry),
+        ("shaders/base.frag", fragment),
+        ("shaders/sky.rmiss", miss),
+        ("src/main.rs", STAGES_APP),
+    ];
+    let printed = Project::new("with_stages", settings, &files).cargo("run").success();
+    let expected = [
+        "0x1 [] [(\"line\", 8)]",
+        "0x8 [\"geometryShader\"] [(\"line\", 8)]",
+        "0x800 [\"rayTracingPipeline\"] []",
+        "tint at 16",
+    ];
+    assert_has(&printed, &expected);
+}

@@ -94,6 +94,9 @@ impl Program {
     /// The program with this entry point chosen for its stage.
     ///
     /// A stage of another variant or program brings its own code and bindings. The other stage stays as it is.
+    ///
+    /// # Panics
+    /// If it is a stage that only Vulkan has.
     #[must_use]
     pub const fn with<W: Copy, M: Copy>(self, stage: Stage<W, M>) -> Self {
         let stage = stage.entry_point();
@@ -101,7 +104,8 @@ impl Program {
         let (vertex, fragment, partner) = match stage.kind {
             Stages::VERTEX => (Some(stage), self.fragment, self.fragment),
             Stages::FRAGMENT => (self.vertex, Some(stage), self.vertex),
-            _ => return Self { compute: Some(stage), ..home },
+            Stages::COMPUTE => return Self { compute: Some(stage), ..home },
+            _ => panic!("a `Program` holds only a vertex, fragment and compute stage: give this one to `spirv`"),
         };
         match partner {
             Some(partner) if !home.owns(&partner) => Self { vertex, fragment, ..self },

@@ -5,9 +5,12 @@ use core::ops::BitOr;
 use super::metal::CompileOptions;
 use super::{Constant, Origin, VertexBuffer};
 
-/// A set of pipeline stages.
+/// A set of pipeline stages. Only Vulkan has others than the vertex, fragment and compute stages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Stages(u8);
+pub struct Stages(
+    /// `VkShaderStageFlags`, which has them all.
+    u16,
+);
 
 impl Stages {
     /// No stage.
@@ -15,15 +18,37 @@ impl Stages {
     /// The vertex stage.
     pub const VERTEX: Self = Self(1);
     /// The fragment stage.
-    pub const FRAGMENT: Self = Self(2);
+    pub const FRAGMENT: Self = Self(0x10);
     /// The compute stage.
-    pub const COMPUTE: Self = Self(4);
+    pub const COMPUTE: Self = Self(0x20);
     /// The vertex and fragment stages.
-    pub const VERTEX_FRAGMENT: Self = Self(3);
+    pub const VERTEX_FRAGMENT: Self = Self(0x11);
+    /// The tessellation control stage.
+    pub const TESSELLATION_CONTROL: Self = Self(0x2);
+    /// The tessellation evaluation stage.
+    pub const TESSELLATION_EVALUATION: Self = Self(0x4);
+    /// The geometry stage.
+    pub const GEOMETRY: Self = Self(0x8);
+    /// The task stage.
+    pub const TASK: Self = Self(0x40);
+    /// The mesh stage.
+    pub const MESH: Self = Self(0x80);
+    /// The ray generation stage.
+    pub const RAY_GENERATION: Self = Self(0x100);
+    /// The any-hit stage.
+    pub const ANY_HIT: Self = Self(0x200);
+    /// The closest-hit stage.
+    pub const CLOSEST_HIT: Self = Self(0x400);
+    /// The miss stage.
+    pub const MISS: Self = Self(0x800);
+    /// The intersection stage.
+    pub const INTERSECTION: Self = Self(0x1000);
+    /// The callable stage.
+    pub const CALLABLE: Self = Self(0x2000);
 
     /// The stages with these [`bits`](Self::bits). Other bits are dropped.
     pub const fn from_bits(bits: u8) -> Self {
-        Self(bits & 7)
+        Self((bits & 1 | (bits & 6) << 3) as u16)
     }
 
     /// The stages of both.
@@ -46,7 +71,12 @@ impl Stages {
 
     /// Its bits, as in WebGPU's `GPUShaderStage`. The lower two are those of `MTLRenderStages`.
     pub const fn bits(self) -> u8 {
-        self.0
+        (self.0 & 1 | self.0 >> 3 & 6) as u8
+    }
+
+    /// As `VkShaderStageFlags`.
+    pub const fn vulkan(self) -> u32 {
+        self.0 as u32
     }
 }
 
@@ -91,7 +121,7 @@ pub struct Stage<W = &'static str, M = &'static str, const CLASS: usize = 0> {
     pub kind: Stages,
     /// Its module, as an index into [`Program::modules`](super::Program::modules).
     pub module: usize,
-    /// A compute stage's workgroup size with overrides at their defaults. Ones for other stages.
+    /// A compute, task or mesh stage's workgroup size with overrides at their defaults. Ones for other stages.
     pub workgroup_size: [u32; 3],
     /// For each dimension of the workgroup size, the id of the override that sets it.
     pub workgroup_size_overrides: [Option<u32>; 3],

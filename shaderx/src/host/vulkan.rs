@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 use core::ffi::CStr;
 
-use super::{Constant, EntryPoint, Program, Stage, Stages, Value, VertexFormat};
+use super::{Constant, EntryPoint, Program, Stage, Value, VertexFormat};
 
 /// What is added to a WGSL override's id for the constant that tells whether it is set. Vulkan has no such test.
 #[doc(hidden)]
@@ -208,14 +208,6 @@ impl Specialization {
         self.data.resize(self.data.len().next_multiple_of(size), 0);
         self.entries.push(SpecializationEntry { id, offset: self.data.len() as u32, size });
         self.data.extend(value.bytes());
-    }
-}
-
-impl Stages {
-    /// As `VkShaderStageFlags`.
-    pub const fn vulkan(self) -> u32 {
-        let (vertex, fragment) = (self.contains(Self::VERTEX) as u32, self.contains(Self::FRAGMENT) as u32);
-        vertex | fragment << 4 | (self.contains(Self::COMPUTE) as u32) << 5
     }
 }
 

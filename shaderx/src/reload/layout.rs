@@ -41,7 +41,7 @@ fn check_limits(running: &Program, stage: model::Stage, needed: WgslLimits) -> R
             let available = built.workgroup_storage.max(DEFAULT_LIMITS.workgroup_storage);
             ("bytes of workgroup memory", needed.workgroup_storage, available)
         }
-        model::Stage::Vertex | model::Stage::Fragment => {
+        _ => {
             let available = built.inter_stage_variables.max(DEFAULT_LIMITS.inter_stage_variables);
             ("variables between its stages", needed.inter_stage_variables, available)
         }

@@ -120,7 +120,7 @@ fn bad_files_get_their_cause() {
         ("webgl.frag", "// hi\n#version 300 es\nvoid main() {}", &["webgl.frag:2", "#version 450"]),
         ("no_main.frag", "#version 450\nvoid f() {}", &["entry point `main` is not defined"]),
         ("lost.comp", &storing_value("#include \"lost.glsl\""), &["lost.comp:2: cannot find the include `lost.glsl`"]),
-        ("wide.geom", "#version 450\nvoid main() {}", &["wide.geom: geometry shaders cannot be translated"]),
+        ("wide.geom", "#version 450\nvoid main() {}", &["wide.geom", "input layout primitive"]),
         ("notes.txt", "text", &["not a shader's"]),
     ];
     let folder = Folder::new(&cases.map(|(name, text, _)| (name, text)));

@@ -68,7 +68,7 @@ fn what_would_be_lost_is_refused() {
     let geometry = "\n[maxvertexcount(3)] void widen(point Varyings v[1], inout PointStream<Varyings> s) {}";
     let decorated = "struct S { [[vk::ext_decorate(0)]] float a; };\nfloat4 main() : SV_Target { return 1; }";
     let folder = Folder::new(&[("g.hlsl", &(pair(["", "a", "", "b"]) + geometry)), ("o.hlsl", decorated)]);
-    assert_has(&folder.error("g.hlsl"), &["g.hlsl:6: geometry shaders"]);
+    assert_has(&folder.error("g.hlsl"), &["g.hlsl:6: the geometry stage", "`.spv`"]);
     assert_has(&folder.error("o.hlsl"), &["o.hlsl:1: `vk::ext_decorate`", "DXC"]);
 }
 

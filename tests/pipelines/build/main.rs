@@ -58,7 +58,9 @@ fn find_programs(folder: &Path, programs: &mut BTreeMap<(PathBuf, bool), Vec<Pat
     for path in paths {
         if path.is_dir() {
             find_programs(&path, programs);
-        } else if let Some(FileName { stem, stage: Some(Ok(stage)), language }) = FileName::of(&path) {
+        } else if let Some(FileName { stem, stage: Some(stage), language }) = FileName::of(&path)
+            && stage.is_portable()
+        {
             let key = (folder.join(format!("{stem}.{language:?}")), stage == Stage::Compute);
             programs.entry(key).or_default().push(path.clone());
         } else if let Some(FileName {

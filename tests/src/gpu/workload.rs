@@ -66,7 +66,7 @@ pub struct Workload<'a> {
 }
 
 impl<'a> Workload<'a> {
-    /// Plausible inputs for a compute entry point, or for a vertex and a fragment one.
+    /// Plausible inputs for a compute entry point, or for a vertex one and those that follow it.
     /// `spirv` has the words of each of the program's modules.
     ///
     /// # Errors
@@ -174,7 +174,8 @@ impl<'a> Workload<'a> {
 
     /// The colour attachment at each location.
     pub(super) fn targets(&self) -> Vec<Option<Target>> {
-        let outputs = self.shaders.iter().skip(1).flat_map(|fragment| &fragment.entry.outputs);
+        let fragment = self.shaders.iter().filter(|shader| shader.entry.stage == Stage::Fragment);
+        let outputs = fragment.flat_map(|fragment| &fragment.entry.outputs);
         let mut targets = Vec::new();
         for slot in outputs.filter(|output| output.active).flat_map(locations) {
             let location = slot.location as usize;

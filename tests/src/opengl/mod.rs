@@ -36,7 +36,7 @@ pub fn job(path: impl Into<PathBuf>) -> Job {
 }
 
 fn stage_of(path: &Path) -> Option<Stage> {
-    FileName::of(path).filter(|name| name.language == Language::Glsl)?.stage?.ok()
+    FileName::of(path).filter(|name| name.language == Language::Glsl)?.stage
 }
 
 /// The GLSL files in and below a folder, in order.

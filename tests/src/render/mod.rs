@@ -105,10 +105,17 @@ fn compare_runs(
     Ok(agreement)
 }
 
-/// Each compute entry point, and each pair of a vertex and a fragment one that fit.
+/// Each compute entry point, and each pair of a vertex and a fragment one that fit, with the stages between them.
 pub fn pipelines(interface: &Interface) -> Vec<Vec<usize>> {
     let dispatches = interface.entry_points_of(Stage::Compute).into_iter().map(|compute| vec![compute]);
-    dispatches.chain(interface.pairs.iter().map(|pair| vec![pair.vertex, pair.fragment])).collect()
+    let between = [Stage::TessellationControl, Stage::TessellationEvaluation, Stage::Geometry];
+    let [control, evaluation, geometry] = between.map(|stage| interface.entry_points_of(stage));
+    if control.len() != evaluation.len() {
+        return dispatches.collect();
+    }
+    let between = [control, evaluation, geometry].concat();
+    let draws = interface.pairs.iter().map(|pair| [&[pair.vertex], &between[..], &[pair.fragment]].concat());
+    dispatches.chain(draws).collect()
 }
 
 /// A value other than its default for each constant.

@@ -65,7 +65,7 @@ pub fn compile(paths: &[PathBuf], flavor: Flavor) -> Vec<Result<Vec<u32>, String
             (Language::Binary, _) => words(&read(path)?),
             (Language::Assembly, _) => assemble(&read(path)?)?,
             // Alone, so that the complaint is this file's, and at a version that has all of GLSL and HLSL.
-            _ => match glslc(&[path], 3) {
+            _ => match glslc(&[path], if is_mesh_or_rays(path) { 5 } else { 3 }) {
                 (_, Err(complaint)) => return Err(complaint),
                 (mut modules, Ok(())) => modules.pop().ok_or("glslc wrote nothing")?.1,
             },
@@ -109,11 +109,23 @@ fn batches(paths: &[PathBuf]) -> Vec<Vec<&Path>> {
     let mut seen = HashMap::new();
     let mut batches = BTreeMap::<_, Vec<&Path>>::new();
     for path in paths.iter().filter(|path| matches!(language(path), Language::Glsl | Language::Hlsl)) {
-        let namesakes = seen.entry(path.file_name()).or_insert(0);
+        let namesakes = seen.entry(output_name(path)).or_insert(0);
         batches.entry((language(path), *namesakes)).or_default().push(path);
         *namesakes += 1;
     }
     batches.into_values().collect()
+}
+
+/// What glslc puts before `.spv`. `x.frag.hlsl` gives `x.frag`, as `x.frag` does, and `x.mesh` gives `x`.
+fn output_name(path: &Path) -> &Path {
+    let name =
+        if language(path) == Language::Hlsl || is_mesh_or_rays(path) { path.file_stem() } else { path.file_name() };
+    Path::new(name.unwrap_or_default())
+}
+
+fn is_mesh_or_rays(path: &Path) -> bool {
+    let extensions = ["task", "mesh", "rgen", "rahit", "rchit", "rmiss", "rint", "rcall"];
+    path.extension().is_some_and(|own| extensions.iter().any(|&extension| own == extension))
 }
 
 type Compiled<'a> = Vec<(&'a Path, Vec<u32>)>;
@@ -125,12 +137,10 @@ fn glslc<'a>(paths: &[&'a Path], minor: u8) -> (Compiled<'a>, Result<(), String>
     let mut command = Command::new("glslc");
     command.current_dir(&folder).args(["-c", "-g", "-w", "-fauto-map-locations", "-fauto-bind-uniforms"]);
     command.args([format!("--target-env=vulkan1.{vulkan}"), format!("--target-spv=spv1.{minor}")]);
-    // `x.frag.hlsl` becomes `x.frag.spv`, as `x.frag` does.
     let mut outputs = Vec::new();
     for path in paths {
-        let mut name = PathBuf::from(path.file_name().unwrap_or_default());
+        let name = output_name(path);
         if language(path) == Language::Hlsl {
-            name.set_extension("");
             command.args(["-xhlsl", "-fhlsl-offsets", "-fhlsl-functionality1"]);
             command.arg(format!("-fshader-stage={}", name.extension().unwrap_or_default().display()));
         }

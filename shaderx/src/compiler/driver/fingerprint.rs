@@ -81,8 +81,9 @@ fn declared_kind(kind: &ResourceKind) -> ResourceKind {
 fn entry_point_digest(entry_point: &EntryPoint) -> Digest {
     // What passes from one stage to the next is no concern of the host's.
     let varyings = match entry_point.stage {
-        Stage::Vertex => &entry_point.inputs,
-        Stage::Fragment | Stage::Compute => &entry_point.outputs,
+        Stage::Vertex => &entry_point.inputs[..],
+        Stage::Fragment => &entry_point.outputs,
+        _ => &[],
     };
     let varyings: Vec<_> = varyings.iter().map(|it| (it.location, it.component, it.blend_source, &it.ty)).collect();
     let names = (&entry_point.wgsl_name, &entry_point.msl_name, entry_point.module);

@@ -83,7 +83,7 @@ impl Compiler {
 /// Reads the languages that need no outside compiler.
 fn read_directly(job: &Job) -> Outcome<Module> {
     let path = &job.path;
-    match FileName::checked(path).map(|name| name.language) {
+    match FileName::of_shader(path).map(|name| name.language) {
         Ok(Language::Wesl | Language::Wgsl) => wgsl::read_job(job).and_then(|input| Ok(Module(input))),
         Ok(_) => job::read_binary(path).and_then(|bytes| Module::from_spirv(&bytes, path).map_err(|e| vec![e])),
         Err(error) => Outcome::failed(error),

@@ -27,7 +27,7 @@ mod views;
 
 use std::sync::Arc;
 
-pub(crate) use rspirv::spirv::{BuiltIn, Dim, GlslStd450Op as Math, GroupOperation, Op, StorageClass};
+pub(crate) use rspirv::spirv::{BuiltIn, Dim, ExecutionMode, GlslStd450Op as Math, GroupOperation, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::builder::{Builder, Rewrite};
@@ -133,6 +133,14 @@ pub(crate) struct Io {
     pub is_per_vertex: bool,
     /// For a part of such an array, whose value it is.
     pub vertex: Option<u32>,
+    /// Its outermost array has an element for each vertex or primitive, and all are at the same locations.
+    pub is_arrayed: bool,
+    /// Its struct is declared as a block, which only another block matches.
+    pub is_block: bool,
+    /// It belongs to a whole patch, and not to one of its control points.
+    pub is_patch: bool,
+    /// It belongs to a primitive of a mesh, and not to a vertex.
+    pub is_per_primitive: bool,
     /// HLSL's name for it, such as `TEXCOORD0`.
     pub semantic: Option<Name>,
     /// The user gave it no location, so it meets the other stage by its semantic.
@@ -170,6 +178,8 @@ pub(crate) struct EntryPoint {
     pub depth: DepthPromise,
     pub interlock: Option<Interlock>,
     pub derivative_groups: Option<DerivativeGroups>,
+    /// What a tessellation, geometry or mesh stage says of its primitives, each with its number if it has one.
+    pub primitive_modes: Vec<(ExecutionMode, Option<u32>)>,
 }
 
 /// Which four invocations of a kernel take derivatives together.
@@ -340,6 +350,12 @@ impl Module {
 
     /// An input variable for a built-in. The interface pass joins it with any other for the same one.
     pub fn add_built_in(&mut self, built_in: BuiltIn, ty: TypeId) -> ValueId {
+        // That pass leaves these stages alone.
+        let kept = self.entry_points.iter().filter(|entry| !entry.stage.is_portable()).flat_map(|it| &it.interface);
+        let is_alike = |it: &Global| (it.class, it.ty, it.io.built_in) == (StorageClass::Input, ty, Some(built_in));
+        if let Some(known) = kept.copied().find(|&variable| is_alike(self.global(variable))) {
+            return known;
+        }
         let io = Io { built_in: Some(built_in), ..Io::default() };
         self.add_global(None, Global { io, ..Global::new(StorageClass::Input, ty) })
     }
@@ -363,6 +379,12 @@ impl Module {
             }
         }
         None
+    }
+
+    /// Whether `test` accepts the decorations of an input or output, or those of one of its members.
+    pub fn any_io(&self, variable: ValueId, test: impl Fn(&Io) -> bool) -> bool {
+        let global = self.global(variable);
+        test(&global.io) || self.members(self.innermost(global.ty)).iter().any(|member| test(&member.io))
     }
 
     /// The first line of an entry point's function that is known.

@@ -8,6 +8,7 @@ use super::image::without_residency;
 impl Inst {
     pub fn is_terminator(&self) -> bool {
         matches!(self.op, Branch | BranchConditional | Switch | Return | ReturnValue | Kill | Unreachable)
+            || matches!(self.op, EmitMeshTasksEXT | IgnoreIntersectionKHR | TerminateRayKHR)
     }
 
     pub fn is_merge(&self) -> bool {
@@ -92,6 +93,8 @@ impl Inst {
 
     /// Whether it must stay even if nothing uses its result.
     pub fn has_effect(&self) -> bool {
-        self.id.is_none() || matches!(self.op, FunctionCall | RayQueryProceedKHR) || self.is_atomic()
+        self.id.is_none()
+            || matches!(self.op, FunctionCall | RayQueryProceedKHR | ReportIntersectionKHR)
+            || self.is_atomic()
     }
 }

@@ -142,12 +142,12 @@ impl Inst {
         if self.is_ray_query() { self.first_operand() } else { None }
     }
 
-    /// What a ray query starts to be traced against.
+    /// What a ray starts to be traced against.
     pub fn acceleration_structure(&self) -> Option<ValueId> {
-        let (Op::RayQueryInitializeKHR, &[_query, structure, ..]) = (self.op, self.args.as_slice()) else {
-            return None;
-        };
-        Some(structure)
+        match (self.op, self.args.as_slice()) {
+            (Op::RayQueryInitializeKHR, &[_, structure, ..]) | (Op::TraceRayKHR, &[structure, ..]) => Some(structure),
+            _ => None,
+        }
     }
 
     /// The pointer or handle through which it reaches memory, an image or a ray query.

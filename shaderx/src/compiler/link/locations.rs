@@ -57,7 +57,7 @@ pub(super) fn assign(entries: &[Entry<'_>], pairs: &[Pair]) -> Result<Vec<Ports>
         match entry.point.stage {
             Stage::Vertex => ports.outputs = placed,
             Stage::Fragment => ports.inputs = placed,
-            Stage::Compute => {}
+            _ => {}
         }
         all.push(ports);
     }

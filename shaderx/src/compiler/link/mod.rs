@@ -5,9 +5,11 @@
 //! | `constants` | which specialization constants the host can set |
 //! | `opengl` | what OpenGL's shaders leave to the linker |
 //! | `pairs` | which vertex stage fits which fragment stage |
+//! | `chains` | the same, and the locations, where other stages come between them |
 //! | `locations` | where each varying passes between them |
 //! | `resources` | what the host binds, and where |
 
+mod chains;
 mod constants;
 mod locations;
 mod opengl;
@@ -52,10 +54,20 @@ pub(crate) struct Linked {
 /// Links the units, and tells each of their resource variables which resource it is.
 pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Options) -> Result<Linked, Vec<Diagnostic>> {
     opengl::link(units, options).map_err(|error| vec![error])?;
+    let is_chain = units.iter().flat_map(|unit| &unit.module.entry_points).any(|entry| entry.stage.is_in_chain());
+    if is_chain {
+        chains::meet_by_semantics(units).map_err(|error| vec![error])?;
+    }
     let entries = entries(units).map_err(|error| vec![error])?;
     let (resources, conflicts) = resources::link(units, &entries, options)?;
-    interface.pairs = pairs::fitting(&entries, &conflicts)?;
-    let ports = locations::assign(&entries, &interface.pairs).map_err(|error| vec![error])?;
+    chains::check_bindings(&entries, &conflicts)?;
+    let ports = if is_chain {
+        interface.pairs = chains::fitting(&entries)?;
+        entries.iter().map(|entry| entry.io.ports.clone()).collect()
+    } else {
+        interface.pairs = pairs::fitting(&entries, &conflicts)?;
+        locations::assign(&entries, &interface.pairs).map_err(|error| vec![error])?
+    };
     interface.entry_points = entries.iter().zip(&ports).map(|(entry, ports)| entry.reflect(ports)).collect();
 
     let mut attachments = Vec::new();

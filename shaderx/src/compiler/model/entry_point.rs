@@ -1,44 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::Type;
-use crate::host::Stages;
-
-/// A stage of a pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stage {
-    /// Runs for each vertex.
-    Vertex,
-    /// Runs for each fragment.
-    Fragment,
-    /// Runs in workgroups.
-    Compute,
-}
-
-impl Stage {
-    /// Its name in messages and in the reflection's JSON.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Vertex => "vertex",
-            Self::Fragment => "fragment",
-            Self::Compute => "compute",
-        }
-    }
-}
-
-impl From<Stage> for Stages {
-    fn from(stage: Stage) -> Self {
-        match stage {
-            Stage::Vertex => Self::VERTEX,
-            Stage::Fragment => Self::FRAGMENT,
-            Stage::Compute => Self::COMPUTE,
-        }
-    }
-}
+use super::{Stage, Type};
 
 /// Two entry points that make a render pipeline: the fragment stage reads only what the vertex
-/// stage writes, and they have no two resources at one binding.
+/// stage writes, and they have no two resources at one binding. A tessellation or geometry stage of
+/// the program may come between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pair {

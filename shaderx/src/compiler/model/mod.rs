@@ -6,6 +6,7 @@ mod msl;
 mod queries;
 mod resource;
 mod spirv;
+mod stage;
 mod types;
 mod wgpu_features;
 
@@ -16,6 +17,7 @@ pub use self::entry_point::*;
 pub use self::msl::*;
 pub use self::resource::*;
 pub use self::spirv::{Descriptor, Spirv};
+pub use self::stage::{PipelineKind, Stage};
 pub use self::types::*;
 pub use self::wgpu_features::WgpuFeature;
 use super::Diagnostic;

@@ -8,6 +8,11 @@ impl Interface {
         (0..self.entry_points.len()).filter(|&index| self.entry_points[index].stage == stage).collect()
     }
 
+    /// Whether a render pipeline of it has other stages than the vertex and fragment stages.
+    pub(crate) fn has_stage_chain(&self) -> bool {
+        self.entry_points.iter().any(|entry| entry.stage.is_in_chain())
+    }
+
     /// Makes active all that is so in `other`, which has the same declarations.
     #[doc(hidden)]
     pub fn add_uses(&mut self, other: &Self) {

@@ -21,9 +21,16 @@ pub(crate) enum Support {
     No(&'static str),
 }
 
+pub(crate) const ONLY_FOR_VULKAN: &str =
+    "build its program with `targets = [\"spirv\"]`, or leave the shader out with the setting `exclude`";
+
 /// What a valid module may use, and some target lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Feature {
+    /// One besides the vertex, fragment and compute stages.
+    FurtherStage,
+    PerPrimitiveInput,
+    AccelerationStructureAddress,
     DeviceAddress,
     Float64,
     IntegerOfOtherWidth,
@@ -72,6 +79,9 @@ impl Feature {
     /// What a refusal calls it.
     pub fn description(self) -> &'static str {
         match self {
+            Self::FurtherStage => "a tessellation, geometry, mesh or ray-tracing stage",
+            Self::PerPrimitiveInput => "an input from a mesh stage's primitive",
+            Self::AccelerationStructureAddress => "the address of an acceleration structure",
             Self::DeviceAddress => "a buffer device address",
             Self::Float64 => "a 64-bit float",
             Self::IntegerOfOtherWidth => "an integer of 8, 16 or 64 bits",

@@ -3,7 +3,7 @@
 //! The passes for textures, subgroups and barriers ask for the features that remain once they have
 //! lowered what they can.
 
-use super::capabilities::Feature;
+use super::capabilities::{Feature, Support};
 use super::sample_shading::is_per_sample;
 use super::{Context, Result};
 use crate::compiler::ir::{
@@ -14,6 +14,14 @@ use crate::compiler::reflect::{Usage, Use};
 use crate::layout::Scalar;
 
 pub(crate) fn check(module: &Module, context: &Context<'_>) -> Result {
+    for entry in module.entry_points.iter().filter(|entry| !entry.stage.is_portable()) {
+        if let Support::No(way_out) = (context.capabilities.support)(Feature::FurtherStage) {
+            return context.refuse(module, module.line_of_entry_point(entry), &entry.stage.description(), way_out);
+        }
+    }
+    if let Some(conversion) = module.find(|inst| inst.op == Op::ConvertUToAccelerationStructureKHR) {
+        context.require(module, conversion.line, Feature::AccelerationStructureAddress)?;
+    }
     if let Some(conversion) = module.find(|inst| matches!(inst.op, Op::ConvertUToPtr)) {
         context.require(module, conversion.line, Feature::DeviceAddress)?;
     }
@@ -76,7 +84,10 @@ fn check_instruction(module: &Module, context: &Context<'_>, entry: &EntryPoint,
         Op::Kill | Op::DemoteToHelperInvocation | Op::IsHelperInvocationEXT if entry.stage != Stage::Fragment => {
             refuse("discarding outside the fragment stage", "return instead")
         }
-        Op::ControlBarrier if entry.stage != Stage::Compute => {
+        _ if !inst.own_stages().is_empty() && !inst.own_stages().contains(&entry.stage) => {
+            Err(module.invalid(inst.line, format_args!("Op{:?} is in {}", inst.op, entry.stage.description())))
+        }
+        Op::ControlBarrier if !entry.stage.has_workgroups() && entry.stage != Stage::TessellationControl => {
             refuse("a barrier outside the compute stage", "remove it")
         }
         Op::BeginInvocationInterlockEXT => {
@@ -118,11 +129,22 @@ fn check_instruction(module: &Module, context: &Context<'_>, entry: &EntryPoint,
 fn check_variable(module: &Module, context: &Context<'_>, entry: &EntryPoint, variable: ValueId, used: &Use) -> Result {
     let require = |feature| context.require(module, used.line, feature);
     let Global { class, ref io, .. } = *module.global(variable);
-    if class == StorageClass::Workgroup && entry.stage != Stage::Compute {
+    if class == StorageClass::Workgroup && !entry.stage.has_workgroups() {
         return context.refuse(module, used.line, "workgroup memory outside the compute stage", "use a storage buffer");
     }
     if entry.post_depth_coverage && io.built_in == Some(BuiltIn::SampleMask) {
         require(Feature::PostDepthCoverage)?;
+    }
+    if module.any_io(variable, |io| io.is_per_primitive) {
+        require(Feature::PerPrimitiveInput)?;
+    }
+    let is_of_portable_stage = module.global(variable).is_resource()
+        || matches!(
+            class,
+            StorageClass::Input | StorageClass::Output | StorageClass::Private | StorageClass::Workgroup
+        );
+    if entry.stage.is_portable() && !is_of_portable_stage {
+        return Err(module.invalid(used.line, format_args!("{} has {class:?} storage", entry.stage.description())));
     }
     if io.vertex.is_some() {
         require(Feature::PerVertexInput)?;

@@ -41,8 +41,8 @@ pub struct FileName<'a> {
     pub stem: &'a str,
     /// The language.
     pub language: Language,
-    /// The stage if the name has one, or what to call a stage that no target has.
-    pub stage: Option<Result<Stage, &'static str>>,
+    /// The stage, if the name has one.
+    pub stage: Option<Stage>,
 }
 
 impl<'a> FileName<'a> {
@@ -77,39 +77,34 @@ impl<'a> FileName<'a> {
             .ok_or_else(|| Diagnostic::new("the file's name is not a shader's").at(Location::in_file(path)).help(HELP))
     }
 
-    /// Also refuses a stage that no target has.
-    pub(crate) fn checked(path: &'a Path) -> Result<Self, Diagnostic> {
-        match Self::of_shader(path)? {
-            Self { stage: Some(Err(stage)), .. } => Err(no_such_stage(stage).at(Location::in_file(path))),
-            name => Ok(name),
-        }
-    }
-
     pub(crate) fn may_be_include_only(&self) -> bool {
         self.stage.is_none() && matches!(self.language, Language::Hlsl | Language::Slang)
     }
 }
 
-fn stage_of(extension: &str, language: Language) -> Option<Result<Stage, &'static str>> {
+fn stage_of(extension: &str, language: Language) -> Option<Stage> {
     // OpenGL's extensions are GLSL's alone: `blur.vs.hlsl` has the stem `blur.vs`.
     let is_glsl = language == Language::Glsl;
     Some(match extension.to_ascii_lowercase().as_str() {
-        "vert" => Ok(Stage::Vertex),
-        "frag" => Ok(Stage::Fragment),
-        "comp" => Ok(Stage::Compute),
-        "vs" | "vsh" if is_glsl => Ok(Stage::Vertex),
-        "fs" | "fsh" if is_glsl => Ok(Stage::Fragment),
-        "geom" => Err("geometry"),
-        "gs" | "gsh" if is_glsl => Err("geometry"),
-        "tcs" | "tes" if is_glsl => Err("tessellation"),
-        "tesc" | "tese" => Err("tessellation"),
-        "mesh" | "task" => Err("mesh and task"),
-        "rgen" | "rint" | "rahit" | "rchit" | "rmiss" | "rcall" => Err("ray tracing"),
+        "vert" => Stage::Vertex,
+        "frag" => Stage::Fragment,
+        "comp" => Stage::Compute,
+        "tesc" => Stage::TessellationControl,
+        "tese" => Stage::TessellationEvaluation,
+        "geom" => Stage::Geometry,
+        "task" => Stage::Task,
+        "mesh" => Stage::Mesh,
+        "rgen" => Stage::RayGeneration,
+        "rahit" => Stage::AnyHit,
+        "rchit" => Stage::ClosestHit,
+        "rmiss" => Stage::Miss,
+        "rint" => Stage::Intersection,
+        "rcall" => Stage::Callable,
+        "vs" | "vsh" if is_glsl => Stage::Vertex,
+        "fs" | "fsh" if is_glsl => Stage::Fragment,
+        "gs" | "gsh" if is_glsl => Stage::Geometry,
+        "tcs" if is_glsl => Stage::TessellationControl,
+        "tes" if is_glsl => Stage::TessellationEvaluation,
         _ => return None,
     })
-}
-
-pub(crate) fn no_such_stage(stage: &str) -> Diagnostic {
-    Diagnostic::new(format!("{stage} shaders cannot be translated to WGSL or Metal"))
-        .help("do the work in a vertex, fragment or compute shader, or leave the shader out with the setting `exclude`")
 }

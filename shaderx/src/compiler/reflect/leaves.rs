@@ -14,7 +14,7 @@ pub(crate) const MAX_LOCATIONS: u32 = 128;
 #[derive(Clone, Debug)]
 pub(crate) struct Leaf {
     pub variable: ValueId,
-    /// The indices that lead to it.
+    /// The indices that lead to it, from one vertex's element if the variable is arrayed.
     pub path: Vec<u32>,
     pub ty: TypeId,
     pub name: String,
@@ -64,9 +64,10 @@ impl Leaf {
 /// The leaves of a variable. A member with no location or built-in has none.
 pub(crate) fn leaves(module: &Module, variable: ValueId) -> Result<Vec<Leaf>, Diagnostic> {
     let global = module.global(variable);
+    let ty = if global.io.is_arrayed { module.element(global.ty, 0) } else { global.ty };
     let name = match (module.name(variable), global.io.location) {
         (Some(name), _) => name.replace('.', "_"),
-        (None, Some(location)) if module.members(global.ty).is_empty() => format!("location{location}"),
+        (None, Some(location)) if module.members(ty).is_empty() => format!("location{location}"),
         (None, _) => String::new(),
     };
     let mut walk = Walk {
@@ -79,7 +80,7 @@ pub(crate) fn leaves(module: &Module, variable: ValueId) -> Result<Vec<Leaf>, Di
         leaves: Vec::new(),
     };
     walk.start_at(&global.io);
-    match walk.visit(global.ty, &name, &global.io) {
+    match walk.visit(ty, &name, &global.io) {
         Ok(()) => Ok(walk.leaves),
         Err(Unsupported) => {
             let feature = format!("the input or output `{name}`");
@@ -199,6 +200,8 @@ fn inherit(member: &Io, block: &Io) -> Io {
     io.interpolation.centroid |= block.interpolation.centroid;
     io.interpolation.sample |= block.interpolation.sample;
     io.invariant |= block.invariant;
+    io.is_patch |= block.is_patch;
+    io.is_per_primitive |= block.is_per_primitive;
     io.has_implicit_location |= block.has_implicit_location && member.location.is_none();
     io
 }

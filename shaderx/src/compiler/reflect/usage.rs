@@ -47,8 +47,9 @@ impl Usage {
     }
 
     fn note(&mut self, module: &Module, producers: &Producers<'_>, inst: &Inst) {
-        if let Some(structure) = inst.acceleration_structure() {
-            self.entry(producers.root(structure), inst.line).read = true;
+        let structure = inst.acceleration_structure().map(|structure| producers.root(structure));
+        if let Some(variable) = structure.filter(|&root| module.as_global(root).is_some()) {
+            self.entry(variable, inst.line).read = true;
         }
         let Some(accessed) = inst.pointer().or_else(|| inst.image()) else { return };
         // Loading a texture or a sampler only names it.
@@ -65,7 +66,8 @@ impl Usage {
         used.compared |= compared;
         if global.is_io() {
             let (_, indices) = producers.path(accessed);
-            let path = indices.iter().map_while(|&index| module.index(index)).collect();
+            let path =
+                indices.iter().skip(global.io.is_arrayed.into()).map_while(|&index| module.index(index)).collect();
             if !used.paths.contains(&path) {
                 used.paths.push(path);
             }

@@ -64,7 +64,7 @@ impl StageInterface {
                     attribute.interpolation = Interpolation::default();
                 }
             }
-            Stage::Fragment | Stage::Compute => {
+            Stage::Fragment => {
                 let is_written = |port: &Port| outputs.iter().any(|leaf| leaf.is_active && leaf.is_at(port));
                 ports.outputs.retain(|port| port.blend_source.is_some() || is_written(port));
                 for color in &mut ports.outputs {
@@ -73,6 +73,7 @@ impl StageInterface {
                     color.interpolation = Interpolation::default();
                 }
             }
+            _ => {}
         }
         Ok(Self { inputs, outputs, ports })
     }

@@ -2,6 +2,7 @@
 
 mod encode;
 mod grammar;
+pub(crate) mod stages;
 pub(crate) mod words;
 
 pub(crate) use self::encode::{Header, encode, encode_with, size_is_built_in};

@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compiler::ir::{EntryPoint, Module};
-use crate::compiler::model::Stage;
 
 /// The words that a target has taken.
 pub(crate) struct Vocabulary {
@@ -74,7 +73,7 @@ impl Namer {
     pub fn entry_point(&mut self, module: &Module, entry: &EntryPoint) -> String {
         let is_shared = module.entry_points.iter().filter(|other| other.name == entry.name).count() > 1;
         if is_shared || &*entry.name == "main" && self.vocabulary.keywords.contains("main") {
-            return self.global(&format!("{}_{}", stage_name(entry.stage), entry.name));
+            return self.global(&format!("{}_{}", entry.stage.name(), entry.name));
         }
         self.global(&entry.name)
     }
@@ -117,13 +116,5 @@ impl Namer {
             name.push('_');
         }
         name
-    }
-}
-
-pub(crate) fn stage_name(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Vertex => "vertex",
-        Stage::Fragment => "fragment",
-        Stage::Compute => "compute",
     }
 }

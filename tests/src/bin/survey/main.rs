@@ -33,9 +33,15 @@ assembly, or after --spirv the `.spv` files. Exits 1 on invalid output, a panic 
   --render     also compare what the SPIR-V, the WGSL and Metal kernels compute
   --wgpu       write WGSL in the dialect of native wgpu
   --samples    with --render, draw with four samples for each pixel
-  --vulkan     judge the target `spirv` alone
+  --vulkan     judge the target `spirv` alone, and take every stage from the paths that follow
 
 VK_DRIVER_FILES chooses another software driver than lavapipe for wgpu and the SPIR-V.";
+
+/// Every target has the first three.
+const STAGES: &[&str] = &[
+    ".vert", ".frag", ".comp", ".tesc", ".tese", ".geom", ".task", ".mesh", ".rgen", ".rahit", ".rchit", ".rmiss",
+    ".rint", ".rcall",
+];
 
 #[derive(Default)]
 struct Survey {
@@ -81,7 +87,10 @@ impl Survey {
                 Some("--vulkan") => survey.options.targets = [Target::Spirv].into(),
                 Some("--spirv") => binaries = true,
                 Some(option) if option.starts_with('-') => return Err(usage()),
-                _ => find_shaders(argument.as_ref(), binaries, &mut survey.paths)?,
+                _ => {
+                    let stages = if survey.options.targets.contains(&Target::Spirv) { STAGES } else { &STAGES[..3] };
+                    find_shaders(argument.as_ref(), stages, binaries, &mut survey.paths)?;
+                }
             }
         }
         if survey.paths.is_empty() { Err(usage()) } else { Ok(survey) }
@@ -205,7 +214,7 @@ fn compare_runs(survey: &Survey, target: Target, results: &[(&Shader, &Verdict)]
         }
         (Ok(program), Target::Msl) => render::compare_metal(shaders, &program),
         (Ok(_), _) => panic!("the survey cannot run the target {target}"),
-        // Files of one stem need not link, such as those with a tessellation stage between them.
+        // Files of one stem need not link: a stage between them may have another name.
         (Err(_), _) => None,
     });
     for (shaders, outcome) in programs.iter().zip(&outcomes) {
@@ -220,16 +229,16 @@ fn compare_runs(survey: &Survey, target: Target, results: &[(&Shader, &Verdict)]
     failed
 }
 
-fn find_shaders(path: &Path, binaries: bool, found: &mut Vec<PathBuf>) -> io::Result<()> {
+fn find_shaders(path: &Path, stages: &[&str], binaries: bool, found: &mut Vec<PathBuf>) -> io::Result<()> {
     let named = |error: io::Error| io::Error::other(format!("{}: {error}", path.display()));
     if fs::metadata(path).map_err(named)?.is_dir() {
         let mut children = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         children.sort();
-        return children.iter().try_for_each(|child| find_shaders(child, binaries, found));
+        return children.iter().try_for_each(|child| find_shaders(child, stages, binaries, found));
     }
     let name = path.to_string_lossy();
     let endings: &[_] = if binaries { &[".spv"] } else { &["", ".hlsl"] };
-    let has_stage = |stem: &str| [".vert", ".frag", ".comp"].iter().any(|stage| stem.ends_with(stage));
+    let has_stage = |stem: &str| stages.iter().any(|stage| stem.ends_with(stage));
     if endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(has_stage)
         || !binaries && (name.ends_with(".spvasm") || name.ends_with(".wgsl"))
     {

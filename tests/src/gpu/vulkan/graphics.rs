@@ -94,10 +94,14 @@ impl Session {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
-        let info = vk::GraphicsPipelineCreateInfo::default()
+        let mut info = vk::GraphicsPipelineCreateInfo::default()
             .stages(stages)
             .vertex_input_state(&input)
             .layout(descriptors.layout);
+        let patches = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(3);
+        if stages.iter().any(|stage| stage.stage == vk::ShaderStageFlags::TESSELLATION_CONTROL) {
+            info = info.tessellation_state(&patches);
+        }
         let pipeline =
             self.graphics_pipeline(info.render_pass(self.begin_pass(&pass)?), &pass, workload.is_dual_source())?;
         descriptors.bind(self, workload, vk::PipelineBindPoint::GRAPHICS, pipeline);
@@ -173,8 +177,12 @@ impl Session {
         pass: &Pass,
         is_dual_source: bool,
     ) -> VkResult<vk::Pipeline> {
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let topology = if info.p_tessellation_state.is_null() {
+            vk::PrimitiveTopology::TRIANGLE_LIST
+        } else {
+            vk::PrimitiveTopology::PATCH_LIST
+        };
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
         // Upside down, since WebGPU's Y points up and shaderx leaves it alone.
         let [width, height, _] = pass.shape.size.map(|extent| extent as f32);
         let scissors = [pass.area()];

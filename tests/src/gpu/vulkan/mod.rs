@@ -14,7 +14,7 @@ use std::ffi::CString;
 use ash::prelude::VkResult;
 use ash::vk;
 use rspirv::spirv::{Capability, Op};
-use shaderx::compiler::model::{Stage, Value};
+use shaderx::compiler::model::Value;
 use shaderx::host;
 use shaderx::host::vulkan::{Specialization, SpecializationEntry};
 use shaderx::layout::Scalar;
@@ -109,12 +109,7 @@ impl Session {
         let mut words = shader.spirv.to_vec();
         shader.declarations.iter().for_each(|(declaration, index)| declaration.rebind(&mut words, *index as u32));
         let module = self.module(&words)?;
-        let stage = match shader.entry.stage {
-            Stage::Vertex => vk::ShaderStageFlags::VERTEX,
-            Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
-            Stage::Compute => vk::ShaderStageFlags::COMPUTE,
-            other => panic!("the runner has no {} stage", other.name()),
-        };
+        let stage = vk::ShaderStageFlags::from_raw(host::Stages::from(shader.entry.stage).vulkan());
         Ok(vk::PipelineShaderStageCreateInfo::default().module(module).stage(stage))
     }
 

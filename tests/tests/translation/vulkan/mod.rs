@@ -1,3 +1,4 @@
 //! The target `spirv`.
 
 mod cases;
+mod stages;

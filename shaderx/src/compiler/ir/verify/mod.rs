@@ -4,6 +4,7 @@ mod images;
 mod math;
 mod operations;
 mod ray_queries;
+mod stages;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +13,6 @@ use crate::compiler::ir::{
     Block, BlockId, Function, FunctionId, Global, Image, Inst, Length, Module, Op, StorageClass, Table, Type, TypeId,
     ValueId, View,
 };
-use crate::compiler::model::Stage;
 use crate::layout::Scalar;
 
 type Result = std::result::Result<(), Diagnostic>;
@@ -68,7 +68,7 @@ impl Module {
             let is_sized =
                 entry.workgroup_size.is_some_and(|size| size.iter().all(|&len| self.default_length(len).is_some()));
             if !function.is_some_and(|function| function.params.is_empty() && self.ty(function.result) == Type::Void)
-                || is_sized != (entry.stage == Stage::Compute)
+                || is_sized != entry.stage.has_workgroups()
                 || called.contains(&entry.function)
             {
                 return Err(self.invalid(Default::default(), format_args!("`{}` cannot be an entry point", entry.name)));
@@ -92,6 +92,7 @@ impl Module {
             (StorageClass::UniformConstant, _) => true,
             (StorageClass::PushConstant, ty) => inner == global.ty && matches!(ty, Type::Struct(_)),
             (StorageClass::Uniform | StorageClass::StorageBuffer, ty) => matches!(ty, Type::Struct(_)),
+            (StorageClass::ShaderRecordBufferKHR, ty) => inner == global.ty && matches!(ty, Type::Struct(_)),
             _ => !self.is_unsized(global.ty),
         };
         if !fits || global.initializer.is_some_and(|value| self.type_of(value) != global.ty || global.is_resource()) {
@@ -195,6 +196,7 @@ impl Module {
             }
             View::BranchIf { condition, .. } => (self.kind(condition) == Type::Numeric(Scalar::Bool, 1)).into(),
             View::Switch { selector, values, .. } => self.fits_switch(selector, values).into(),
+            _ if !inst.own_stages().is_empty() => self.fits_stage_instruction(inst).into(),
             _ if inst.is_terminator() || inst.is_merge() => Verdict::Fit,
             _ => self.check_operation(inst),
         };

@@ -67,6 +67,11 @@ impl Module {
                 let [address] = inst.operands();
                 self.fits_address(self.type_of(address), inst.ty).into()
             }
+            ConvertUToAccelerationStructureKHR => {
+                let is_address =
+                    matches!(self.operand_kind(inst, 0), Type::Numeric(Scalar::U64, 1) | Type::Numeric(Scalar::U32, 2));
+                (is_address && self.ty(inst.ty) == Type::AccelerationStructure).into()
+            }
             ConvertPtrToU => {
                 let [pointer] = inst.operands();
                 self.fits_address(inst.ty, self.type_of(pointer)).into()
@@ -177,10 +182,9 @@ impl Module {
 
     pub(super) fn is_writable(&self, pointer: ValueId) -> bool {
         use StorageClass::*;
-        matches!(
-            self.class_of(pointer),
-            Some(Function | Private | Workgroup | Output | StorageBuffer | PhysicalStorageBuffer)
-        )
+        let is_constant =
+            |class| matches!(class, Input | Uniform | UniformConstant | PushConstant | ShaderRecordBufferKHR);
+        self.class_of(pointer).is_some_and(|class| !is_constant(class) && class != Image)
     }
 
     fn fits_memory(&self, inst: &Inst) -> bool {
@@ -307,7 +311,7 @@ impl Module {
     }
 
     fn fits_atomic(&self, inst: &Inst) -> bool {
-        use StorageClass::{Image, PhysicalStorageBuffer, StorageBuffer, Workgroup};
+        use StorageClass::*;
         let View::Atomic { pointer, value, comparator } = inst.view() else { return false };
         let Type::Pointer(class, pointee) = self.kind(pointer) else { return false };
         let Type::Numeric(scalar, 1) = self.ty(pointee) else { return false };
@@ -317,7 +321,7 @@ impl Module {
             _ => scalar.is_integer(),
         };
         fits_scalar
-            && matches!(class, Image | PhysicalStorageBuffer | StorageBuffer | Workgroup)
+            && matches!(class, Image | PhysicalStorageBuffer | StorageBuffer | Workgroup | TaskPayloadWorkgroupEXT)
             && (inst.ty == pointee || inst.op == Op::AtomicStore)
             && value.into_iter().chain(comparator).all(|value| self.type_of(value) == pointee)
     }

@@ -51,7 +51,7 @@ pub(super) fn assign(units: &mut [Unit]) -> Result<(), Diagnostic> {
                 read.append(&mut inputs);
                 place(units, &outputs);
             }
-            Stage::Compute => {}
+            _ => {}
         }
     }
     // A device has few locations, so the varyings that are read get the lowest.

@@ -9,7 +9,7 @@ use super::bindings::{SAMPLER_SHIFT, STORAGE_SHIFT, TEXTURE_SHIFT, Taken};
 use super::{LinkedResource, Linker};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::{Facts, Registers};
-use crate::compiler::model::{Access, Pair, ResourceKind, Role};
+use crate::compiler::model::{Access, ResourceKind, Role};
 
 /// Two resources at one binding, of which no entry point needs both.
 pub(in crate::compiler::link) struct Conflict {
@@ -20,8 +20,8 @@ pub(in crate::compiler::link) struct Conflict {
 
 impl Conflict {
     /// Whether a pipeline of these stages would need both.
-    pub fn parts(&self, pair: Pair) -> bool {
-        self.users.iter().all(|users| users.contains(&pair.vertex) || users.contains(&pair.fragment))
+    pub fn parts(&self, [a, b]: [usize; 2]) -> bool {
+        self.users.iter().all(|users| users.contains(&a) || users.contains(&b))
     }
 }
 

@@ -13,7 +13,7 @@ pub(super) use self::collisions::Conflict;
 use self::merge::{merge, names_agree};
 use super::{Entry, Unit};
 use crate::compiler::ir::ValueId;
-use crate::compiler::model::{Count, Resource, ResourceKind, Role, Stage};
+use crate::compiler::model::{Count, Resource, ResourceKind, Role};
 use crate::compiler::reflect::{Declaration, Use};
 use crate::compiler::{Diagnostic, Options};
 
@@ -154,12 +154,11 @@ impl Linker<'_> {
 
     /// Goes by the stages alone, so that no binding depends on which varyings are read.
     fn may_share_pipeline(&self, a: &LinkedResource, b: &LinkedResource) -> bool {
-        let is_in = |linked: &LinkedResource, stage| {
-            linked.resource.declared_in.iter().any(|&entry| self.entries[entry].point.stage == stage)
+        let stages = |linked: &LinkedResource| {
+            Vec::from_iter(linked.resource.declared_in.iter().map(|&entry| self.entries[entry].point.stage))
         };
-        a.shares_unit(b)
-            || is_in(a, Stage::Vertex) && is_in(b, Stage::Fragment)
-            || is_in(a, Stage::Fragment) && is_in(b, Stage::Vertex)
+        let others = stages(b);
+        a.shares_unit(b) || stages(a).into_iter().any(|own| others.iter().any(|&other| own.may_run_with(other)))
     }
 
     /// Each entry point whose code uses a resource, with what it does.

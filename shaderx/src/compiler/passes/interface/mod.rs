@@ -7,6 +7,8 @@
 //!
 //! Blocks, matrices, arrays and shared locations are taken apart, and what is inactive goes. The
 //! plain variables have the locations, widths and interpolations that linking chose.
+//!
+//! In a program with a tessellation, geometry or mesh stage, what passes between the stages stays as it is declared.
 
 mod built_ins;
 mod inputs;
@@ -28,7 +30,8 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
                 return Ok(inputs::rewrite(b, inst, &plan));
             }
             View::Load { pointer } | View::Store { pointer, .. }
-                if matches!(b.class_of(pointer), Some(StorageClass::Output)) =>
+                if matches!(b.class_of(pointer), Some(StorageClass::Output))
+                    && plan.parts(b.root(pointer)).is_some() =>
             {
                 inst.set_pointer(outputs.redirect(b, pointer));
             }
@@ -40,7 +43,9 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     // Only the access chains of the old variables are left, and nothing uses them.
     dead_code::run(module)?;
     module.globals.retain(|&variable| plan.parts(variable).is_none());
-    remove_member_decorations(module);
+    if !plan.keeps_any() {
+        remove_member_decorations(module);
+    }
     Ok(())
 }
 

@@ -41,7 +41,7 @@ impl<'p> Outputs<'p> {
                 let (variable, indices) = producers.path(pointer);
                 let part = self.plan.part_at(module, variable, indices);
                 let is_in_place = is_entry && part.is_some_and(|part| self.fits_in_place(module, part));
-                if !is_in_place && !variables.contains(&variable) {
+                if !is_in_place && self.plan.parts(variable).is_some() && !variables.contains(&variable) {
                     variables.push(variable);
                 }
             });

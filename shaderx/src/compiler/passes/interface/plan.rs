@@ -1,6 +1,6 @@
 //! Declares the plain variables, and notes which stand for each part of the old ones.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Result, built_ins};
 use crate::compiler::ir::{BuiltIn, EntryPoint, FunctionId, Global, Io, Line, Module, StorageClass, ValueId};
@@ -22,6 +22,8 @@ pub(super) struct Plan {
     parts: FxHashMap<ValueId, Vec<Part>>,
     /// The plain variables so far. Entry points of one stage share them.
     plain: Vec<(Stage, ValueId)>,
+    /// The variables that stay as they are declared.
+    kept: FxHashSet<ValueId>,
 }
 
 impl Part {
@@ -37,7 +39,7 @@ impl Plan {
     pub fn make(module: &mut Module, context: &Context<'_>) -> Result<Self> {
         let producers = module.producers();
         let usages: Vec<Usage> = module.entry_points.iter().map(|entry| Usage::of(module, &producers, entry)).collect();
-        let mut plan = Self::default();
+        let mut plan = Self { kept: kept_variables(module, context), ..Self::default() };
         for (index, (usage, ports)) in usages.iter().zip(context.ports).enumerate() {
             let entry = module.entry_points[index].clone();
             let planner =
@@ -45,6 +47,10 @@ impl Plan {
             module.entry_points[index].interface = planner.run()?;
         }
         Ok(plan)
+    }
+
+    pub fn keeps_any(&self) -> bool {
+        !self.kept.is_empty()
     }
 
     /// `None` for what is not one of the old variables.
@@ -59,6 +65,25 @@ impl Plan {
                 && leaf.path.iter().zip(indices).all(|(&step, &index)| module.index(index) == Some(step))
         })
     }
+}
+
+/// Vulkan matches a block only with a block, and an array only with an array, so both sides must stay.
+fn kept_variables(module: &Module, context: &Context<'_>) -> FxHashSet<ValueId> {
+    let is_chain = context.interface.has_stage_chain();
+    let mut kept = FxHashSet::default();
+    for entry in &module.entry_points {
+        kept.extend(entry.interface.iter().copied().filter(|&variable| {
+            let Global { class, io, .. } = module.global(variable);
+            match (entry.stage, class) {
+                (Stage::Vertex, StorageClass::Output) => is_chain,
+                (Stage::Fragment, StorageClass::Input) if io.built_in.is_none() && io.vertex.is_none() => {
+                    is_chain || module.any_io(variable, |io| io.is_per_primitive)
+                }
+                (stage, _) => !stage.is_portable(),
+            }
+        }));
+    }
+    kept
 }
 
 /// Plans one entry point.
@@ -84,11 +109,20 @@ impl Planner<'_> {
         for variable in variables {
             if self.module.global(variable).resource.is_some() {
                 self.interface.push(variable);
+            } else if self.plan.kept.contains(&variable) || !self.entry.stage.is_portable() {
+                // An input that nothing reads would still need an output to match it.
+                let is_needed =
+                    self.module.global(variable).class == StorageClass::Output || self.usage.get(variable).is_some();
+                self.interface.extend(is_needed.then_some(variable));
             } else {
                 self.add_variable(variable)?;
             }
         }
-        self.add_required_outputs();
+        if self.entry.stage == Stage::Fragment
+            || self.entry.stage == Stage::Vertex && !self.context.interface.has_stage_chain()
+        {
+            self.add_required_outputs();
+        }
         self.keep_sample_shading();
 
         let Self { module, mut interface, .. } = self;

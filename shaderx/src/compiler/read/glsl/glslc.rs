@@ -74,11 +74,7 @@ impl Batch {
             command.args(["-fauto-map-locations", "-fauto-bind-uniforms"]);
         }
         for unit in units {
-            command.arg(match unit.stage {
-                Stage::Vertex => "-fshader-stage=vert",
-                Stage::Fragment => "-fshader-stage=frag",
-                Stage::Compute => "-fshader-stage=comp",
-            });
+            command.arg(format!("-fshader-stage={}", stage_name(unit.stage)));
             command.arg(unit.file_name(0));
         }
 
@@ -117,5 +113,24 @@ impl Batch {
             }
         };
         units.iter().map(answer).collect()
+    }
+}
+
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "vert",
+        Stage::Fragment => "frag",
+        Stage::Compute => "comp",
+        Stage::TessellationControl => "tesc",
+        Stage::TessellationEvaluation => "tese",
+        Stage::Geometry => "geom",
+        Stage::Task => "task",
+        Stage::Mesh => "mesh",
+        Stage::RayGeneration => "rgen",
+        Stage::AnyHit => "rahit",
+        Stage::ClosestHit => "rchit",
+        Stage::Miss => "rmiss",
+        Stage::Intersection => "rint",
+        Stage::Callable => "rcall",
     }
 }

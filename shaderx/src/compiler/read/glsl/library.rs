@@ -74,6 +74,17 @@ impl Request {
             Stage::Vertex => ShaderKind::Vertex,
             Stage::Fragment => ShaderKind::Fragment,
             Stage::Compute => ShaderKind::Compute,
+            Stage::TessellationControl => ShaderKind::TessControl,
+            Stage::TessellationEvaluation => ShaderKind::TessEvaluation,
+            Stage::Geometry => ShaderKind::Geometry,
+            Stage::Task => ShaderKind::Task,
+            Stage::Mesh => ShaderKind::Mesh,
+            Stage::RayGeneration => ShaderKind::RayGeneration,
+            Stage::AnyHit => ShaderKind::AnyHit,
+            Stage::ClosestHit => ShaderKind::ClosestHit,
+            Stage::Miss => ShaderKind::Miss,
+            Stage::Intersection => ShaderKind::Intersection,
+            Stage::Callable => ShaderKind::Callable,
         };
         let source = &self.files[&self.root];
         let artifact = compiler.compile_into_spirv(source, kind, &self.root, "main", Some(&options))?;

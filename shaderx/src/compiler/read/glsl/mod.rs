@@ -17,9 +17,9 @@ use self::unit::Unit;
 use super::includes::Files;
 use super::preprocessor::with_files;
 use super::{Binary, FileName, GlslDialect, Job, Outcome, job};
-use crate::compiler::Diagnostic;
 use crate::compiler::model::Stage;
 use crate::compiler::system::parallel::{cores, parallel_map};
+use crate::compiler::{Diagnostic, Location};
 
 /// Below this many shaders, another start of the compiler costs more than it saves.
 const SMALLEST_BATCH: usize = 12;
@@ -98,6 +98,13 @@ fn prepare(job: &Job, index: usize, files: &mut Files) -> Outcome<Unit> {
 /// Also checks the job's defines.
 fn stage_of(job: &Job) -> Result<Stage, Vec<Diagnostic>> {
     job.check_defines().map_err(|error| vec![error])?;
-    let stage = FileName::checked(&job.path).map_err(|error| vec![error])?.stage.and_then(Result::ok);
-    Ok(stage.expect("only a name with a stage is GLSL"))
+    let stage = FileName::of_shader(&job.path).map_err(|error| vec![error])?.stage;
+    let stage = stage.expect("only a name with a stage is GLSL");
+    if job.glsl == GlslDialect::Opengl && !stage.is_portable() {
+        let help =
+            "write its program in Vulkan's GLSL for the target `spirv`, or leave it out with the setting `exclude`";
+        let error = Diagnostic::new(format!("{} cannot be read from OpenGL's GLSL", stage.description()));
+        return Err(vec![error.at(Location::in_file(&job.path)).help(help)]);
+    }
+    Ok(stage)
 }

@@ -104,7 +104,7 @@ pub(super) fn declare(mut tokens: Vec<Token>, stage: Stage) -> Vec<Token> {
     let in_stage = match stage {
         Stage::Vertex => IN_VERTEX_STAGE,
         Stage::Fragment => IN_FRAGMENT_STAGE,
-        Stage::Compute => &[],
+        _ => &[],
     };
     let mut mentions = Mentions::default();
     mentions.add(&mut tokens, stage);

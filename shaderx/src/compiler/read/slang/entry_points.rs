@@ -4,13 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::outline::{Item, Kind, Outline};
-use crate::compiler::model::Stage;
-use crate::compiler::read::file_name::no_such_stage;
+use crate::compiler::model::{PipelineKind, Stage};
 use crate::compiler::read::preprocessor::{Files, Position};
 use crate::compiler::{Diagnostic, Location};
-
-/// A stage, or what to call one that no target has.
-type AnyStage = Result<Stage, &'static str>;
 
 pub(super) const HOW_TO_NAME_THEM: &str = "mark each with [shader(\"vertex\")], [shader(\"pixel\")] or \
     [numthreads(...)], or list them in the setting `entry-points`";
@@ -21,10 +17,16 @@ pub(super) fn choose(
     parts: &[&Outline],
     named: Option<Stage>,
 ) -> Result<Vec<(String, Stage)>, Diagnostic> {
+    if let Some(stage) = named {
+        check_stage(stage).map_err(|error| error.at(Location::in_file(files.path(0))))?;
+    }
     let is_wanted = |stage: Stage| named.is_none_or(|named| named == stage);
     let mut chosen: Vec<(String, Stage)> = files.job.entry_points.clone().into_iter().collect();
     chosen.retain(|&(_, stage)| is_wanted(stage));
     if !chosen.is_empty() {
+        for &(_, stage) in &chosen {
+            check_stage(stage).map_err(|error| error.at(Location::in_file(files.path(0))))?;
+        }
         return Ok(chosen);
     }
     let functions = functions(parts);
@@ -33,13 +35,10 @@ pub(super) fn choose(
     }
     for (function, stage) in entry_points(&functions) {
         let name = function.outline.qualified(function.item, function.name());
-        match stage {
-            Ok(stage) if is_wanted(stage) && !chosen.contains(&(name.clone(), stage)) => chosen.push((name, stage)),
-            Err(stage) if named.is_none() => {
-                let at = function.position();
-                return Err(no_such_stage(stage).at(Location::at_line(files.path(at.file), at.line)));
-            }
-            Ok(_) | Err(_) => {}
+        if is_wanted(stage) && !chosen.contains(&(name.clone(), stage)) {
+            let at = function.position();
+            check_stage(stage).map_err(|error| error.at(Location::at_line(files.path(at.file), at.line)))?;
+            chosen.push((name, stage));
         }
     }
     if chosen.is_empty() {
@@ -50,6 +49,18 @@ pub(super) fn choose(
         return Err(Diagnostic::new(message).at(Location::in_file(files.path(0))).help(HOW_TO_NAME_THEM));
     }
     Ok(chosen)
+}
+
+/// Slang's compiler gives a patch's constants the locations of its control points, and its reflection leaves
+/// out the varyings of patches and meshes, so nothing could put them right.
+fn check_stage(stage: Stage) -> Result<(), Diagnostic> {
+    if stage.is_portable() || stage.pipeline() == PipelineKind::RayTracing {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!("{} cannot be read from HLSL or Slang", stage.description())).help(
+        "only the target `spirv` has it, from GLSL or from a `.spv` file such as DXC writes; \
+         or leave the shader out with the setting `exclude`",
+    ))
 }
 
 /// Whether anything looks like an entry point.
@@ -79,7 +90,7 @@ fn functions<'o>(parts: &[&'o Outline]) -> Vec<Function<'o>> {
 
 /// Attributes decide where a file has a `[shader]`. Elsewhere a function that nothing calls also
 /// counts if its name or its semantics are an entry point's.
-fn entry_points<'f, 'o>(functions: &'f [Function<'o>]) -> Vec<(&'f Function<'o>, AnyStage)> {
+fn entry_points<'f, 'o>(functions: &'f [Function<'o>]) -> Vec<(&'f Function<'o>, Stage)> {
     let is_marked = functions.iter().any(|function| function.attribute("shader").is_some());
     let called = if is_marked { BTreeSet::new() } else { called(functions) };
     let has_pixel_shader = !is_marked && functions.iter().any(|function| function.writes("sv_target"));
@@ -124,34 +135,35 @@ impl<'o> Function<'o> {
         self.outline.attribute(self.item, name)
     }
 
-    fn stated_stage(&self) -> Option<AnyStage> {
+    fn stated_stage(&self) -> Option<Stage> {
         if let Some(attribute) = self.attribute("shader") {
             let word = self.outline.tokens.get(attribute + 2)?.unquoted()?;
-            return stage_by_convention(word).or(Some(Err("ray tracing")));
+            return stage_by_convention(word).or_else(|| ray_tracing_stage(word));
         }
         let by_attribute = [
-            ("maxvertexcount", Err("geometry")),
-            ("domain", Err("tessellation")),
-            ("outputtopology", Err("mesh and task")),
-            ("numthreads", Ok(Stage::Compute)),
+            ("maxvertexcount", Stage::Geometry),
+            ("patchconstantfunc", Stage::TessellationControl),
+            ("domain", Stage::TessellationEvaluation),
+            ("outputtopology", Stage::Mesh),
+            ("numthreads", Stage::Compute),
         ];
         by_attribute.into_iter().find(|(name, _)| self.attribute(name).is_some()).map(|(_, stage)| stage)
     }
 
-    fn guessed_stage(&self, has_pixel_shader: bool) -> Option<AnyStage> {
+    fn guessed_stage(&self, has_pixel_shader: bool) -> Option<Stage> {
         let by_name = stage_by_convention(self.name());
         // A header may hold helpers that this shader does not call, so its functions need two signs.
         let is_included = self.position().file != 0;
         let reads_attributes = self.is_main()
             || self.outline.find(self.parameters.clone(), &[":"]).is_some()
-            || by_name == Some(Ok(Stage::Vertex))
+            || by_name == Some(Stage::Vertex)
             || has_pixel_shader && !is_included;
         if self.writes("sv_target") || self.writes("sv_depth") {
             let has_own_semantic = self.outline.text(self.parameters.end + 1) == ":";
             let is_clear = !is_included || self.is_main() || has_own_semantic || by_name.is_some();
-            is_clear.then_some(Ok(Stage::Fragment))
+            is_clear.then_some(Stage::Fragment)
         } else if self.writes("sv_position") && reads_attributes {
-            Some(Ok(Stage::Vertex))
+            Some(Stage::Vertex)
         } else {
             by_name.filter(|_| !is_included)
         }
@@ -187,15 +199,30 @@ impl<'o> Function<'o> {
 }
 
 /// The stage in a name such as `VSMain`, `main_ps` or `fragment`.
-fn stage_by_convention(name: &str) -> Option<AnyStage> {
+fn stage_by_convention(name: &str) -> Option<Stage> {
     let word = name.to_ascii_lowercase().replace("main", "").replace("shader", "").replace('_', "");
     Some(match word.as_str() {
-        "vs" | "vert" | "vertex" => Ok(Stage::Vertex),
-        "ps" | "fs" | "frag" | "fragment" | "pixel" => Ok(Stage::Fragment),
-        "cs" | "compute" => Ok(Stage::Compute),
-        "gs" | "geometry" => Err("geometry"),
-        "hs" | "ds" | "hull" | "domain" => Err("tessellation"),
-        "mesh" | "amplification" => Err("mesh and task"),
+        "vs" | "vert" | "vertex" => Stage::Vertex,
+        "ps" | "fs" | "frag" | "fragment" | "pixel" => Stage::Fragment,
+        "cs" | "compute" => Stage::Compute,
+        "gs" | "geometry" => Stage::Geometry,
+        "hs" | "hull" => Stage::TessellationControl,
+        "ds" | "domain" => Stage::TessellationEvaluation,
+        "mesh" => Stage::Mesh,
+        "amplification" => Stage::Task,
+        _ => return None,
+    })
+}
+
+/// These are too common as names to count anywhere but in `[shader]`.
+fn ray_tracing_stage(word: &str) -> Option<Stage> {
+    Some(match word.to_ascii_lowercase().as_str() {
+        "raygeneration" | "raygen" => Stage::RayGeneration,
+        "anyhit" => Stage::AnyHit,
+        "closesthit" => Stage::ClosestHit,
+        "miss" => Stage::Miss,
+        "intersection" => Stage::Intersection,
+        "callable" => Stage::Callable,
         _ => return None,
     })
 }

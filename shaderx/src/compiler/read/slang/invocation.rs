@@ -114,6 +114,17 @@ impl Shared {
                 Stage::Vertex => "vertex",
                 Stage::Fragment => "fragment",
                 Stage::Compute => "compute",
+                Stage::TessellationControl => "hull",
+                Stage::TessellationEvaluation => "domain",
+                Stage::Geometry => "geometry",
+                Stage::Task => "amplification",
+                Stage::Mesh => "mesh",
+                Stage::RayGeneration => "raygeneration",
+                Stage::AnyHit => "anyhit",
+                Stage::ClosestHit => "closesthit",
+                Stage::Miss => "miss",
+                Stage::Intersection => "intersection",
+                Stage::Callable => "callable",
             };
             arguments.extend(["-entry", name, "-stage", stage]);
         }

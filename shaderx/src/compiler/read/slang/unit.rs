@@ -74,8 +74,8 @@ impl<'f, 'j> Unit<'f, 'j> {
     /// Preprocesses the shader and all that it imports.
     pub fn load(files: &'f mut Files<'j>) -> Result<Self, Diagnostic> {
         files.job.check_defines()?;
-        let FileName { language, stage, .. } = FileName::checked(&files.job.path)?;
-        let (is_hlsl, stage) = (language == Language::Hlsl, stage.and_then(Result::ok));
+        let FileName { language, stage, .. } = FileName::of_shader(&files.job.path)?;
+        let is_hlsl = language == Language::Hlsl;
         let mut unit = Self {
             files,
             is_hlsl,
@@ -133,7 +133,8 @@ impl<'f, 'j> Unit<'f, 'j> {
                 Some(Stage::Vertex) => "__SHADER_STAGE_VERTEX",
                 Some(Stage::Fragment) => "__SHADER_STAGE_PIXEL",
                 Some(Stage::Compute) => "__SHADER_STAGE_COMPUTE",
-                None => "__SHADER_STAGE_LIBRARY",
+                // DXC compiles the ray-tracing stages as a library, and the others are refused.
+                Some(_) | None => "__SHADER_STAGE_LIBRARY",
             };
             predefined = [HLSL_MACROS, &[("__SHADER_TARGET_STAGE", stage)]].concat();
         }

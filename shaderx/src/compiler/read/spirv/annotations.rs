@@ -23,6 +23,7 @@ pub(super) struct Annotations {
     pub matrix_stride: Option<u32>,
     pub major: Major,
     pub read_only: bool,
+    pub is_block: bool,
     pub buffer_block: bool,
     pub is_precise: bool,
     pub coherence: Coherence,
@@ -47,6 +48,10 @@ impl Annotations {
             D::Sample => self.io.interpolation.sample = true,
             D::Invariant => self.io.invariant = true,
             D::PerVertexKHR => self.io.is_per_vertex = true,
+            D::Patch => self.io.is_patch = true,
+            D::PerPrimitiveEXT => self.io.is_per_primitive = true,
+            // glslang writes the default on each output of a geometry stage.
+            D::Stream if operand == Some(0) => {}
             D::UserSemantic => self.io.semantic = Some(string(operands).into()),
             D::DescriptorSet => self.set = operand?,
             D::Binding => self.binding = Some(operand?),
@@ -58,12 +63,13 @@ impl Annotations {
             D::RowMajor => self.major = Major::Row,
             D::ColMajor => self.major = Major::Column,
             D::NonWritable => self.read_only = true,
+            D::Block => self.is_block = true,
             D::BufferBlock => self.buffer_block = true,
             D::NoContraction => self.is_precise = true,
             D::Coherent => self.coherence = self.coherence.max(Coherence::Coherent),
             D::Volatile => self.coherence = Coherence::Volatile,
             // Hints, promises, and what the targets do without being told.
-            D::Block | D::GLSLShared | D::GLSLPacked | D::RelaxedPrecision | D::FPFastMathMode => {}
+            D::GLSLShared | D::GLSLPacked | D::RelaxedPrecision | D::FPFastMathMode => {}
             D::Restrict | D::Aliased | D::RestrictPointer | D::AliasedPointer => {}
             D::Uniform | D::UniformId | D::NonUniform | D::NoSignedWrap | D::NoUnsignedWrap | D::Alignment => {}
             D::NonReadable | D::CounterBuffer | D::UserTypeGOOGLE => {}

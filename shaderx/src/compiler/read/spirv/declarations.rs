@@ -6,7 +6,7 @@ use super::annotations::Annotations;
 use super::operands::Operands;
 use super::{Entity, Parser, Result};
 use crate::compiler::ir::{
-    BuiltIn, Coherence, Constant, Dim, Global, Image, Inst, Length, Member, Op, StorageClass, Struct, Type, TypeId,
+    BuiltIn, Coherence, Constant, Dim, Global, Image, Inst, Io, Length, Member, Op, StorageClass, Struct, Type, TypeId,
     ValueId, truncate,
 };
 use crate::compiler::model::StorageFormat;
@@ -158,7 +158,12 @@ impl Parser<'_> {
     }
 
     fn structure(&mut self, id: u32, member_types: &[u32], mut annotations: Annotations) -> Result<TypeId> {
-        let mut block = BlockUse { storage: annotations.buffer_block, read_only: true, coherence: Coherence::None };
+        let mut block = BlockUse {
+            is_block: annotations.is_block,
+            storage: annotations.buffer_block,
+            read_only: true,
+            coherence: Coherence::None,
+        };
         let mut members = Vec::with_capacity(member_types.len());
         for (index, &ty) in (0..).zip(member_types) {
             let member = annotations.members.remove(&index).unwrap_or_default();
@@ -297,15 +302,22 @@ impl Parser<'_> {
             Type::Pointer(Uniform, ty) if block.storage => (StorageBuffer, ty),
             Type::Pointer(class @ (Input | Output | Private | Workgroup | UniformConstant), ty) => (class, ty),
             Type::Pointer(class @ (Uniform | StorageBuffer | PushConstant), ty) => (class, ty),
+            Type::Pointer(class @ (RayPayloadKHR | IncomingRayPayloadKHR | HitAttributeKHR), ty) => (class, ty),
+            Type::Pointer(class @ (CallableDataKHR | IncomingCallableDataKHR), ty) => (class, ty),
+            Type::Pointer(class @ (ShaderRecordBufferKHR | TaskPayloadWorkgroupEXT), ty) => (class, ty),
             Type::Pointer(class, _) => {
                 return Err(self.refuse(&format!("a variable in {class:?} storage"), "use a buffer or a texture"));
             }
             Type::Unsupported(feature) => return Err(self.refuse(feature, "use a buffer or a texture")),
             _ => return Err(self.invalid("a variable's type is not a pointer")),
         };
+        // The host writes it into a shader binding table, and so needs its struct.
+        if class == ShaderRecordBufferKHR && matches!(self.module.ty(ty), Type::Struct(_)) {
+            self.module.addressed_types.push((ty, None));
+        }
         let global = Global {
             initializer: operands.get(1).map(|&id| self.declared_constant(id)).transpose()?,
-            io: annotations.io,
+            io: Io { is_block: block.is_block && matches!(class, Input | Output), ..annotations.io },
             set: annotations.set,
             binding: annotations.binding,
             input_attachment: annotations.input_attachment,
@@ -321,6 +333,7 @@ impl Parser<'_> {
 /// What a block's decorations say of the variables that hold it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BlockUse {
+    is_block: bool,
     storage: bool,
     read_only: bool,
     pub coherence: Coherence,

@@ -5,9 +5,11 @@ use rspirv::spirv::{ExecutionMode, ExecutionModel};
 use super::operands::Operands;
 use super::{Entity, Parser, Result};
 use crate::compiler::ir::{
-    Constant, DepthPromise, DerivativeGroups, EntryPoint, Function, FunctionId, Global, Interlock, Op, ValueId,
+    Constant, DepthPromise, DerivativeGroups, EntryPoint, Function, FunctionId, Global, Interlock, Op, StorageClass,
+    Type, ValueId,
 };
 use crate::compiler::model::Stage;
+use crate::compiler::spirv::stages;
 
 impl Parser<'_> {
     fn declared_function(&self, id: u32) -> Result<FunctionId> {
@@ -24,22 +26,25 @@ impl Parser<'_> {
         }
         let function = self.declared_function(second)?;
         self.line = self.module.functions.iter().find(|f| f.id == function).map(Function::line).unwrap_or_default();
-        let stage = match ExecutionModel::from_u32(first) {
-            Some(ExecutionModel::Vertex) => Stage::Vertex,
-            Some(ExecutionModel::Fragment) => Stage::Fragment,
-            Some(ExecutionModel::GLCompute) => Stage::Compute,
-            Some(other) => {
-                let help = "do the work in a vertex, fragment or compute shader";
-                return Err(self.refuse(&format!("the {other:?} stage"), help));
-            }
-            None => return Err(self.invalid("an entry point has an unknown stage")),
+        let model =
+            ExecutionModel::from_u32(first).ok_or_else(|| self.invalid("an entry point has an unknown stage"))?;
+        let Some(stage) = stages::stage_of(model) else {
+            return Err(self.refuse(
+                &format!("the {model:?} stage"),
+                "use a stage of Vulkan's core, or of a KHR or EXT extension",
+            ));
         };
         let mut operands = Operands(rest);
         let name = operands.string().into();
         let mut interface = operands.0.iter().map(|&id| self.declared_value(id)).collect::<Result<Vec<ValueId>>>()?;
         interface.retain(|&id| self.module.as_global(id).is_some_and(Global::is_io));
+        for &variable in &interface {
+            if self.is_arrayed(stage, variable) {
+                self.module.edit_global(variable, |global| global.io.is_arrayed = true);
+            }
+        }
         let workgroup_size =
-            self.workgroup_size.filter(|_| stage == Stage::Compute).map(|size| self.parts_of_size(size));
+            self.workgroup_size.filter(|_| stage.has_workgroups()).map(|size| self.parts_of_size(size));
         self.module.entry_points.push(EntryPoint {
             name,
             stage,
@@ -53,8 +58,22 @@ impl Parser<'_> {
             depth: DepthPromise::Any,
             interlock: None,
             derivative_groups: None,
+            primitive_modes: Vec::new(),
         });
         Ok(())
+    }
+
+    fn is_arrayed(&self, stage: Stage, variable: ValueId) -> bool {
+        let global = self.module.global(variable);
+        let has_several_vertices = match global.class {
+            StorageClass::Input => {
+                matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry)
+            }
+            _ => matches!(stage, Stage::TessellationControl | Stage::Mesh),
+        };
+        has_several_vertices
+            && matches!(self.module.ty(global.ty), Type::Array { .. })
+            && !self.module.any_io(variable, |io| io.is_patch)
     }
 
     fn parts_of_size(&self, size: ValueId) -> Result<[ValueId; 3]> {
@@ -70,6 +89,7 @@ impl Parser<'_> {
         use ExecutionMode::*;
         let mode = ExecutionMode::from_u32(mode).ok_or_else(|| self.invalid("it has an unknown execution mode"))?;
         let size = match (mode, operands) {
+            _ if is_about_primitives(mode) => None,
             (LocalSizeId, &[x, y, z]) if by_id => {
                 Some([self.declared_value(x)?, self.declared_value(y)?, self.declared_value(z)?])
             }
@@ -98,12 +118,13 @@ impl Parser<'_> {
                 PostDepthCoverage => (entry.early_fragment_tests, entry.post_depth_coverage) = (true, true),
                 PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => entry.interlock = Some(Interlock::Pixel),
                 SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => entry.interlock = Some(Interlock::Sample),
-                DerivativeGroupQuadsKHR if entry.stage == Stage::Compute => {
+                DerivativeGroupQuadsKHR if entry.stage.has_workgroups() => {
                     entry.derivative_groups = Some(DerivativeGroups::Quads);
                 }
-                DerivativeGroupLinearKHR if entry.stage == Stage::Compute => {
+                DerivativeGroupLinearKHR if entry.stage.has_workgroups() => {
                     entry.derivative_groups = Some(DerivativeGroups::Linear);
                 }
+                _ if is_about_primitives(mode) => entry.primitive_modes.push((mode, operands.first().copied())),
                 DepthGreater => entry.depth = DepthPromise::Greater,
                 DepthLess => entry.depth = DepthPromise::Less,
                 _ => {}
@@ -111,4 +132,16 @@ impl Parser<'_> {
         }
         Ok(())
     }
+}
+
+#[rustfmt::skip]
+fn is_about_primitives(mode: ExecutionMode) -> bool {
+    use ExecutionMode::*;
+    matches!(
+        mode,
+        Invocations | InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency | Quads
+            | Isolines | SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd | VertexOrderCw | VertexOrderCcw
+            | PointMode | OutputVertices | OutputPoints | OutputLineStrip | OutputTriangleStrip | OutputLinesEXT
+            | OutputTrianglesEXT | OutputPrimitivesEXT
+    )
 }

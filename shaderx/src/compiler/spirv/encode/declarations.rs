@@ -34,6 +34,8 @@ impl Encoder {
             (Decoration::Sample, io.interpolation.sample),
             (Decoration::Invariant, io.invariant),
             (Decoration::PerVertexKHR, io.is_per_vertex),
+            (Decoration::Patch, io.is_patch),
+            (Decoration::PerPrimitiveEXT, io.is_per_primitive),
         ];
         for (decoration, is_set) in flags {
             self.decorate(target, decoration, is_set.then_some(&[]));
@@ -54,7 +56,8 @@ impl Encoder {
             self.decorate_with(&[id], Decoration::DescriptorSet, global.binding.map(|_| global.set));
             self.decorate_with(&[id], Decoration::Binding, global.binding);
             self.decorate_with(&[id], Decoration::InputAttachmentIndex, global.input_attachment);
-            self.decorate(&[id], Decoration::Coherent, (global.coherence >= Coherence::Coherent).then_some(&[]));
+            let is_coherent = global.coherence >= Coherence::Coherent && !global.is_io();
+            self.decorate(&[id], Decoration::Coherent, is_coherent.then_some(&[]));
             self.decorate(&[id], Decoration::Volatile, (global.coherence == Coherence::Volatile).then_some(&[]));
             self.declarations.put(Op::Variable, &[&[ty, id, global.class as u32], &initializer]);
         } else if let Some(constant) = self.module.as_constant(value).cloned() {

@@ -1,10 +1,11 @@
 //! Entry points and their execution modes.
 
-use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel};
+use rspirv::spirv::{Decoration, ExecutionMode};
 
 use super::{Encoder, Section, numbers};
 use crate::compiler::ir::{BuiltIn, DepthPromise, DerivativeGroups, EntryPoint, Id, Interlock, Module, Op, ValueId};
 use crate::compiler::model::Stage;
+use crate::compiler::spirv::stages;
 use crate::compiler::spirv::words::of_string;
 
 /// Whether a workgroup size that constants set is written as the built-in `WorkgroupSize`, which every device
@@ -18,11 +19,7 @@ pub(crate) fn size_is_built_in(module: &Module) -> bool {
 impl Encoder {
     /// Before version 1.4 an entry point lists only its inputs and outputs.
     pub(super) fn entry_point(&mut self, entry: &EntryPoint, minor_version: u32, start: &mut Section) {
-        let model = match entry.stage {
-            Stage::Vertex => ExecutionModel::Vertex,
-            Stage::Fragment => ExecutionModel::Fragment,
-            Stage::Compute => ExecutionModel::GLCompute,
-        };
+        let model = stages::model_of(entry.stage);
         let mut variables = entry.interface.clone();
         let is_listed = |id: ValueId| self.module.as_global(id).is_some_and(|it| minor_version >= 4 || it.is_io());
         for function in self.module.reachable(entry.function) {
@@ -34,6 +31,9 @@ impl Encoder {
         start.put(Op::EntryPoint, &[&[model as u32, function], &of_string(&entry.name), &numbers(&variables)]);
         for mode in plain_modes(&self.module, entry) {
             self.modes.put(Op::ExecutionMode, &[&[function, mode as u32]]);
+        }
+        for (mode, number) in &entry.primitive_modes {
+            self.modes.put(Op::ExecutionMode, &[&[function, *mode as u32], number.as_slice()]);
         }
         if let Some(size) = entry.workgroup_size {
             self.workgroup_size(function, size);

@@ -12,7 +12,9 @@ pub(crate) use self::entry_points::size_is_built_in;
 pub(crate) use self::header::Header;
 use super::grammar;
 use super::words::{self, of_string};
-use crate::compiler::ir::{Coherence, Function, Id, Inst, Length, Line, Module, Op, StorageClass, Type, TypeId, View};
+use crate::compiler::ir::{
+    Coherence, Function, Global, Id, Inst, Length, Line, Module, Op, StorageClass, Type, TypeId, View,
+};
 
 #[derive(Default)]
 struct Section(Vec<u32>);
@@ -138,9 +140,13 @@ impl Encoder {
     fn mark_blocks(&mut self) {
         let module = &self.module;
         let globals = module.globals.iter().map(|&id| (module.global(id), module.innermost(module.global(id).ty)));
-        let has_built_in = |ty: TypeId| module.members(ty).iter().any(|member| member.io.built_in.is_some());
-        let mut blocks: Vec<TypeId> =
-            globals.filter(|&(global, ty)| global.is_buffer() || has_built_in(ty)).map(|(_, ty)| ty).collect();
+        let is_block = |global: &Global, ty: TypeId| {
+            global.is_buffer()
+                || global.class == StorageClass::ShaderRecordBufferKHR
+                || module.members(ty).iter().any(|member| member.io.built_in.is_some())
+                || global.io.is_block
+        };
+        let mut blocks: Vec<TypeId> = globals.filter(|&(global, ty)| is_block(global, ty)).map(|(_, ty)| ty).collect();
         // What an address leads to must be one too, if it ends in a runtime-sized array.
         let is_unsized = |ty: Type| matches!(ty, Type::Array { len: Length::Runtime, .. });
         module.visit(|inst| {

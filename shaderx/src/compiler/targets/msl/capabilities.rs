@@ -2,7 +2,7 @@
 
 use crate::compiler::ir::{BuiltIn, StorageClass};
 use crate::compiler::model::Stage;
-use crate::compiler::passes::capabilities::{BuiltInUse, Capabilities, Feature, Support};
+use crate::compiler::passes::capabilities::{BuiltInUse, Capabilities, Feature, ONLY_FOR_VULKAN, Support};
 use crate::layout::Rule;
 
 pub(super) const CAPABILITIES: Capabilities =
@@ -18,6 +18,8 @@ fn support(feature: Feature) -> Support {
     use Feature::*;
     use Support::{No, Yes};
     match feature {
+        FurtherStage | PerPrimitiveInput => No(ONLY_FOR_VULKAN),
+        AccelerationStructureAddress => No("bind the acceleration structure"),
         DeviceAddress => Yes,
         Float64 => No("use `float`"),
         IntegerOfOtherWidth => Yes,

@@ -12,7 +12,7 @@ pub(super) const PASSES: &[TargetPass] = &[
     ("interface", |module, context| {
         interface::run(module, &Context { options: &Options { flip_y: false, ..context.options.clone() }, ..*context })
     }),
-    ("stage-io", |module, _| stage_io::run(module)),
+    ("stage-io", |module, context| stage_io::run(module, context)),
     ("bindings", |module, context| descriptors::bind(module, context)),
     ("combined-samplers", |module, _| samplers::run(module)),
     ("memory-model", |module, _| memory_model::run(module)),

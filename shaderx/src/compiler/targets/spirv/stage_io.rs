@@ -13,12 +13,14 @@ use crate::compiler::ir::{
     BuiltIn, Global, Interpolation, Io, Length, Module, Op, Rewrite, StorageClass, Type, ValueId,
 };
 use crate::compiler::model::Stage;
-use crate::compiler::passes::Result;
+use crate::compiler::passes::{Context, Result};
 use crate::layout::Scalar;
 
-pub(super) fn run(module: &mut Module) -> Result {
+pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
     make_arrays(module)?;
-    add_point_sizes(module)?;
+    if !context.interface.has_stage_chain() {
+        add_point_sizes(module)?;
+    }
     for entry in module.entry_points.clone() {
         for variable in entry.interface {
             let Global { class, ty, .. } = *module.global(variable);

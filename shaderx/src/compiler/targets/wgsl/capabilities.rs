@@ -2,7 +2,7 @@
 
 use crate::compiler::ir::{BuiltIn, StorageClass};
 use crate::compiler::model::{Access, Stage, StorageFormat, WgpuFeature, WgslFeature};
-use crate::compiler::passes::capabilities::{BuiltInUse, Capabilities, Feature, Support};
+use crate::compiler::passes::capabilities::{BuiltInUse, Capabilities, Feature, ONLY_FOR_VULKAN, Support};
 use crate::layout::Rule;
 
 pub(super) const CAPABILITIES: Capabilities = Capabilities {
@@ -31,6 +31,8 @@ fn support(feature: Feature) -> Support {
     use Feature::*;
     use Support::No;
     match feature {
+        FurtherStage | PerPrimitiveInput => No(ONLY_FOR_VULKAN),
+        AccelerationStructureAddress => No("bind the acceleration structure"),
         DeviceAddress => No("bind a buffer, or build only for Metal with the setting `targets`"),
         Float64 => No("use `float`"),
         IntegerOfOtherWidth => No(or_wgpu!("use 32-bit integers, build only for Metal with the setting `targets`")),

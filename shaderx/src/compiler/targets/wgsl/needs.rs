@@ -11,6 +11,7 @@ pub(super) fn limits(module: &Module) -> WgslLimits {
             Stage::Vertex => raise_for_varyings(&mut limits, module, entry, StorageClass::Output),
             Stage::Fragment => raise_for_varyings(&mut limits, module, entry, StorageClass::Input),
             Stage::Compute => limits.workgroup_storage = workgroup_storage(module, entry).max(limits.workgroup_storage),
+            _ => unreachable!("the support pass refuses the stages that WGSL lacks"),
         }
     }
     limits

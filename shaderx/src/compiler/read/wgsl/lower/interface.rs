@@ -66,6 +66,7 @@ impl<'a> Lowerer<'a> {
             early_fragment_tests,
             post_depth_coverage: false,
             derivative_groups: None,
+            primitive_modes: Vec::new(),
             depth,
             interlock: None,
         });

@@ -61,6 +61,7 @@ pub(super) fn print(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function
             }
             p.braces(&signature(&format!("kernel {result} {name}"), &declarations, ""), body);
         }
+        _ => unreachable!("the support pass refuses the stages that Metal lacks"),
     }
     // Other entry points may share them.
     for (id, name) in inputs.into_iter().zip(input_names) {

@@ -88,7 +88,7 @@ fn location_attribute(p: &mut Printer<'_>, stage: Stage, id: ValueId) -> String 
             let source = io.blend_source.map(|source| format!(", index({source})")).unwrap_or_default();
             (format!("color({location}){source}"), Some(MAX_COLOR_ATTACHMENTS))
         }
-        (Stage::Compute, _) => unreachable!("the interface pass refuses a kernel's varyings"),
+        _ => unreachable!("the interface pass refuses a kernel's varyings"),
     };
     if let Some(limit) = limit.filter(|&limit| location >= limit) {
         p.line = p.module.declaration_line(id);

@@ -48,10 +48,8 @@ impl Requirements {
                 Scalar::F64 => Float64,
                 Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => Shader,
             }),
-            Type::RayQuery | Type::AccelerationStructure => {
-                self.add(RayQueryKHR);
-                self.add_version(4);
-            }
+            Type::AccelerationStructure if self.capabilities.contains(&RayTracingKHR) => {}
+            Type::RayQuery | Type::AccelerationStructure => self.add(RayQueryKHR),
             _ => {}
         }
     }
@@ -94,6 +92,8 @@ impl Requirements {
             _ if inst.interpolant().is_some() => self.add(InterpolationFunction),
             // The entry point says which kind of interlock it is.
             _ if matches!(inst.op, Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT) => {}
+            // The stage or the type has asked for these.
+            _ if !inst.own_stages().is_empty() || inst.op == Op::ConvertUToAccelerationStructureKHR => {}
             _ => self.add(capability_of(inst.op)),
         }
         if let Some(op) = ImageOp::decode(inst) {

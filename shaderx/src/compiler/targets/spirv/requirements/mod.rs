@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use rspirv::spirv::Capability;
 
 use crate::compiler::ir::{DerivativeGroups, EntryPoint, Interlock, Module};
+use crate::compiler::model::Stage;
 use crate::compiler::passes::{Context, Result};
 use crate::compiler::spirv::size_is_built_in;
 
@@ -29,7 +30,7 @@ impl Requirements {
         for entry in &module.entry_points {
             requirements.add_entry_point(module, entry);
         }
-        requirements.add_variables(module, context);
+        requirements.add_variables(module, context)?;
         requirements.add_instructions(module, context)?;
         Ok(requirements)
     }
@@ -54,6 +55,9 @@ impl Requirements {
 
     fn add(&mut self, capability: Capability) {
         self.capabilities.insert(capability);
+        if matches!(capability, Capability::MeshShadingEXT | Capability::RayTracingKHR | Capability::RayQueryKHR) {
+            self.add_version(4);
+        }
     }
 
     fn add_feature(&mut self, feature: &'static str, extension: &'static str) {
@@ -65,6 +69,17 @@ impl Requirements {
     }
 
     fn add_entry_point(&mut self, module: &Module, entry: &EntryPoint) {
+        use Stage::*;
+        match entry.stage {
+            Vertex | Fragment | Compute => {}
+            TessellationControl | TessellationEvaluation => self.add(Capability::Tessellation),
+            Geometry => self.add(Capability::Geometry),
+            Task | Mesh => {
+                self.add(Capability::MeshShadingEXT);
+                self.add_feature(if entry.stage == Task { "taskShader" } else { "" }, "");
+            }
+            RayGeneration | AnyHit | ClosestHit | Miss | Intersection | Callable => self.add(Capability::RayTracingKHR),
+        }
         if entry.post_depth_coverage {
             self.add(Capability::SampleMaskPostDepthCoverage);
         }

@@ -26,6 +26,8 @@ pub(super) fn row(capability: Capability) -> Row {
         DrawParameters => core("shaderDrawParameters"),
         Float64 => core("shaderFloat64"),
         Geometry => core("geometryShader"),
+        GeometryPointSize | TessellationPointSize => core("shaderTessellationAndGeometryPointSize"),
+        Tessellation => core("tessellationShader"),
         ImageCubeArray | SampledCubeArray => core("imageCubeArray"),
         ImageGatherExtended => core("shaderImageGatherExtended"),
         ImageMSArray | StorageImageMultisample => core("shaderStorageImageMultisample"),
@@ -87,6 +89,11 @@ pub(super) fn row(capability: Capability) -> Row {
             ("SPV_INTEL_shader_integer_functions2", "VK_INTEL_shader_integer_functions2", "shaderIntegerFunctions2"),
         PhysicalStorageBufferAddresses =>
             ("SPV_KHR_physical_storage_buffer", "VK_KHR_buffer_device_address", "bufferDeviceAddress"),
+        MeshShadingEXT => ("SPV_EXT_mesh_shader", "VK_EXT_mesh_shader", "meshShader"),
+        RayTracingKHR => ("SPV_KHR_ray_tracing", "VK_KHR_ray_tracing_pipeline", "rayTracingPipeline"),
+        RayCullMaskKHR => ("SPV_KHR_ray_cull_mask", "VK_KHR_ray_tracing_maintenance1", "rayTracingMaintenance1"),
+        RayTracingPositionFetchKHR =>
+            ("SPV_KHR_ray_tracing_position_fetch", "VK_KHR_ray_tracing_position_fetch", "rayTracingPositionFetch"),
         RayQueryKHR => ("SPV_KHR_ray_query", "VK_KHR_ray_query", "rayQuery"),
         SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", "VK_EXT_post_depth_coverage", ""),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", "VK_EXT_shader_viewport_index_layer", ""),

@@ -5,11 +5,12 @@ use rspirv::spirv::Capability::{self, *};
 use super::Requirements;
 use crate::compiler::ir::{BuiltIn, Dim, Global, Image, Io, Length, Module, StorageClass, Type, TypeId};
 use crate::compiler::model::{Access, Stage, StorageFormat};
-use crate::compiler::passes::Context;
+use crate::compiler::passes::{Context, Result};
+use crate::compiler::reflect::{self, Usage};
 use crate::compiler::targets::spirv::{block_layout, decorations};
 
 impl Requirements {
-    pub(super) fn add_variables(&mut self, module: &Module, context: &Context<'_>) {
+    pub(super) fn add_variables(&mut self, module: &Module, context: &Context<'_>) -> Result {
         for &variable in &module.globals {
             let global = module.global(variable);
             self.add_memory(module, global.class, module.innermost(global.ty));
@@ -20,19 +21,36 @@ impl Requirements {
                 self.add_image(image, decorations::access(module, context, variable));
             }
         }
+        let producers = module.producers();
         for entry in &module.entry_points {
-            let is_used = module.used_from(entry.function);
+            let (is_used, usage) = (module.used_from(entry.function), Usage::of(module, &producers, entry));
             for &variable in module.globals.iter().filter(|&&it| is_used[it] || entry.interface.contains(&it)) {
                 let Global { io, .. } = module.global(variable);
+                if io.is_block {
+                    // A block of built-ins has them all, and only those in use count.
+                    for leaf in reflect::leaves(module, variable)? {
+                        if leaf.io.built_in.is_none() || usage.get(variable).is_some_and(|it| it.touches(&leaf.path)) {
+                            self.add_io(&leaf.io, entry.stage);
+                        } else if leaf.io.built_in == Some(BuiltIn::PrimitiveShadingRateKHR) {
+                            // SPIR-V asks this of the mere declaration.
+                            self.add(FragmentShadingRateKHR);
+                        }
+                    }
+                }
                 self.add_io(io, entry.stage);
                 let is_written = decorations::access(module, context, variable).is_some_and(|it| it != Access::Read);
                 match entry.stage {
-                    Stage::Vertex if is_written => self.add_feature("vertexPipelineStoresAndAtomics", ""),
                     Stage::Fragment if is_written => self.add_feature("fragmentStoresAndAtomics", ""),
-                    Stage::Vertex | Stage::Fragment | Stage::Compute => {}
+                    Stage::Vertex | Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry
+                        if is_written =>
+                    {
+                        self.add_feature("vertexPipelineStoresAndAtomics", "");
+                    }
+                    _ => {}
                 }
             }
         }
+        Ok(())
     }
 
     /// What it takes to have a value of this type in this kind of memory.
@@ -40,7 +58,7 @@ impl Requirements {
         let (for_16_bits, for_8_bits) = match class {
             StorageClass::Uniform => (UniformAndStorageBuffer16BitAccess, UniformAndStorageBuffer8BitAccess),
             StorageClass::PushConstant => (StoragePushConstant16, StoragePushConstant8),
-            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => {
+            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::ShaderRecordBufferKHR => {
                 (StorageBuffer16BitAccess, StorageBuffer8BitAccess)
             }
             StorageClass::Input | StorageClass::Output => (StorageInputOutput16, Shader),
@@ -52,6 +70,9 @@ impl Requirements {
             if module.contains_type(ty, has_width) {
                 self.add(capability);
             }
+        }
+        if matches!(class, StorageClass::Input | StorageClass::Output) {
+            return;
         }
         if !block_layout::is_aligned(module, ty, 1) {
             self.add_feature("scalarBlockLayout", "VK_EXT_scalar_block_layout");
@@ -95,10 +116,16 @@ impl Requirements {
         if io.is_per_vertex {
             self.add(FragmentBarycentricKHR);
         }
+        if io.is_per_primitive {
+            self.add(MeshShadingEXT);
+        }
         if io.blend_source == Some(1) {
             self.add_feature("dualSrcBlend", "");
         }
         let Some(built_in) = io.built_in else { return };
+        if built_in == BuiltIn::PrimitiveShadingRateKHR {
+            self.add_feature("primitiveFragmentShadingRate", "VK_KHR_fragment_shading_rate");
+        }
         self.add(match built_in {
             BuiltIn::ClipDistance => ClipDistance,
             BuiltIn::CullDistance => CullDistance,
@@ -106,8 +133,19 @@ impl Requirements {
             BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => DrawParameters,
             BuiltIn::ViewIndex => MultiView,
             BuiltIn::DeviceIndex => DeviceGroup,
-            BuiltIn::Layer | BuiltIn::ViewportIndex if stage == Stage::Vertex => ShaderViewportIndexLayerEXT,
-            BuiltIn::Layer | BuiltIn::PrimitiveId => Geometry,
+            BuiltIn::Layer | BuiltIn::ViewportIndex
+                if matches!(stage, Stage::Vertex | Stage::TessellationEvaluation) =>
+            {
+                ShaderViewportIndexLayerEXT
+            }
+            BuiltIn::Layer | BuiltIn::PrimitiveId if stage == Stage::Fragment => Geometry,
+            BuiltIn::PointSize => match stage {
+                Stage::Geometry => GeometryPointSize,
+                Stage::TessellationControl | Stage::TessellationEvaluation => TessellationPointSize,
+                _ => Shader,
+            },
+            BuiltIn::CullMaskKHR => RayCullMaskKHR,
+            BuiltIn::HitTriangleVertexPositionsKHR => RayTracingPositionFetchKHR,
             BuiltIn::ViewportIndex => MultiViewport,
             BuiltIn::FragStencilRefEXT => StencilExportEXT,
             BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => FragmentBarycentricKHR,

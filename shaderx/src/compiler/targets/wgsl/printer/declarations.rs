@@ -7,7 +7,6 @@ use crate::compiler::passes::capabilities::BuiltInUse;
 use crate::compiler::targets::wgsl::capabilities;
 use crate::compiler::text::Dialect;
 use crate::compiler::text::constants::OverrideGroup;
-use crate::compiler::text::names::stage_name;
 use crate::compiler::text::signature;
 use crate::layout::Scalar;
 
@@ -147,7 +146,7 @@ fn entry_point(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function) {
         let lens = size.map(|len| module.index(len).map_or_else(|| spell(len), |len| len.to_string()));
         format!(" @workgroup_size({})", lens.join(", "))
     });
-    p.put(&format!("@{}{}", stage_name(entry.stage), size.unwrap_or_default()));
+    p.put(&format!("@{}{}", entry.stage.name(), size.unwrap_or_default()));
     let result = result_type.as_ref().map(|name| format!(" -> {name}")).unwrap_or_default();
     p.braces(&signature(&format!("fn {}", p.name_of(function.id)), &params, &result), |p| {
         if let (Some(name), Some(ty)) = (p.result.clone(), result_type) {
