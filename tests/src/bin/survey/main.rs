@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::{env, fs, io, slice};
 
 use shaderx::compiler::driver::{self, Job};
-use shaderx::compiler::model::Program;
+use shaderx::compiler::model::{Program, Spirv};
 use shaderx::compiler::{self, Options, Target, WgslDialect};
 use shaderx_tests::gpu::{Platform, SEVERAL_SAMPLES};
 use shaderx_tests::render::{self, Agreement, Setup};
@@ -209,6 +209,7 @@ fn compare_runs(survey: &Survey, target: Target, results: &[(&Shader, &Verdict)]
         (Ok(program), Target::Wgsl) => {
             Some(render::compare_with(Setup { samples, ..Setup::on(platform) }, shaders, &program))
         }
+        (Ok(program), Target::Spirv) if !can_run(&program) => None,
         (Ok(program), Target::Spirv) => {
             Some(render::compare_spirv(Setup { samples, ..Setup::on(platform) }, shaders, &program))
         }
@@ -227,6 +228,20 @@ fn compare_runs(survey: &Survey, target: Target, results: &[(&Shader, &Verdict)]
     let failed = runs - same - blank;
     println!("{target} runs: {same} of {runs} programs agree, {blank} draw nothing, {failed} differ or fail");
     failed
+}
+
+/// Generated inputs have no addresses or unsized arrays, and lavapipe lacks the other features.
+fn can_run(program: &Program) -> bool {
+    let out_of_reach = [
+        "bufferDeviceAddress",
+        "runtimeDescriptorArray",
+        "fragmentShaderBarycentric",
+        "pipelineFragmentShadingRate",
+        "rayQuery",
+        "shaderResourceResidency",
+    ];
+    let needed = |module: &&Spirv| module.features.iter().any(|feature| out_of_reach.contains(feature));
+    vulkan_target::modules(program).is_ok_and(|modules| !modules.iter().any(needed))
 }
 
 fn find_shaders(path: &Path, stages: &[&str], binaries: bool, found: &mut Vec<PathBuf>) -> io::Result<()> {

@@ -41,7 +41,7 @@ fn error_after_edit(file: &str, old: &str, new: &str) -> String {
         fs::write(&copy, if cases::name(&path) == file { text.replace(old, new) } else { text }).unwrap();
         copies.push(copy);
     }
-    build(&copies, &vulkan_target::options()).err().expect("an error")[0].to_string()
+    build(&copies, &vulkan_target::options()).unwrap_err()[0].to_string()
 }
 
 #[test]

@@ -38,6 +38,8 @@ impl Annotations {
         use Decoration as D;
         let operand = operands.first().copied();
         match D::from_u32(decoration)? {
+            // NVIDIA's ray tracing is read as the standard's, where this has become the ray's end.
+            D::BuiltIn if operand == Some(BuiltIn::HitTNV as u32) => self.io.built_in = Some(BuiltIn::RayTmaxKHR),
             D::BuiltIn => self.io.built_in = Some(BuiltIn::from_u32(operand?)?),
             D::Location => self.io.location = Some(operand?),
             D::Component => self.io.component = operand?,
