@@ -92,7 +92,7 @@ fn main() {
         std::fs::write("saving", source.replace(old, new)).unwrap();
         std::fs::rename("saving", path).unwrap();
         match watcher.wait(std::time::Duration::from_secs(60)).unwrap() {
-            Ok(program) => println!("reloaded with {:?}", program.layout.sets.first().map(|set| set.bindings[0].visibility)),
+            Ok(program) => println!("reloaded with {:?}", program.layout.sets.first().map(|set| set.bindings[0].visibility.bits())),
             Err(held_back) => println!("{:?}", held_back.to_string()),
         }
     }
@@ -119,7 +119,7 @@ fn assert_reloads(
 }
 
 /// The first binding is visible to both stages.
-const IN_BOTH_STAGES: &str = "reloaded with Some(Stages(3))";
+const IN_BOTH_STAGES: &str = "reloaded with Some(3)";
 
 #[test]
 fn an_edit_may_use_a_binding_in_another_stage_as_far_as_the_layout_allows() {

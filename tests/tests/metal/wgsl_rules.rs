@@ -131,7 +131,12 @@ fn what_wgpu_lacks_is_refused_as_such() {
         ("struct In { @builtin(workgroup_index) at: u32 }", "input: In", "", "`workgroup_index` in a struct"),
         ("", "@builtin(subgroup_id) id: u32", "", "several dimensions"),
         ("", "", "var v: vec3f; for (v.xy = vec2(1.); v.x < 1;) {}", "assigning to a swizzle"),
-        ("@group(0) @binding(0) var<uniform> taps: array<f32, 4>;", "", "", "`taps` is not aligned to 16 bytes"),
+        (
+            "@group(0) @binding(0) var<uniform> taps: array<f32, 4>;",
+            "",
+            "",
+            "in the uniform `taps` is no multiple of 16",
+        ),
     ];
     for (declaration, parameter, body, part) in cases {
         let text = format!(
