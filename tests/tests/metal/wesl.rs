@@ -122,6 +122,18 @@ fn commenting_out_a_use_moves_no_binding() {
 }
 
 #[test]
+fn a_helpers_unused_bindings_give_way_to_the_shaders_own() {
+    let main = format!(
+        "import package::light::square; @group(0) @binding(0) var<storage> own: u32; {KERNEL} {{ _ = square(own); }}"
+    );
+    let light = "@group(0) @binding(0) var<uniform> view: u32; @group(0) @binding(1) var<uniform> sun: u32;
+        fn shade() -> u32 { return view + sun; } fn square(x: u32) -> u32 { return x * x; }";
+    let module = read(&[("main.wesl", &main), ("light.wesl", light)], &[]).unwrap();
+    let interface = compiler::translate(&[module], &Options::default()).unwrap().interface;
+    assert_eq!(interface.resources.iter().map(|it| &it.name).collect::<Vec<_>>(), ["own"]);
+}
+
+#[test]
 fn errors_are_in_the_users_own_file() {
     let main = "import package::part::f;\n@fragment fn main(@location(0) x: f32) { if x > 0 { f(x); } }";
     let cases = [

@@ -3,6 +3,7 @@
 //! The linker drops all that no entry point reaches. Commenting out a call would then remove bindings, and with
 //! them change Metal's slots and the Rust types. So a resource or an override stays if the shader's file imports
 //! it or its module, or if that holds for a module from which the file imports a function, and so on.
+//! A module whose bindings clash with those of a nearer one is made for other pipelines, and keeps only what is used.
 
 use wesl::syntax::{
     Attribute, ConstAssert, DeclarationKind, Expression, GlobalDeclaration, GlobalDeclarationNode, Ident, ModulePath,
@@ -41,12 +42,46 @@ pub fn keep_declared(modules: &mut Modules<'_, '_>) -> Vec<String> {
         }
     }
     let root = modules.root.clone();
-    anchors.retain(|(module, _)| *module != root);
+    let foreign = clashing(modules, anchors.iter().map(|(module, _)| module));
+    anchors.retain(|(module, _)| *module != root && !foreign.contains(module));
     let declarations = &mut modules.root_mut().syntax.global_declarations;
     let kept = declarations.iter().filter(|it| !it.is_function() || walk::is_entry_point(it));
     let kept = kept.filter_map(|it| Some(walk::name_of(it)?.to_string())).collect();
     declarations.extend(anchors.into_iter().map(|(_, anchor)| anchor));
     kept
+}
+
+/// Those of `paths` that declare a binding which the shader's own module or an earlier one has.
+fn clashing<'p>(modules: &mut Modules<'_, '_>, paths: impl Iterator<Item = &'p ModulePath>) -> Vec<ModulePath> {
+    let (mut seen, mut taken, mut clashing) = (Vec::new(), Vec::new(), Vec::new());
+    for path in [modules.root.clone()].into_iter().chain(paths.cloned()) {
+        if seen.contains(&path) {
+            continue;
+        }
+        seen.push(path.clone());
+        let Ok(module) = modules.load(&path) else { continue };
+        let own: Vec<_> = module.syntax.global_declarations.iter().filter_map(|it| group_and_binding(it)).collect();
+        if own.iter().any(|binding| taken.contains(binding)) {
+            clashing.push(path);
+        } else {
+            taken.extend(own);
+        }
+    }
+    clashing
+}
+
+/// As they are spelled, since nothing is evaluated yet.
+fn group_and_binding(declaration: &GlobalDeclaration) -> Option<(String, String)> {
+    let GlobalDeclaration::Declaration(variable) = declaration else { return None };
+    let (mut group, mut binding) = (None, None);
+    for attribute in &variable.attributes {
+        match attribute.node() {
+            Attribute::Group(value) => group = Some(value.to_string()),
+            Attribute::Binding(value) => binding = Some(value.to_string()),
+            _ => {}
+        }
+    }
+    group.zip(binding)
 }
 
 fn is_set_by_host(declaration: &GlobalDeclaration) -> bool {
