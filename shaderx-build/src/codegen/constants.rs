@@ -76,6 +76,7 @@ impl {name} {{
 {defaults}    }};
 
     /// The values as WGSL overrides and Metal function constants.
+    #[inline]
     #[must_use]
     pub fn constants(self) -> [host::Constant; {count}] {{
         [

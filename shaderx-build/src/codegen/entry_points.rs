@@ -70,7 +70,7 @@ pub const {name}: {ty} = host::Stage {{
     vertex_buffers: &[{layouts}],
     variant: {variant},
     index: {index},
-    origin: &{home}{ORIGIN},
+    origin: {home}{ORIGIN},
 }};
 ",
                 stage = entry.stage.name().replace('_', " "),
@@ -105,7 +105,7 @@ pub const {name}: {ty} = host::Stage {{
         }
         draft.item(&format!(
             "\
-pub(super) const {ORIGIN}: host::Origin = host::Origin {{
+pub(super) const {ORIGIN}: &host::Origin = &host::Origin {{
     label: {path:?},
     module_path: code::PATH,
     reload: code::RELOAD,
@@ -128,13 +128,12 @@ pub(super) const {ORIGIN}: host::Origin = host::Origin {{
 
     /// Adds `PROGRAM` for one pipeline.
     pub fn add_program(&self, pipeline: &Pipeline, draft: &mut Draft) {
-        let mut value = String::from("host::Program {\n");
+        let mut value = format!("host::Program::new({ORIGIN}, {})", self.variant);
         for stage in [Stage::Vertex, Stage::Fragment, Stage::Compute] {
             if let [only] = self.of_stage(pipeline, stage)[..] {
-                put!(value, "    {}: Some({}.entry_point()),", stage.name(), self.constants[only].name);
+                value += &format!(".having({})", self.constants[only].name);
             }
         }
-        value += &format!("    ..host::Program::new(&{ORIGIN}, {})\n}}", self.variant);
         let is_unpaired = self.is_unpaired(pipeline);
         if is_unpaired {
             value = format!("host::Unpaired::new({value})");

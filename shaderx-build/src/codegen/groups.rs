@@ -25,6 +25,7 @@ pub struct Groups {
 struct Group<'a> {
     /// The elements of `Set::bindings`.
     entries: String,
+    entry_count: usize,
     key: String,
     /// The declared resources, which are the fields of `Bindings`.
     names: Names,
@@ -81,6 +82,7 @@ impl<'a> Group<'a> {
             Count::Array(len) if resource.is_binding_array => format!(".array({len})"),
             _ => resource.wgsl_capacity.map_or_else(String::new, |capacity| format!(".array({capacity})")),
         };
+        self.entry_count += resource.wgsl_bindings.len();
         for number in &resource.wgsl_bindings {
             put!(self.entries, "        host::Binding::new(\n            {name:?},\n            {number},");
             put!(self.entries, "            {visibility},\n            {kind},\n        ){array},");
@@ -117,9 +119,13 @@ impl<'a> Group<'a> {
         if self.per_draw.is_empty() {
             let offsets = match self.dynamic_offsets {
                 0 => String::new(),
-                count => format!("dynamic_offsets: {count}"),
+                count => format!(", dynamic_offsets: {count}"),
             };
-            put!(text, "\nhost::with_wgpu! {{\n    host::gpu::bind_group!({offsets});\n}}");
+            put!(
+                text,
+                "\nhost::with_wgpu! {{\n    host::gpu::bind_group!(bindings: {}{offsets});\n}}",
+                self.entry_count
+            );
         }
         text
     }

@@ -22,16 +22,18 @@ pub fn stage_fields(entry: &EntryPoint, code: Option<&Msl>) -> String {
     let functions = code.and_then(|code| code.functions_of(entry));
     let (for_points, for_triangles) = functions.map_or((name, name), |it| (&it.for_points, &it.for_triangles));
     let (version, options) = code.map_or(((0, 0), CompileOptions::DEFAULT), |code| (code.version, code.options));
-    let CompileOptions { fast_math, preserve_invariance } = options;
+    let options = match options {
+        CompileOptions::DEFAULT => "CompileOptions::DEFAULT".to_owned(),
+        CompileOptions { fast_math, preserve_invariance } => {
+            format!("CompileOptions {{ fast_math: {fast_math}, preserve_invariance: {preserve_invariance} }}")
+        }
+    };
     format!(
         "    msl_entry_point: {name:?},
     msl_entry_point_for_points: {for_points:?},
     msl_entry_point_for_triangles: {for_triangles:?},
     msl_version: {version:?},
-    msl_options: host::metal::CompileOptions {{
-        fast_math: {fast_math},
-        preserve_invariance: {preserve_invariance},
-    }},"
+    msl_options: host::metal::{options},"
     )
 }
 

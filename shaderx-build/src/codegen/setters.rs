@@ -8,7 +8,7 @@ use super::vertex::VertexBuffer;
 
 /// A function that exists only with a feature for wgpu.
 fn function(doc: &str, signature: &str, parameters: &[String], body: &[String]) -> String {
-    let mut text = format!("host::with_wgpu! {{\n    /// {doc}\n    pub fn {signature}(\n");
+    let mut text = format!("host::with_wgpu! {{\n    /// {doc}\n    #[inline]\n    pub fn {signature}(\n");
     for parameter in parameters {
         put!(text, "        {parameter},");
     }

@@ -90,7 +90,7 @@ fn put_enumeration(text: &mut String, selection: &Selection, selectors: &[Select
     put!(text, "    ];\n");
 
     if selection.is_partial {
-        put!(text, "    /// Its place in `ALL`, unless the settings leave it out.\n    #[must_use]");
+        put!(text, "    /// Its place in `ALL`, unless the settings leave it out.\n    #[inline]\n    #[must_use]");
         put!(text, "    #[allow(unreachable_patterns)]");
         put!(text, "    pub const fn index(self) -> ::core::option::Option<usize> {{\n        match self {{");
         for (index, literal) in literals.iter().enumerate() {
@@ -106,7 +106,7 @@ fn put_enumeration(text: &mut String, selection: &Selection, selectors: &[Select
         format!("self.{} as usize{scale}", selector.field)
     };
     let sum = selectors.iter().map(term).collect::<Vec<_>>().join(" + ");
-    put!(text, "    /// Its place in `ALL`.\n    #[must_use]");
+    put!(text, "    /// Its place in `ALL`.\n    #[inline]\n    #[must_use]");
     put!(text, "    pub const fn index(self) -> usize {{\n        {sum}\n    }}");
 }
 
@@ -120,7 +120,7 @@ fn put_accessors(text: &mut String, input: &ProgramInput<'_>, texts: &Texts<'_>,
         } else {
             ("", ty.to_owned(), "TABLE[self.index()]")
         };
-        put!(text, "\n    /// Its `{constant}`{remark}.\n    #[must_use]");
+        put!(text, "\n    /// Its `{constant}`{remark}.\n    #[inline]\n    #[must_use]");
         put!(text, "    pub const fn {}(self) -> {result} {{\n        const TABLE: &[{ty}] = &[", methods.snake(label));
         for (variant, prefix) in prefixes.iter().enumerate() {
             put!(text, "            {},", row(variant, &format!("{prefix}{constant}")));

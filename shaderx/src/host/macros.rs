@@ -1,4 +1,6 @@
 //! The macros that generated code calls. They hold its `unsafe`, so users may forbid their own.
+//!
+//! Generated functions are `#[inline]`, so that rustc makes no machine code for the many that an app never calls.
 
 /// Asserts a struct's size and offsets, and makes it `Pod` and `ShaderLayout`.
 ///
@@ -8,15 +10,18 @@
 macro_rules! __pod_struct {
     ($name:ident, size $size:literal { $($field:ident: $offset:literal $(as $foreign:ident)?),* $(,)? }) => {
         impl $crate::ShaderLayout for $name {
+            #[allow(unused_unsafe)]
             const SHAPE: &'static $crate::host::shape::Shape = &$crate::host::shape::Shape::structure::<Self>(&const {
                 let value = ::core::mem::MaybeUninit::<Self>::uninit();
                 let _base = value.as_ptr();
-                [$($crate::host::shape::fields $(::$foreign)? ::describe(
-                    ::core::stringify!($field),
-                    ::core::mem::offset_of!(Self, $field),
-                    // SAFETY: the address is within `value`, and nothing is read from it.
-                    unsafe { &raw const (*_base).$field },
-                )),*]
+                // SAFETY: each address is that of a field of `value`, and nothing is read from it.
+                unsafe {
+                    [$($crate::host::shape::fields $(::$foreign)? ::describe(
+                        ::core::stringify!($field),
+                        _base,
+                        &raw const (*_base).$field,
+                    )),*]
+                }
             });
         }
 
@@ -48,7 +53,7 @@ macro_rules! __plain_struct {
             #[inline]
             #[allow(unused_mut, clippy::let_and_return)]
             fn default() -> Self {
-                let mut value: Self = $crate::bytemuck::Zeroable::zeroed();
+                let mut value = Self::ZERO;
                 $($(value.$initialized = $initial;)*)?
                 value
             }
@@ -63,6 +68,7 @@ macro_rules! __boxed_struct {
     ($name:ident $(, default { $($initialized:ident: $initial:expr),* $(,)? })?) => {
         impl $name {
             /// The default value, made on the heap without passing through the stack.
+            #[inline]
             #[must_use]
             #[allow(unused_mut, clippy::let_and_return)]
             pub fn boxed() -> $crate::host::Box<Self> {
@@ -130,6 +136,7 @@ macro_rules! __runtime_sized {
 
         impl $name {
             /// The bytes that a buffer needs for this header and `count` elements.
+            #[inline]
             #[must_use]
             pub fn size_for(count: usize) -> u64 {
                 <Self as $crate::host::RuntimeSized>::size_for(count)
@@ -139,6 +146,7 @@ macro_rules! __runtime_sized {
             ///
             /// # Errors
             /// If the bytes are misaligned, or too few for the header.
+            #[inline]
             pub fn split(bytes: &[u8]) -> ::core::result::Result<(&Self, &[$element]), $crate::bytemuck::PodCastError> {
                 <Self as $crate::host::RuntimeSized>::split(bytes)
             }
@@ -147,6 +155,7 @@ macro_rules! __runtime_sized {
             ///
             /// # Errors
             /// If the bytes are misaligned, or too few for the header.
+            #[inline]
             pub fn split_mut(
                 bytes: &mut [u8],
             ) -> ::core::result::Result<(&mut Self, &mut [$element]), $crate::bytemuck::PodCastError> {

@@ -73,6 +73,19 @@ impl Program {
         Self { label, variant, reload, modules, vertex: None, fragment: None, compute: None, layout, origin }
     }
 
+    /// [`with`](Self::with) for a stage that is known to be its own, which rustc evaluates faster.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn having<W: Copy, M: Copy, const CLASS: usize>(mut self, stage: Stage<W, M, CLASS>) -> Self {
+        let chosen = Some(stage.entry_point());
+        match stage.kind {
+            Stages::VERTEX => self.vertex = chosen,
+            Stages::FRAGMENT => self.fragment = chosen,
+            _ => self.compute = chosen,
+        }
+        self
+    }
+
     /// Another variant that has the same layout.
     #[doc(hidden)]
     #[must_use]

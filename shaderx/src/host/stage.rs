@@ -150,14 +150,19 @@ impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
 
     /// The same entry point as a plain `Stage`, for code that takes any.
     pub const fn without_class(&self) -> Stage<W, M> {
-        self.recast(self.wgsl, self.msl)
+        self.recast(self.wgsl, self.msl, self.metallib)
     }
 
-    const fn recast<W2, M2, const CLASS2: usize>(&self, wgsl: W2, msl: M2) -> Stage<W2, M2, CLASS2> {
+    const fn recast<W2, M2, const CLASS2: usize>(
+        &self,
+        wgsl: W2,
+        msl: M2,
+        metallib: Option<&'static [u8]>,
+    ) -> Stage<W2, M2, CLASS2> {
         Stage {
             wgsl,
             msl,
-            metallib: self.metallib,
+            metallib,
             wgsl_entry_point: self.wgsl_entry_point,
             msl_entry_point: self.msl_entry_point,
             msl_entry_point_for_points: self.msl_entry_point_for_points,
@@ -177,7 +182,7 @@ impl<W: Copy, M: Copy, const CLASS: usize> Stage<W, M, CLASS> {
 
     /// The entry point without its code.
     pub const fn entry_point(&self) -> EntryPoint {
-        Stage { metallib: None, ..self.recast((), ()) }
+        self.recast((), (), None)
     }
 
     /// The same stage with the workgroup size that these constants give it.

@@ -12,7 +12,7 @@ pub struct Entries<'a> {
 }
 
 impl<'a> Entries<'a> {
-    pub fn new(set: Set, fields: &[&'a dyn Bind]) -> Self {
+    pub(super) fn new(set: Set, fields: &[&'a dyn Bind]) -> Self {
         let mut entries = Self { set, filled: Vec::with_capacity(set.bindings.len()) };
         for field in fields {
             field.append_to(&mut entries);
@@ -20,7 +20,7 @@ impl<'a> Entries<'a> {
         entries
     }
 
-    pub fn create(&self, device: &wgpu::Device, label: &str) -> wgpu::BindGroup {
+    pub(super) fn create(&self, device: &wgpu::Device, label: &str) -> wgpu::BindGroup {
         let layout = &self.set.create_layout(device);
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &self.filled })
     }
@@ -39,6 +39,12 @@ impl<'a> Entries<'a> {
         }
         self.filled.push(wgpu::BindGroupEntry { binding: binding.number, resource });
     }
+}
+
+/// The bind group of a generated `Bindings`.
+#[doc(hidden)]
+pub fn create_group(device: &wgpu::Device, label: &str, set: Set, fields: &[&dyn Bind]) -> wgpu::BindGroup {
+    Entries::new(set, fields).create(device, label)
 }
 
 /// A field of `Bindings`.
@@ -139,11 +145,11 @@ impl<T: Bind, const N: usize> Bind for [T; N] {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bind_group {
-    ($(dynamic_offsets: $count:literal)?) => {
+    (bindings: $bindings:literal $(, dynamic_offsets: $count:literal)?) => {
         /// The layout of its bind groups.
         pub const LAYOUT: $crate::host::gpu::GroupLayout = $crate::host::gpu::GroupLayout {
             set: SET.number,
-            entries: &SET.layout_entries::<{ SET.bindings.len() }>(),
+            entries: &SET.layout_entries::<$bindings>(),
         };
 
         /// A bind group for this set. It fits every pipeline whose module names this type.
@@ -156,12 +162,14 @@ macro_rules! __bind_group {
     };
     (@set) => {
         /// Binds it at its set's number.
+        #[inline]
         pub fn set(&self, pass: &mut dyn $crate::host::gpu::Pass) {
             pass.set_bind_group(SET.number, &self.0, &[]);
         }
     };
     (@set $count:literal) => {
         /// Binds it at its set's number, with the dynamic offsets in the order of their bindings.
+        #[inline]
         pub fn set(&self, pass: &mut dyn $crate::host::gpu::Pass, offsets: [u32; $count]) {
             pass.set_bind_group(SET.number, &self.0, &offsets);
         }
@@ -178,10 +186,10 @@ macro_rules! __bindings {
             ///
             /// # Panics
             /// If a shader asks for the length of a buffer that had to be padded, and so would count too many elements.
+            #[inline]
             #[must_use]
             pub fn create(&self, device: &$crate::host::gpu::wgpu::Device) -> BindGroup {
-                let entries = $crate::host::gpu::Entries::new(SET, &[$(&self.$field),*]);
-                BindGroup(entries.create(device, ::core::module_path!()))
+                BindGroup($crate::host::gpu::create_group(device, ::core::module_path!(), SET, &[$(&self.$field),*]))
             }
         }
     };

@@ -3,7 +3,7 @@
 use core::num::NonZeroU32;
 
 use super::wgpu::{self, BindGroupLayoutEntry, BindingType, BufferBindingType, ShaderStages, StorageTextureAccess};
-use crate::host::{Access, Binding, BindingKind, Dimension, SampleType, SamplerKind, Set, Stages};
+use crate::host::{Access, Binding, BindingKind, Dimension, SampleType, SamplerKind, Set};
 
 /// The layout of one descriptor set: `LAYOUT` in a generated `setN` module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Binding {
     pub const fn layout_entry(&self) -> BindGroupLayoutEntry {
         BindGroupLayoutEntry {
             binding: self.number,
-            visibility: shader_stages(self.visibility),
+            visibility: SHADER_STAGES[self.visibility.bits() as usize],
             ty: binding_type(self.kind),
             count: match self.array_len {
                 Some(len) => NonZeroU32::new(len),
@@ -59,14 +59,20 @@ impl Binding {
     }
 }
 
-const fn shader_stages(stages: Stages) -> ShaderStages {
-    const fn flag(is_present: bool, stage: ShaderStages) -> ShaderStages {
-        if is_present { stage } else { ShaderStages::NONE }
-    }
-    flag(stages.contains(Stages::VERTEX), ShaderStages::VERTEX)
-        .union(flag(stages.contains(Stages::FRAGMENT), ShaderStages::FRAGMENT))
-        .union(flag(stages.contains(Stages::COMPUTE), ShaderStages::COMPUTE))
-}
+/// By [`Stages::bits`](crate::host::Stages::bits). rustc evaluates a table once, but a function again for each binding.
+const SHADER_STAGES: &[ShaderStages; 8] = &{
+    use wgpu::ShaderStages as S;
+    [
+        S::NONE,
+        S::VERTEX,
+        S::FRAGMENT,
+        S::VERTEX_FRAGMENT,
+        S::COMPUTE,
+        S::COMPUTE.union(S::VERTEX),
+        S::COMPUTE.union(S::FRAGMENT),
+        S::COMPUTE.union(S::VERTEX_FRAGMENT),
+    ]
+};
 
 const fn binding_type(kind: BindingKind) -> BindingType {
     match kind {

@@ -12,7 +12,7 @@ mod release;
 mod shaders;
 
 pub use self::buffer::{Buffer, BufferBinding, Counted};
-pub use self::group::{Bind, Entries};
+pub use self::group::{Bind, Entries, create_group};
 pub use self::layout::GroupLayout;
 pub use self::pass::{DrawPass, Pass};
 pub use self::push::PushBuffer;

@@ -1,13 +1,19 @@
 //! Describes the fields of generated structs. Each `describe` also proves that its field is plain data.
+//!
+//! Offsets come from addresses, since each `offset_of!` is a further constant for rustc to check and evaluate.
 
 use bytemuck::Pod;
 
 use super::{Field, ShaderLayout, Shape};
 
 /// A field of a built-in or generated type.
-pub const fn describe<T: ShaderLayout + Pod>(name: &'static str, offset: usize, _field: *const T) -> Field {
+///
+/// # Safety
+/// `field` must point to a field of `*value`.
+pub const unsafe fn describe<S, T: ShaderLayout + Pod>(name: &'static str, value: *const S, field: *const T) -> Field {
     assert!(T::SHAPE.size == size_of::<T>());
-    Field { name, offset, shape: T::SHAPE }
+    // SAFETY: the caller promises it.
+    Field { name, offset: unsafe { field.byte_offset_from_unsigned(value) }, shape: T::SHAPE }
 }
 
 /// For the setting `vectors`.
@@ -28,8 +34,12 @@ pub mod vector {
     unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 
     /// A field of such a type.
-    pub const fn describe<T: Plain>(name: &'static str, offset: usize, _field: *const T) -> Field {
-        Field { name, offset, shape: T::SHAPE }
+    ///
+    /// # Safety
+    /// `field` must point to a field of `*value`.
+    pub const unsafe fn describe<S, T: Plain>(name: &'static str, value: *const S, field: *const T) -> Field {
+        // SAFETY: the caller promises it.
+        Field { name, offset: unsafe { field.byte_offset_from_unsigned(value) }, shape: T::SHAPE }
     }
 }
 
@@ -38,7 +48,12 @@ pub mod replaced {
     use super::{Field, Pod, Shape};
 
     /// A field that holds a type of the user's, whose inside is checked where it is named.
-    pub const fn describe<T: Pod>(name: &'static str, offset: usize, _field: *const T) -> Field {
+    ///
+    /// # Safety
+    /// `field` must point to a field of `*value`.
+    pub const unsafe fn describe<S, T: Pod>(name: &'static str, value: *const S, field: *const T) -> Field {
+        // SAFETY: the caller promises it.
+        let offset = unsafe { field.byte_offset_from_unsigned(value) };
         Field { name, offset, shape: &const { Shape::padding::<T>() } }
     }
 }
