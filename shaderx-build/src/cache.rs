@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Dependency, Digest, parallel_map};
+use shaderx::compiler::driver::{Dependency, Digest, map_in_chunks};
 
 use crate::codegen::Written;
 use crate::files;
@@ -93,10 +93,4 @@ impl<'a> Cache<'a> {
     pub fn save(self) -> Result<(), Diagnostic> {
         files::write(&Self::path(self.out_dir), self.new_text.as_bytes())
     }
-}
-
-/// Each item is too little work to be worth a thread.
-fn map_in_chunks<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let chunks = parallel_map(items.chunks(128).collect(), |chunk| chunk.iter().map(&work).collect::<Vec<_>>());
-    chunks.into_iter().flatten().collect()
 }

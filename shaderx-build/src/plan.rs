@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Digest, Language, Places, Recipe};
+use shaderx::compiler::driver::{Digest, Language, Places, Recipe, map_in_chunks};
 
 use crate::discover::{self, Shader};
 use crate::names;
@@ -94,23 +94,29 @@ impl Plan {
     }
 
     fn drop_include_only_files(&mut self, places: &Places) {
-        let mut programs = std::mem::take(&mut self.programs);
-        for program in &mut programs {
-            let (layers, path) = (program.layers(), &program.path);
-            program.files.retain(|file| !self.is_include_only(file, &layers, path, places));
+        let files: Vec<(&Planned, &PlannedFile)> =
+            self.programs.iter().flat_map(|program| program.files.iter().map(move |file| (program, file))).collect();
+        let may_be = |(_, file): &(_, &PlannedFile)| !matches!(file.shader.language, Language::Glsl | Language::Spirv);
+        let candidates: Vec<_> = files.into_iter().filter(may_be).collect();
+        let dropped = map_in_chunks(&candidates, |&(program, file)| {
+            self.is_include_only(program, file, places).then(|| (program.path.clone(), file.shader.path.clone()))
+        });
+        let dropped: BTreeSet<(String, String)> = dropped.into_iter().flatten().collect();
+        if dropped.is_empty() {
+            return;
         }
-        programs.retain(|program| !program.files.is_empty());
-        self.programs = programs;
+        for Planned { path, files } in &mut self.programs {
+            files.retain(|file| !dropped.contains(&(path.clone(), file.shader.path.clone())));
+        }
+        self.programs.retain(|program| !program.files.is_empty());
     }
 
-    /// `layers` are those of its program, whose variants it has.
-    fn is_include_only(&self, file: &PlannedFile, layers: &BTreeSet<usize>, program: &str, places: &Places) -> bool {
-        if !matches!(file.shader.language, Language::Hlsl | Language::Slang | Language::Wesl | Language::Wgsl) {
-            return false;
-        }
-        let variants = Variants::new(&self.merged(layers), program);
+    fn is_include_only(&self, program: &Planned, file: &PlannedFile, places: &Places) -> bool {
         let job = places.place(&self.merged(&file.layers).job(&file.shader.path));
-        job.is_include_only_in(&variants.map_or(vec![BTreeMap::new()], |variants| variants.combinations()))
+        job.is_include_only_in(|| match Variants::new(&self.settings(program), &program.path) {
+            Ok(variants) => variants.combinations(),
+            Err(_) => vec![BTreeMap::new()],
+        })
     }
 
     fn merged(&self, layers: &BTreeSet<usize>) -> Settings {

@@ -276,8 +276,14 @@ impl Module {
     }
 
     /// A table with `entry` for every id so far.
-    pub fn table<T: Clone>(&self, entry: T) -> Table<T> {
-        Table(vec![entry; self.definitions.0.len()])
+    pub fn table<T: Copy>(&self, entry: T) -> Table<T> {
+        // Unlike `vec!`, this copies in bulk in an unoptimised build script too.
+        Table([entry].repeat(self.definitions.0.len()))
+    }
+
+    /// The same for what cannot be copied, with no entries yet.
+    pub fn empty_table<T: Clone>(&self) -> Table<Option<T>> {
+        Table(vec![None; self.definitions.0.len()])
     }
 
     fn define(&mut self, definition: Definition, ty: TypeId) -> u32 {

@@ -10,9 +10,13 @@ impl Module {
     /// `map` gets a type whose parts are mapped already. Struct members and constituents of
     /// constants whose type becomes `Void` are dropped.
     pub fn retype(&mut self, mut map: impl FnMut(&mut Self, TypeId) -> TypeId) -> Table<TypeId> {
-        let mut types = Table((0..self.bound()).map(TypeId).collect());
+        let mut types = self.table(TypeId::VOID);
+        for &ty in self.type_ids() {
+            types[ty] = ty;
+        }
         let mut changed = false;
-        for old in self.type_ids() {
+        for index in 0..self.type_ids().len() {
+            let old = self.type_ids()[index];
             let rebuilt = self.with_parts(old, &types);
             types[old] = map(self, rebuilt);
             changed |= types[old] != old;

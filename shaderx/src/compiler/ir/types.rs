@@ -104,6 +104,7 @@ pub(crate) enum Qualifier {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Interner {
+    ids: Vec<TypeId>,
     numeric: [[Option<TypeId>; 4]; 12],
     others: FxHashMap<Type, TypeId>,
     structs: Vec<Arc<Struct>>,
@@ -179,7 +180,9 @@ impl Module {
     }
 
     fn define_type(&mut self, ty: Type) -> TypeId {
-        TypeId(self.define(Definition::Type(ty), TypeId::VOID))
+        let id = TypeId(self.define(Definition::Type(ty), TypeId::VOID));
+        self.types.ids.push(id);
+        id
     }
 
     pub fn scalar(&mut self, scalar: Scalar) -> TypeId {
@@ -343,10 +346,7 @@ impl Module {
     }
 
     /// Every type, each after its parts.
-    pub fn type_ids(&self) -> Vec<TypeId> {
-        let mut ids: Vec<TypeId> = self.types.numeric.as_flattened().iter().flatten().copied().collect();
-        ids.extend(self.types.others.values().chain(self.types.struct_ids.values()));
-        ids.sort_unstable();
-        ids
+    pub fn type_ids(&self) -> &[TypeId] {
+        &self.types.ids
     }
 }

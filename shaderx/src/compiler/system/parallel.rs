@@ -42,6 +42,12 @@ pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Syn
     results.into_iter().flatten().collect()
 }
 
+/// [`parallel_map`] for items that are each too little work to be worth a thread.
+pub fn map_in_chunks<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    let chunks = parallel_map(items.chunks(32).collect(), |chunk| chunk.iter().map(&work).collect::<Vec<_>>());
+    chunks.into_iter().flatten().collect()
+}
+
 fn run_on_threads(count: usize, work: &(dyn Fn() + Sync)) {
     // Each thread but the first waits for a token. Once one has run out of work, no more are needed.
     let (sender, tokens) = mpsc::channel();

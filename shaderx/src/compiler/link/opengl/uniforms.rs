@@ -30,7 +30,7 @@ pub(super) fn gather(units: &mut [Unit]) -> Result<(), Diagnostic> {
 fn takes_the_names(unit: &Unit) -> bool {
     let is_loose = |variable| unit.facts.opengl.as_ref().is_some_and(|facts| facts.loose_uniforms.contains(&variable));
     let module = &unit.module;
-    let mut structs = module.type_ids().into_iter().filter(|&ty| !module.members(ty).is_empty());
+    let mut structs = module.type_ids().iter().copied().filter(|&ty| !module.members(ty).is_empty());
     structs.any(|ty| *module.structure(ty).name == *NAMES[0])
         || unit.declarations.iter().any(|own| own.name == NAMES[1] && !is_loose(own.variable))
 }

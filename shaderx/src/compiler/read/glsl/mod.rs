@@ -7,6 +7,7 @@
 #[cfg_attr(feature = "shaderc", path = "library.rs")]
 #[cfg_attr(not(feature = "shaderc"), path = "glslc.rs")]
 mod backend;
+mod batches;
 mod messages;
 mod unit;
 
@@ -21,11 +22,6 @@ use crate::compiler::model::Stage;
 use crate::compiler::system::parallel::{cores, parallel_map};
 use crate::compiler::{Diagnostic, Location};
 
-/// Below this many shaders, another start of the compiler costs more than it saves.
-const SMALLEST_BATCH: usize = 12;
-/// Keeps the command line within what Windows allows.
-const LARGEST_BATCH: usize = 400;
-
 /// The SPIR-V of one unit with the warnings about it, or its errors.
 type Compiled = Result<(Vec<u8>, Vec<Diagnostic>), Vec<Diagnostic>>;
 
@@ -33,19 +29,18 @@ pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     if jobs.is_empty() {
         return Vec::new();
     }
-    let batches = (jobs.len() / SMALLEST_BATCH).clamp(1, cores()).max(jobs.len().div_ceil(LARGEST_BATCH));
-    let batches = jobs.chunks(jobs.len().div_ceil(batches)).collect();
-    parallel_map(batches, compile_batch).into_iter().flatten().collect()
-}
-
-fn compile_batch(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
-    let mut files = Files::default();
-    let prepared: Vec<_> = jobs.iter().enumerate().map(|(index, job)| prepare(job, index, &mut files)).collect();
+    let numbered: Vec<(usize, &Job)> = jobs.iter().copied().enumerate().collect();
+    let prepare_all = |jobs: &[(usize, &Job)]| {
+        let mut files = Files::default();
+        jobs.iter().map(|&(index, job)| prepare(job, index, &mut files)).collect::<Vec<_>>()
+    };
+    let prepared = parallel_map(numbered.chunks(jobs.len().div_ceil(cores())).collect(), prepare_all);
+    let prepared: Vec<Outcome<Unit>> = prepared.into_iter().flatten().collect();
     let units: Vec<&Unit> = prepared.iter().flat_map(|outcome| &outcome.module).collect();
-    let mut results = if units.is_empty() { Vec::new() } else { backend::compile(&units) }.into_iter();
-    let finish = |outcome: Outcome<Unit>| {
+    let mut results = batches::compile(&units).into_iter();
+    let finish = |(outcome, compiled): (Outcome<Unit>, Option<Compiled>)| {
         outcome.and_read(|unit| {
-            let (spirv, warnings) = match results.next().expect("each unit has a result") {
+            let (spirv, warnings) = match compiled.expect("each unit has a result") {
                 Ok(compiled) => compiled,
                 Err(errors) => return Outcome::new(Err(errors)),
             };
@@ -54,7 +49,11 @@ fn compile_batch(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
             Outcome { warnings, ..Outcome::new(Ok(binary)) }
         })
     };
-    let mut outcomes: Vec<_> = prepared.into_iter().map(finish).collect();
+    let with_result = |outcome: Outcome<Unit>| {
+        let compiled = if outcome.module.is_ok() { results.next() } else { None };
+        (outcome, compiled)
+    };
+    let mut outcomes = parallel_map(prepared.into_iter().map(with_result).collect(), finish);
     suggest_opengl(jobs, &mut outcomes);
     outcomes
 }

@@ -51,6 +51,12 @@ impl Unit {
         Ok(Self { stage, time_limit: files.job.time_limit(), tree, opengl: Some(declarations) })
     }
 
+    /// The number in its `#version` line. All of OpenGL's GLSL is rewritten to one version, and has none here.
+    pub fn version(&self) -> Option<u32> {
+        let (directive, _) = self.tree.version.as_ref()?;
+        directive.split_whitespace().find_map(|word| word.parse().ok())
+    }
+
     /// The user's file.
     pub fn path(&self) -> &Path {
         &self.tree.copies[0].path
