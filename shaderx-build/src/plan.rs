@@ -40,6 +40,8 @@ pub struct PlannedFile {
 }
 
 impl Plan {
+    /// It still has the files that are only there to be included.
+    ///
     /// An error's message starts with the word in the settings that it is about, in backquotes.
     pub fn new(places: &Places, settings: &Settings) -> Result<Self, Vec<Diagnostic>> {
         let root = &places.root;
@@ -58,7 +60,6 @@ impl Plan {
         let mut plan = Self { folders, layers: layers(settings), programs: Vec::new() };
         plan.add_programs(groups);
         plan.check_layers(root, settings, &mut errors);
-        plan.drop_include_only_files(places);
         if errors.is_empty() { Ok(plan) } else { Err(errors) }
     }
 
@@ -75,13 +76,12 @@ impl Plan {
     }
 
     fn check_layers(&self, root: &Path, settings: &Settings, errors: &mut Vec<Diagnostic>) {
-        let files = || self.programs.iter().flat_map(|program| &program.files);
         let mut is_used = vec![false; self.layers.len()];
-        for &index in files().flat_map(|file| &file.layers) {
+        for &index in self.files().flat_map(|file| &file.layers) {
             is_used[index] = true;
         }
         for (layer, _) in self.layers.iter().zip(is_used).skip(1).filter(|(_, is_used)| !is_used) {
-            errors.push(matches_nothing(&layer.pattern, files().map(|file| &file.shader), &self.programs));
+            errors.push(matches_nothing(&layer.pattern, self.files().map(|file| &file.shader), &self.programs));
         }
         for key in settings.shaders.values().flat_map(Settings::package_keys) {
             errors.push(Diagnostic::new(format!("`{key}` can be set only for the package as a whole")));
@@ -93,25 +93,23 @@ impl Plan {
         }
     }
 
-    fn drop_include_only_files(&mut self, places: &Places) {
-        let files: Vec<(&Planned, &PlannedFile)> =
-            self.programs.iter().flat_map(|program| program.files.iter().map(move |file| (program, file))).collect();
-        let may_be = |(_, file): &(_, &PlannedFile)| !matches!(file.shader.language, Language::Glsl | Language::Spirv);
-        let candidates: Vec<_> = files.into_iter().filter(may_be).collect();
-        let dropped = map_in_chunks(&candidates, |&(program, file)| {
-            self.is_include_only(program, file, places).then(|| (program.path.clone(), file.shader.path.clone()))
+    /// Looks into the files of the programs at these indices, and drops those without entry points.
+    pub fn drop_include_only_files(&mut self, indices: &[usize], places: &Places) {
+        let verdicts = map_in_chunks(indices, |&index| {
+            let program = &self.programs[index];
+            program.files.iter().map(|file| self.is_include_only(program, file, places)).collect::<Vec<_>>()
         });
-        let dropped: BTreeSet<(String, String)> = dropped.into_iter().flatten().collect();
-        if dropped.is_empty() {
-            return;
-        }
-        for Planned { path, files } in &mut self.programs {
-            files.retain(|file| !dropped.contains(&(path.clone(), file.shader.path.clone())));
+        for (&index, verdicts) in indices.iter().zip(verdicts) {
+            let mut verdicts = verdicts.into_iter();
+            self.programs[index].files.retain(|_| verdicts.next() == Some(false));
         }
         self.programs.retain(|program| !program.files.is_empty());
     }
 
     fn is_include_only(&self, program: &Planned, file: &PlannedFile, places: &Places) -> bool {
+        if matches!(file.shader.language, Language::Glsl | Language::Spirv) {
+            return false;
+        }
         let job = places.place(&self.merged(&file.layers).job(&file.shader.path));
         job.is_include_only_in(|| match Variants::new(&self.settings(program), &program.path) {
             Ok(variants) => variants.combinations(),
@@ -125,6 +123,11 @@ impl Plan {
             settings.merge(&self.layers[index].settings);
         }
         settings
+    }
+
+    /// The files of all programs.
+    pub fn files(&self) -> impl Iterator<Item = &PlannedFile> {
+        self.programs.iter().flat_map(|program| &program.files)
     }
 
     /// The settings of a program, which are those of all its files.

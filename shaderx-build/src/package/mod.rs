@@ -6,7 +6,7 @@ mod sources;
 mod vertex_layout;
 mod watch;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -67,17 +67,17 @@ impl Package {
     /// of the shaders is written instead of read.
     pub fn build(mut self, out_dir: &Path, refresh: bool) -> Result<Summary, Report> {
         self.places.generated = sources::write(&self.settings.sources, &self.places.root, out_dir)?;
-        let plan = Plan::new(&self.places, &self.settings).map_err(|errors| self.report_settings(errors))?;
+        let mut plan = Plan::new(&self.places, &self.settings).map_err(|errors| self.report_settings(errors))?;
         let prebuilt = self.settings.prebuilt.as_ref().map(|folder| Prebuilt::open(folder, &self.places, &self.name));
-        let compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
-        let keys = self.cache_keys(&plan, &compilers, refresh);
-
-        let variables = compilers.keys().flat_map(|&language| Compiler::search_variables(language)).copied().collect();
+        let mut compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
 
         let old_cache = if refresh { String::new() } else { Cache::read(out_dir) };
         let mut cache = Cache::new(out_dir, &old_cache);
-        let mut records = cache.reuse(&keys);
-        let stale: Vec<usize> = (0..records.len()).filter(|&index| records[index].is_none()).collect();
+        let (keys, mut records) =
+            self.look_up(&mut plan, &mut cache, |plan| self.cache_keys(plan, &compilers, refresh));
+        compilers.retain(|&language, _| plan.files().any(|file| file.shader.language == language));
+        let variables = compilers.keys().flat_map(|&language| Compiler::search_variables(language)).copied().collect();
+        let stale = missing(&records);
 
         let spirv = |jobs: &[&driver::Job]| match &prebuilt {
             Some(prebuilt) if refresh => prebuilt.compile(jobs),
@@ -113,6 +113,28 @@ impl Package {
         prebuilt.filter(|_| refresh).as_ref().map_or(Ok(()), Prebuilt::save)?;
         let compiled = work.iter().map(|(program, _)| program.path.clone()).collect();
         Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched, variables, warnings })
+    }
+
+    /// Drops the plan's include-only files, and returns each program's key and the record under it that still holds.
+    fn look_up(
+        &self,
+        plan: &mut Plan,
+        cache: &mut Cache<'_>,
+        keys_of: impl Fn(&Plan) -> Vec<Digest>,
+    ) -> (Vec<Digest>, Vec<Option<Record>>) {
+        // A record that holds shows that each file of its program has an entry point, which saves reading them.
+        let (first_keys, file_count) = (keys_of(plan), plan.files().count());
+        let records = cache.reuse(&first_keys);
+        plan.drop_include_only_files(&missing(&records), &self.places);
+        if plan.files().count() == file_count {
+            return (first_keys, records);
+        }
+        let keys = keys_of(plan);
+        let mut by_key: HashMap<Digest, Option<Record>> = first_keys.into_iter().zip(records).collect();
+        let new_keys: Vec<Digest> = keys.iter().copied().filter(|key| !by_key.contains_key(key)).collect();
+        by_key.extend(new_keys.iter().copied().zip(cache.reuse(&new_keys)));
+        let records = keys.iter().map(|key| by_key.remove(key).flatten()).collect();
+        (keys, records)
     }
 
     /// For each program, a digest of all that its output depends on besides its sources' contents.
@@ -168,10 +190,15 @@ impl Package {
     }
 }
 
+/// The indices of the programs without a record.
+fn missing(records: &[Option<Record>]) -> Vec<usize> {
+    (0..records.len()).filter(|&index| records[index].is_none()).collect()
+}
+
 /// The outside compiler of each language in the plan.
 fn compilers(plan: &Plan) -> BTreeMap<Language, Compiler> {
     let mut compilers = BTreeMap::new();
-    for file in plan.programs.iter().flat_map(|program| &program.files) {
+    for file in plan.files() {
         compilers.entry(file.shader.language).or_insert_with(|| Compiler::of(file.shader.language));
     }
     compilers.into_iter().filter_map(|(language, compiler)| Some((language, compiler?))).collect()

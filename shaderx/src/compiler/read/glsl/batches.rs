@@ -52,7 +52,7 @@ mod tests {
 
     #[test]
     fn batches_cost_alike_and_fit_a_command_line() {
-        assert_eq!(lengths::<u32>(&[], 4), []);
+        assert!(lengths::<u32>(&[], 4).is_empty());
         assert_eq!(lengths(&[310, 450, 460], 4), [3]);
         assert_eq!(lengths(&[450; 100], 4), [25; 4]);
         assert_eq!(lengths(&[450; 900], 2), [300; 3]);
