@@ -1,5 +1,6 @@
 //! Types, and the table that gives each exactly one id.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -76,7 +77,7 @@ pub(crate) enum Wrapper {
     Buffer,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Member {
     pub name: Name,
     pub ty: TypeId,
@@ -114,6 +115,15 @@ pub(super) struct Interner {
 impl Struct {
     pub fn new(name: Name, members: Vec<Member>) -> Self {
         Self { name, members, size: None, wrapper: None }
+    }
+}
+
+/// The other fields seldom tell two structs apart, and hashing them all shows in an unoptimised build script.
+impl Hash for Member {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+        self.ty.hash(state);
+        self.offset.hash(state);
     }
 }
 

@@ -22,30 +22,47 @@ pub struct Job {
     /// The file.
     pub path: PathBuf,
     /// Where `#include` looks, after the including file's folder.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub include_dirs: Vec<PathBuf>,
     /// The folder of each library, which `#include <name/file>` looks in.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub libraries: BTreeMap<String, PathBuf>,
     /// The files that the build script made, which `#include` finds as if they were in the package.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub generated: Option<Generated>,
     /// The folder of shaders that holds a WESL file, which is what `package::` stands for there.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub folder: Option<PathBuf>,
     /// Preprocessor definitions.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub defines: BTreeMap<String, String>,
     /// For a WESL file, the defines that stand for a variant's values, each with that variant's own define.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub variant_values: BTreeMap<String, String>,
     /// The functions of an HLSL or Slang file that are entry points. If there are none here,
     /// attributes, semantics and conventional names tell.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub entry_points: BTreeMap<String, Stage>,
     /// How many seconds an outside compiler may take, in place of what [`limits`] gives.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub time_limit: Option<u32>,
     /// How HLSL and Slang store a matrix that does not say.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub matrix_order: MatrixOrder,
     /// Where HLSL and Slang put the members of a buffer.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub packing: Packing,
     /// Which API's GLSL the file is written in.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub glsl: GlslDialect,
     /// Leaves the clip-space depth of OpenGL's GLSL as it is, since it already runs from 0.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub depth_from_zero: bool,
+}
+
+/// Generated code holds each job for hot reload, and most of its fields are not set.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The API that a GLSL shader is written for.
