@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Definition, Inst, Module, Type, TypeId, ValueId};
+use crate::host::F16;
 use crate::layout::Scalar;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -144,7 +145,7 @@ pub(crate) fn sign_extend(bits: u64, scalar: Scalar) -> i64 {
 
 pub(crate) fn float_bits(scalar: Scalar, value: f64) -> u64 {
     match scalar {
-        Scalar::F16 => half::f16::from_f64(value).to_bits().into(),
+        Scalar::F16 => F16::from_f64(value).to_bits().into(),
         Scalar::F32 => (value as f32).to_bits().into(),
         _ => value.to_bits(),
     }
@@ -152,7 +153,7 @@ pub(crate) fn float_bits(scalar: Scalar, value: f64) -> u64 {
 
 pub(crate) fn float_value(scalar: Scalar, bits: u64) -> f64 {
     match scalar {
-        Scalar::F16 => half::f16::from_bits(bits as u16).to_f64(),
+        Scalar::F16 => F16::from_bits(bits as u16).to_f32().into(),
         Scalar::F32 => f32::from_bits(bits as u32).into(),
         _ => f64::from_bits(bits),
     }

@@ -115,7 +115,7 @@ fn saturate(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     let [value] = inst.operands();
     let (from, to) = (b.shape(value).0, b.shape(inst.result()).0);
     let (precision, largest) = match from {
-        Scalar::F16 => (half::f16::MANTISSA_DIGITS, half::f16::MAX.to_f64()),
+        Scalar::F16 => (11, 65504.0),
         Scalar::F32 => (f32::MANTISSA_DIGITS, f32::MAX.into()),
         _ => (f64::MANTISSA_DIGITS, f64::MAX),
     };

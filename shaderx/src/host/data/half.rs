@@ -52,6 +52,17 @@ impl F16 {
         Self(if value.is_sign_negative() { bits | SIGN } else { bits })
     }
 
+    /// The same from an `f64`, rounded once.
+    pub const fn from_f64(value: f64) -> Self {
+        let near = value as f32;
+        if value.is_nan() || near as f64 == value || near.to_bits() % 2 == 1 {
+            return Self::from_f32(near);
+        }
+        // Of the two neighbours, the odd one is never a tie between halves.
+        let is_short = (near as f64).abs() < value.abs();
+        Self::from_f32(f32::from_bits(if is_short { near.to_bits() + 1 } else { near.to_bits() - 1 }))
+    }
+
     /// The same value as an `f32`.
     pub const fn to_f32(self) -> f32 {
         let magnitude = match self.0 & !SIGN {
@@ -91,6 +102,18 @@ impl fmt::Debug for F16 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_double_just_beside_a_tie_goes_to_the_nearer_half() {
+        for bits in 0..INFINITY - 1 {
+            let [low, high] = [bits, bits + 1].map(|bits| f64::from(F16(bits).to_f32()));
+            let tie = f64::midpoint(low, high);
+            assert_eq!(F16::from_f64(tie.next_down()).0, bits);
+            assert_eq!(F16::from_f64(-tie.next_up()).0, (bits + 1) | SIGN);
+            assert_eq!(F16::from_f64(tie).0, bits.next_multiple_of(2));
+        }
+        assert_eq!([1e300, 1e-300, f64::NAN].map(|value| F16::from_f64(value).0), [INFINITY, 0, NAN]);
+    }
 
     #[test]
     fn known_values() {

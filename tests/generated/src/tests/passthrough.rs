@@ -26,7 +26,7 @@ pub(super) fn each_code(program: &Program, test: impl Fn(&Gpu, Code)) {
     let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default())).unwrap();
     let required_features = program.required_features() | Features::PASSTHROUGH_SHADERS;
     let missing = required_features - adapter.features();
-    // lavapipe of Mesa 22.3 claims multiview, and gets it wrong for the raw SPIR-V too.
+    // lavapipe of Mesa 22.3 claims multiview, but draws other views than SwiftShader and Mesa 26 do.
     let is_unreliable =
         required_features.contains(Features::MULTIVIEW) && adapter.get_info().driver_info.contains("Mesa 22.");
     if !missing.is_empty() || is_unreliable {

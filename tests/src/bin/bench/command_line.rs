@@ -18,7 +18,10 @@ pub fn folder(bench: &Bench) -> Result {
 }
 
 pub fn bulk(bench: &Bench) -> Result {
-    let project = package::project(&bench.work, "scale", "", &shaders::padded_glsl(3264, 28_000))?;
+    let project = package::project(&bench.work, "scale", "", &Vec::new())?;
+    for (path, text) in shaders::padded_glsl(3264, 28_000) {
+        package::write(&project.join("shaders").join(path), text)?;
+    }
     let shaderx = compile(bench, &project, "wgsl,msl", 1)?;
     let work = format!("{} GLSL files of 29 kB, command line", count_translated(bench)?);
     report::row(&work, shaderx, &[("one batched glslc alone", batched_glslc(bench, &glsl_files(&project)?)?)]);

@@ -41,16 +41,17 @@ pub fn hlsl(count: usize) -> Files {
 
 /// Like [`glsl`], each grown to about `bytes` by a pasted library: comments, code that is switched off, and functions
 /// that nothing calls, in equal parts.
-pub fn padded_glsl(count: usize, bytes: usize) -> Files {
+/// They come one by one, since a child process inherits this one's peak memory.
+pub fn padded_glsl(count: usize, bytes: usize) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let functions = |first: usize| {
         let indices = first..first + bytes / 3 / STEP.len();
         indices.map(|index| STEP.replace("INDEX", &index.to_string())).collect::<String>()
     };
     let library = format!("/*\n{}*/\n#ifdef EXTRAS\n{}#endif\n{}", functions(0), functions(1000), functions(2000));
-    let pad = |(path, text): (PathBuf, Vec<u8>)| {
+    let pad = move |(path, text): (PathBuf, Vec<u8>)| {
         (path, String::from_utf8_lossy(&text).replacen("void main", &format!("{library}void main"), 1).into_bytes())
     };
-    glsl(count).into_iter().map(pad).collect()
+    glsl(count).into_iter().map(pad)
 }
 
 /// A fragment shader with a light for each of these defines.
