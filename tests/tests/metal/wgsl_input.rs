@@ -3,7 +3,7 @@
 use shaderx::compiler::model::{
     Access, Dimension, Program, ResourceKind, SampleType, SamplerKind, StorageFormat, Type, Value, WgslFeature,
 };
-use shaderx::compiler::{Diagnostic, Options};
+use shaderx::compiler::{Diagnostic, Options, WgslDialect};
 use shaderx::layout::Scalar;
 use shaderx_tests::{msl, shader, wgsl};
 
@@ -74,13 +74,26 @@ fn what_only_wgpu_has_reaches_metal_alone() {
     assert!(checked_msl(&program).source.contains("[[early_fragment_tests]]"));
     let refusal = program.code[0].wgsl.clone().unwrap().unwrap_err();
     assert!(refusal.message.contains("wgpu_binding_array") && refusal.help.is_some(), "{refusal}");
-    assert_eq!(line(&refusal), Some(1));
+    assert_eq!(line(&refusal), Some(2));
+}
+
+#[test]
+fn a_binding_array_needs_no_directive() {
+    let text = "// As for wgpu 29.
+        @group(0) @binding(0) var maps: binding_array<texture_2d<f32>, 2>;
+        @fragment fn main() -> @location(0) vec4f { return textureLoad(maps[1], vec2(0), 0); }";
+    let program = translate("shader.wgsl", text, &shader::options(|it| it.wgsl_dialect = WgslDialect::Wgpu));
+    assert_eq!(program.code[0].built_wgsl().unwrap().source, format!("enable wgpu_binding_array;\n{text}\n"));
+
+    let refusal = translate("shader.wgsl", text, &Options::default()).code.remove(0).wgsl.unwrap().unwrap_err();
+    assert!(refusal.to_string().contains("wgsl-dialect") && line(&refusal) == Some(2), "{refusal}");
 }
 
 #[test]
 fn errors_are_at_the_users_line() {
     let cases = [
         ("\n\nconst x = ;", "expected", 3),
+        ("// A\u{a0}comment.\nconst x =\u{a0}1.0;", "U+00A0", 2),
         ("fn f() {\n  let x: u32 = 1.5;\n}", "u32", 2),
         ("fn e() {}\nfn f() { _ = textureDimensions(1); }\nfn g() {}", "image", 2),
         ("\n@group(0) @binding(0) var<uniform> x: array<f32, 4>;", "stride", 2),

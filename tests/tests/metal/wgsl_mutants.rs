@@ -4,7 +4,7 @@
 //! With `--nocapture`, those that only shaderx refuses are listed.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use shaderx::compiler::{self, Module, Target};
 use shaderx_tests::shader::{self, Failure};
@@ -110,6 +110,11 @@ fn files_below(folder: &Path, files: &mut Vec<PathBuf>) {
 
 #[test]
 fn what_builds_is_valid_in_a_browser_and_on_wgpu() {
+    // Files from elsewhere may nest deeper than a test's own stack allows.
+    thread::Builder::new().stack_size(64 << 20).spawn(check_mutants).unwrap().join().unwrap();
+}
+
+fn check_mutants() {
     let mut files = Vec::new();
     match env::var_os("WGSL_FOLDER") {
         Some(folder) => files_below(folder.as_ref(), &mut files),

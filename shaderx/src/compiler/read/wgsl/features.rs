@@ -70,7 +70,11 @@ pub(super) fn needs(Source { text, tree }: &Source, valid: &Valid) -> Needs {
     for span in tree.directive_names("enable") {
         match EXTENSIONS.iter().find(|(name, _)| *name == tree.text(span)) {
             Some(&(_, feature)) => _ = features.insert(feature),
-            None => _ = beyond.get_or_insert((span.start, format!("the extension `{}`", tree.text(span)))),
+            None => {
+                // This directive may have been added, and then has no line of the user's.
+                let first_use = valid.beyond_webgpu.filter(|_| tree.text(span) == "wgpu_binding_array");
+                beyond.get_or_insert((first_use.unwrap_or(span.start), format!("the extension `{}`", tree.text(span))));
+            }
         }
     }
     if valid.module.global_variables.iter().any(|(_, variable)| variable.space == AddressSpace::Immediate) {

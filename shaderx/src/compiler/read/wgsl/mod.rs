@@ -26,7 +26,7 @@ use std::rc::Rc;
 use self::compose::Composer;
 use self::evaluate::Constants;
 use self::rewrite::Effort;
-use self::syntax::{STAGES, Tree};
+use self::syntax::{Fault, STAGES, Tree};
 use self::text::Text;
 use self::validate::Valid;
 #[cfg(feature = "wesl")]
@@ -84,8 +84,24 @@ fn read_with(composer: &mut Composer<'_>, code: &str) -> Result<Input, Diagnosti
     catch_panic(&job.path, || {
         let is_wesl = job.language() == Some(Language::Wesl);
         let text = if is_wesl { link_wesl(&mut composer.files, code)? } else { composer.compose()? };
+        check_spaces(&text.code).map_err(|fault| text.explain(fault))?;
         read_source(&compose::apply_defines(Source::parse(text)?, &composer.defines)?)
     })
+}
+
+/// Text that is pasted from a web page may hold spaces that WGSL does not know, and that nobody can see.
+fn check_spaces(code: &str) -> Result<(), Fault> {
+    if code.is_ascii() {
+        return Ok(());
+    }
+    let is_foreign = |c: char| matches!(c, '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{3000}');
+    for token in lexer::tokens(code, Syntax::Wgsl) {
+        if let Some((index, space)) = token.text.char_indices().find(|&(_, c)| is_foreign(c)) {
+            let message = format!("the character U+{:04X} is allowed only in comments", u32::from(space));
+            return Err(Fault::new(token.offset + index, message).help("replace it with an ordinary space"));
+        }
+    }
+    Ok(())
 }
 
 #[cfg(not(feature = "wesl"))]

@@ -46,6 +46,9 @@ pub(in crate::compiler::read::wgsl) fn check_features(tree: &Tree) -> Result<(),
 pub(super) fn edits(source: &Source, effort: Effort) -> Vec<Edit> {
     let (tree, mut edits) = (&source.tree, Vec::new());
     let is_composed = source.text.sources().files.len() > 1;
+    if effort >= Effort::KnownGaps && lacks_enable_for_arrays(tree) {
+        edits.push(Edit::insert(0, format!("enable {ARRAYS};\n")));
+    }
     for directive in &tree.directives {
         let rewritten = rewritten(tree, directive, effort);
         // A directive must come before every declaration, and one in an included file may not.
@@ -63,6 +66,15 @@ pub(super) fn edits(source: &Source, effort: Effort) -> Vec<Edit> {
         }
     }
     edits
+}
+
+const ARRAYS: &str = "wgpu_binding_array";
+
+/// wgpu 29 has `binding_array` without the directive that later releases ask for.
+fn lacks_enable_for_arrays(tree: &Tree) -> bool {
+    let is_array = |ty| matches!(tree.predeclared(ty), Some(("binding_array", _)));
+    tree.variables().any(|variable| tree[variable].ty.is_some_and(is_array))
+        && !tree.directive_names("enable").into_iter().any(|name| tree.text(name) == ARRAYS)
 }
 
 /// The directive without the names that naga refuses, if it has any.
