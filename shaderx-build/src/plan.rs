@@ -40,7 +40,7 @@ pub struct PlannedFile {
 }
 
 impl Plan {
-    /// It still has the files that are only there to be included.
+    /// Finds the programs. Files without entry points stay in them until [`Self::drop_include_only_files`].
     ///
     /// An error's message starts with the word in the settings that it is about, in backquotes.
     pub fn new(places: &Places, settings: &Settings) -> Result<Self, Vec<Diagnostic>> {

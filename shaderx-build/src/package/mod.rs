@@ -122,7 +122,7 @@ impl Package {
         cache: &mut Cache<'_>,
         keys_of: impl Fn(&Plan) -> Vec<Digest>,
     ) -> (Vec<Digest>, Vec<Option<Record>>) {
-        // A record that holds shows that each file of its program has an entry point, which saves reading them.
+        // Only files with entry points get a record, so those of an up-to-date program need not be read to find out.
         let (first_keys, file_count) = (keys_of(plan), plan.files().count());
         let records = cache.reuse(&first_keys);
         plan.drop_include_only_files(&missing(&records), &self.places);

@@ -81,7 +81,8 @@ impl Program {
         match stage.kind {
             Stages::VERTEX => self.vertex = chosen,
             Stages::FRAGMENT => self.fragment = chosen,
-            _ => self.compute = chosen,
+            Stages::COMPUTE => self.compute = chosen,
+            _ => unreachable!(),
         }
         self
     }

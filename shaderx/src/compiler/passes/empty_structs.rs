@@ -9,7 +9,7 @@ use super::Result;
 use crate::compiler::ir::{Builder, Inst, Module, Op, Rewrite, Type, TypeId, ValueId, View};
 
 pub(super) fn run(module: &mut Module) -> Result {
-    if !module.type_ids().iter().copied().any(|ty| module.is_empty(ty)) {
+    if !module.type_ids().iter().any(|&ty| module.is_empty(ty)) {
         return Ok(());
     }
     module.rewrite(|b, inst| Ok(rewrite(b, inst)))?;

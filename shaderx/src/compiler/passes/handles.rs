@@ -26,7 +26,7 @@ pub(super) fn run(module: &mut Module) -> Result {
         module.globals.iter().copied().filter(|&id| module.global(id).is_resource()).collect();
     let changes: FxHashMap<ValueId, Change> =
         resources.into_iter().filter_map(|id| Some((id, change(module, id)?))).collect();
-    if changes.is_empty() && !module.type_ids().iter().copied().any(|ty| module.is_handle(ty)) {
+    if changes.is_empty() && !module.type_ids().iter().any(|&ty| module.is_handle(ty)) {
         return Ok(());
     }
     module.rewrite(|b, inst| match inst.view() {

@@ -25,7 +25,7 @@ struct Splitter {
 
 pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
     let mut splitter = Splitter { max_elements: config.max_elements, split: FxHashMap::default() };
-    if !module.type_ids().iter().copied().any(|ty| splitter.is_long(module.ty(ty))) {
+    if !module.type_ids().iter().any(|&ty| splitter.is_long(module.ty(ty))) {
         return Ok(());
     }
     let tables = splitter.split_tables(module);

@@ -51,7 +51,7 @@ fn check_types(module: &Module, context: &Context<'_>) -> Result {
     let is_lacking = |ty: Type| {
         matches!(ty, Type::Unsupported(_)) || feature_of_type(ty).is_some_and(|feature| !context.supports(feature))
     };
-    if !module.type_ids().iter().copied().any(|ty| is_lacking(module.ty(ty))) {
+    if !module.type_ids().iter().any(|&ty| is_lacking(module.ty(ty))) {
         return Ok(());
     }
     let lacking_type = |inst: &Inst| {

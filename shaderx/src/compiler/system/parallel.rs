@@ -21,7 +21,9 @@ pub unsafe fn follow_job_server() {
 }
 
 pub(crate) fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+    // Asking reads several files on Linux.
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, NonZero::get))
 }
 
 pub(crate) fn compiler_thread() -> thread::Builder {

@@ -100,7 +100,7 @@ pub(super) fn fix(module: &mut Module, ids: &BTreeSet<u32>) -> Result<(), Diagno
         }
     }
     module.spec_constants = module.spec_constants.iter().copied().filter(|&it| module.is_specializable(it)).collect();
-    let lengths = module.type_ids().iter().copied().filter_map(|ty| constant_length(module.ty(ty)));
+    let lengths = module.type_ids().iter().filter_map(|&ty| constant_length(module.ty(ty)));
     if let Some(len) = lengths.chain(workgroup_sizes(module)).find(|&len| module.default_length(len).is_none()) {
         let message = "the setting `constants` makes a length zero or negative";
         return Err(module.error(module.declaration_line(len), message));

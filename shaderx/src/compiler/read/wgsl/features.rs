@@ -59,6 +59,9 @@ const WGPU_CAPABILITIES: [(Capabilities, &[WgpuFeature]); 25] = {
     ]
 };
 
+/// The extension that has `binding_array`.
+pub(super) const BINDING_ARRAYS: &str = "wgpu_binding_array";
+
 pub(super) struct Needs {
     pub features: Vec<WgslFeature>,
     /// The refusal of the first that only wgpu has.
@@ -72,7 +75,7 @@ pub(super) fn needs(Source { text, tree }: &Source, valid: &Valid) -> Needs {
             Some(&(_, feature)) => _ = features.insert(feature),
             None => {
                 // This directive may have been added, and then has no line of the user's.
-                let first_use = valid.beyond_webgpu.filter(|_| tree.text(span) == "wgpu_binding_array");
+                let first_use = valid.beyond_webgpu.filter(|_| tree.text(span) == BINDING_ARRAYS);
                 beyond.get_or_insert((first_use.unwrap_or(span.start), format!("the extension `{}`", tree.text(span))));
             }
         }

@@ -36,7 +36,6 @@ use super::job::{self, Job, Outcome};
 use super::lexer::{self, Syntax};
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;
-use crate::compiler::system::files::read_text;
 use crate::compiler::{Diagnostic, Location};
 
 /// A text and its syntax tree.
@@ -73,8 +72,7 @@ pub(crate) fn is_library(job: &Job) -> bool {
         lexer::tokens(code, Syntax::Wgsl)
             .any(|token| std::mem::replace(&mut previous, token.text) == "@" && STAGES.contains(&token.text))
     };
-    // Reading it as a shader reports what is wrong with an empty or unreadable file.
-    let Some(code) = read_text(&job.path).ok().filter(|code| !code.trim_ascii().is_empty()) else { return false };
+    let Ok(code) = job::read_shader(&job.path).module else { return false };
     let includes_stage = || Composer::new(job, &code).compose().is_ok_and(|text| has_stage(&text.code));
     !has_stage(&code) && (job.language() == Some(Language::Wesl) || !includes_stage())
 }

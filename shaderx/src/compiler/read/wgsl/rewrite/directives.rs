@@ -1,5 +1,6 @@
 //! Directives, and `@diagnostic`.
 
+use crate::compiler::read::wgsl::features::BINDING_ARRAYS;
 use naga::front::wgsl::LanguageExtension;
 
 use super::Effort;
@@ -47,7 +48,7 @@ pub(super) fn edits(source: &Source, effort: Effort) -> Vec<Edit> {
     let (tree, mut edits) = (&source.tree, Vec::new());
     let is_composed = source.text.sources().files.len() > 1;
     if effort >= Effort::KnownGaps && lacks_enable_for_arrays(tree) {
-        edits.push(Edit::insert(0, format!("enable {ARRAYS};\n")));
+        edits.push(Edit::insert(0, format!("enable {BINDING_ARRAYS};\n")));
     }
     for directive in &tree.directives {
         let rewritten = rewritten(tree, directive, effort);
@@ -68,13 +69,11 @@ pub(super) fn edits(source: &Source, effort: Effort) -> Vec<Edit> {
     edits
 }
 
-const ARRAYS: &str = "wgpu_binding_array";
-
 /// wgpu 29 has `binding_array` without the directive that later releases ask for.
 fn lacks_enable_for_arrays(tree: &Tree) -> bool {
     let is_array = |ty| matches!(tree.predeclared(ty), Some(("binding_array", _)));
     tree.variables().any(|variable| tree[variable].ty.is_some_and(is_array))
-        && !tree.directive_names("enable").into_iter().any(|name| tree.text(name) == ARRAYS)
+        && !tree.directive_names("enable").into_iter().any(|name| tree.text(name) == BINDING_ARRAYS)
 }
 
 /// The directive without the names that naga refuses, if it has any.
