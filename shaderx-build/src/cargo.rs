@@ -5,6 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::sort;
 use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Compiler, Places};
 
 use crate::package::{Package, Summary};
@@ -62,9 +63,13 @@ fn folder_in(variable: &str) -> Result<PathBuf, Diagnostic> {
 
 fn libraries_of_dependencies() -> BTreeMap<String, PathBuf> {
     let is_ours = |name: &str| name.starts_with("DEP_") && name.ends_with(LIBRARIES);
-    let values: BTreeMap<_, _> = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)).collect();
-    let parse = |value: &std::ffi::OsString| serde_json::from_slice::<BTreeMap<_, _>>(value.as_encoded_bytes()).ok();
-    values.values().filter_map(parse).flatten().collect()
+    let mut variables: Vec<_> = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)).collect();
+    sort(&mut variables);
+    let mut libraries = BTreeMap::new();
+    for (_, json) in variables {
+        libraries.extend(serde_json::from_str::<BTreeMap<_, _>>(&json.to_string_lossy()).unwrap_or_default());
+    }
+    libraries
 }
 
 /// Passes on this package's library with those that it includes from. JSON keeps it on one line.

@@ -1,9 +1,11 @@
 //! Finds the shaders in a folder, and which of them belong together.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use rustc_hash::FxHashSet;
+use shaderx::compiler::driver::sort;
 use shaderx::compiler::driver::{FileName, Language};
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Location};
@@ -40,7 +42,7 @@ pub fn scan(root: &Path, folder: &str, skipped: Option<&Path>) -> Result<Vec<Sha
     let skipped = skipped.and_then(|folder| folder.canonicalize().ok());
     let mut scan = Scan { root, skipped, ancestors: Vec::new(), found: Vec::new() };
     scan.folder(folder)?;
-    scan.found.sort();
+    sort(&mut scan.found);
     Ok(scan.found)
 }
 
@@ -91,8 +93,8 @@ impl Scan<'_> {
 pub fn mark_products(shaders: &mut [Shader]) {
     let is_source = |shader: &&Shader| shader.language.needs_outside_compiler();
     let is_product = |shaders: &[Shader]| -> Vec<bool> {
-        let paths: BTreeSet<&str> = shaders.iter().map(|shader| shader.path.as_str()).collect();
-        let sources: BTreeSet<_> =
+        let paths: FxHashSet<&str> = shaders.iter().map(|shader| shader.path.as_str()).collect();
+        let sources: FxHashSet<_> =
             shaders.iter().filter(is_source).map(|shader| (&shader.program, shader.rank)).collect();
         let has_source = |shader: &Shader| match shader.language {
             Language::Wgsl => paths.contains(&shader.path[..shader.path.len() - ".wgsl".len()]),
@@ -115,7 +117,7 @@ pub fn group(shaders: impl IntoIterator<Item = Shader>) -> BTreeMap<String, Vec<
         programs.entry(shader.program.clone()).or_default().push(shader);
     }
     for files in programs.values_mut().filter(|files| files.len() > 1) {
-        files.sort();
+        sort(files);
         files.dedup();
     }
     programs

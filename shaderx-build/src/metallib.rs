@@ -1,9 +1,9 @@
 //! The setting `metallib`: adds what Apple's compiler makes of it to each module's Metal code.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{AppleCompiler, Digest, Loaded, parallel_map};
 use shaderx::compiler::model::{Msl, Program};
@@ -19,14 +19,14 @@ pub fn add_libraries(
     cache: Option<&Path>,
 ) -> Vec<Vec<Diagnostic>> {
     let key = |msl: &Msl| Digest::of(&(compiler, compiler.flags(msl), &msl.source));
-    let mut distinct = BTreeMap::new();
+    let mut distinct = FxHashMap::default();
     for (program, loaded) in programs.iter() {
         for (file, code) in program.code.iter().enumerate() {
             distinct.extend(code.built_msl().map(|msl| (key(msl), (msl, loaded.path(file)))));
         }
     }
     let compile = |(key, (msl, path))| (key, through_cache(cache, key, || compiler.compile(msl, path)));
-    let libraries: BTreeMap<_, _> = parallel_map(distinct.into_iter().collect(), compile).into_iter().collect();
+    let libraries: FxHashMap<_, _> = parallel_map(distinct.into_iter().collect(), compile).into_iter().collect();
 
     let mut errors = Vec::new();
     for (program, loaded) in programs {

@@ -10,9 +10,13 @@ use crate::settings::Settings;
 
 /// Adds the nearest of the `known` names as the way out.
 pub fn suggest<'a>(error: Diagnostic, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    suggest_one_of(error, name, &mut known.into_iter())
+}
+
+fn suggest_one_of(error: Diagnostic, name: &str, known: &mut dyn Iterator<Item = &str>) -> Diagnostic {
     // A path that only lacks its leading folders is the likeliest mistake.
     let ending = format!("/{name}");
-    match known.into_iter().min_by_key(|known| (!known.ends_with(&ending), strsim::osa_distance(known, name))) {
+    match known.min_by_key(|known| (!known.ends_with(&ending), strsim::osa_distance(known, name))) {
         Some(nearest) => error.help(format!("the nearest is `{nearest}`")),
         None => error,
     }
@@ -55,7 +59,10 @@ pub fn has_any(settings: &Settings) -> bool {
 /// An error for each name in the settings that none of the programs that they are for declares.
 pub fn check(settings: &Settings, programs: &[&Declared]) -> Vec<Diagnostic> {
     let unknown = |what: &str, names: Vec<&String>, declared: fn(&Declared) -> &BTreeSet<String>| -> Vec<_> {
-        let known: BTreeSet<&str> = programs.iter().flat_map(|program| declared(program)).map(String::as_str).collect();
+        let mut known = BTreeSet::new();
+        for program in programs {
+            known.extend(declared(program).iter().map(String::as_str));
+        }
         let error =
             |name: &String| Diagnostic::new(format!("`{name}` is no {what} of the shaders that this setting is for"));
         let names = names.into_iter().filter(|name| !known.contains(name.as_str()));

@@ -1,10 +1,12 @@
 //! Which programs a package has, and which settings each gets.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{Digest, Language, Places, Recipe, map_in_chunks};
+use shaderx::compiler::driver::{sort, sort_by_key};
 
 use crate::discover::{self, Shader};
 use crate::names;
@@ -36,7 +38,7 @@ pub struct Planned {
 pub struct PlannedFile {
     pub shader: Shader,
     /// The layers that match the file or its program, as indices into [`Plan::layers`].
-    layers: BTreeSet<usize>,
+    layers: Vec<usize>,
 }
 
 impl Plan {
@@ -68,8 +70,11 @@ impl Plan {
         for (path, shaders) in groups {
             let of_program = patterns.matching(&path);
             let file = |shader: Shader| {
-                let matching = patterns.matching(&shader.path).into_iter().chain(of_program.iter().copied());
-                PlannedFile { layers: matching.map(|index| index + 1).chain([0]).collect(), shader }
+                let mut layers = vec![0];
+                for index in patterns.matching(&shader.path).iter().chain(&of_program) {
+                    layers.push(index + 1);
+                }
+                PlannedFile { layers: in_order(layers), shader }
             };
             self.programs.push(Planned { files: shaders.into_iter().map(file).collect(), path });
         }
@@ -117,7 +122,7 @@ impl Plan {
         })
     }
 
-    fn merged(&self, layers: &BTreeSet<usize>) -> Settings {
+    fn merged(&self, layers: &[usize]) -> Settings {
         let mut settings = Settings::default();
         for &index in layers {
             settings.merge(&self.layers[index].settings);
@@ -162,9 +167,19 @@ impl Plan {
 }
 
 impl Planned {
-    pub fn layers(&self) -> BTreeSet<usize> {
-        self.files.iter().flat_map(|file| &file.layers).copied().collect()
+    pub fn layers(&self) -> Vec<usize> {
+        let mut layers = Vec::new();
+        for file in &self.files {
+            layers.extend_from_slice(&file.layers);
+        }
+        in_order(layers)
     }
+}
+
+fn in_order(mut layers: Vec<usize>) -> Vec<usize> {
+    sort(&mut layers);
+    layers.dedup();
+    layers
 }
 
 fn folders(root: &Path, settings: &Settings) -> Result<Vec<String>, Diagnostic> {
@@ -189,7 +204,7 @@ pub fn existing_folder(root: &Path, folder: &str) -> Result<String, Diagnostic> 
     let entries = root.join(parent).read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
     let mut siblings: Vec<String> =
         entries.map(|entry| [parent, &entry.file_name().to_string_lossy()].concat()).collect();
-    siblings.sort();
+    sort(&mut siblings);
     let error = Diagnostic::new(format!("`{folder}` is not a folder in {}", root.display()));
     Err(names::suggest(error, &normalized, siblings.iter().map(String::as_str)))
 }
@@ -200,15 +215,19 @@ pub fn exclude(shaders: &mut Vec<Shader>, patterns: &[String], errors: &mut Vec<
         return;
     }
     let matcher = Patterns::new(patterns);
-    let mut unused: BTreeSet<usize> = (0..patterns.len()).collect();
+    let mut is_used = vec![false; patterns.len()];
     shaders.retain(|shader| {
         let matching = [matcher.matching(&shader.path), matcher.matching(&shader.program)].concat();
-        for index in &matching {
-            unused.remove(index);
+        for &index in &matching {
+            is_used[index] = true;
         }
         matching.is_empty()
     });
-    errors.extend(unused.into_iter().map(|index| matches_nothing(&patterns[index], shaders.iter(), &[])));
+    for (pattern, is_used) in patterns.iter().zip(is_used) {
+        if !is_used {
+            errors.push(matches_nothing(pattern, shaders.iter(), &[]));
+        }
+    }
 }
 
 fn matches_nothing<'a>(
@@ -236,13 +255,17 @@ fn add_named_programs(
             let files = groups.values().flatten().map(|shader| shader.path.as_str());
             shader.ok_or_else(|| names::suggest(Diagnostic::new(format!("`{path}` is not a shader file")), path, files))
         };
-        match paths.iter().map(find).collect::<Result<BTreeSet<Shader>, _>>() {
+        match paths.iter().map(find).collect::<Result<Vec<Shader>, _>>() {
             Ok(files) if files.is_empty() => errors.push(Diagnostic::new(format!("`{name}` lists no files"))),
-            Ok(files) => named.push((name, program_path(name, paths), Vec::from_iter(files))),
+            Ok(mut files) => {
+                sort(&mut files);
+                files.dedup();
+                named.push((name, program_path(name, paths), files));
+            }
             Err(error) => errors.push(error),
         }
     }
-    let listed: BTreeSet<&String> = named.iter().flat_map(|(_, _, files)| files).map(|file| &file.path).collect();
+    let listed: FxHashSet<&String> = named.iter().flat_map(|(_, _, files)| files).map(|file| &file.path).collect();
     groups.retain(|_, files| !matches!(&files[..], [only] if listed.contains(&only.path)));
     // Stages that another comes between need not fit each other.
     for (_, _, chain) in named.iter().filter(|(_, _, files)| files.iter().any(|file| file.is_in_chain)) {
@@ -272,7 +295,7 @@ fn layers(settings: &Settings) -> Vec<Layer> {
         Layer { pattern: pattern.to_owned(), digest: Digest::of(&format!("{settings:?}")), settings }
     };
     let mut layers: Vec<Layer> = settings.shaders.iter().map(|(pattern, settings)| layer(pattern, settings)).collect();
-    layers.sort_by_cached_key(|layer| normalize(&layer.pattern).replace('*', "").len());
+    sort_by_key(&mut layers, |layer| normalize(&layer.pattern).replace('*', "").len());
     layers.insert(0, layer("", settings));
     layers
 }

@@ -4,10 +4,11 @@
 //! not go stale with a new release of shaderx.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::driver::{
     self, Binary, Declarations, Dependency, Digest, GlslDialect, Job, MatrixOrder, Outcome, Packing, Places,
@@ -119,7 +120,10 @@ impl<'a> Prebuilt<'a> {
             let Ok(binary) = outcome.module.clone() else { continue };
             let Binary { spirv, argument_buffers, declarations } =
                 binary.with_file_names(&|name| Some(self.portable(Path::new(name))));
-            let sources = outcome.dependencies.iter().map(|file| (self.portable(&file.path), file.digest)).collect();
+            let mut sources = BTreeMap::new();
+            for file in &outcome.dependencies {
+                sources.insert(self.portable(&file.path), file.digest);
+            }
             let entry = Entry {
                 sources,
                 spirv: Digest::of_bytes(&spirv),
@@ -154,7 +158,7 @@ impl<'a> Prebuilt<'a> {
             format!("{{\"format\": {FORMAT}{INDEX_START}\n{}\n}}}}\n", lines.join(",\n")).as_bytes(),
         )?;
 
-        let kept: BTreeSet<Digest> = fresh.values().map(|(entry, _)| entry.spirv).collect();
+        let kept: FxHashSet<Digest> = fresh.values().map(|(entry, _)| entry.spirv).collect();
         for old in self.entries.iter().flat_map(BTreeMap::values).filter(|old| !kept.contains(&old.spirv)) {
             let _ = fs::remove_file(self.spirv_path(old.spirv));
         }

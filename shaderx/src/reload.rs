@@ -149,14 +149,14 @@ impl Worker {
         }
     }
 
-    fn compile(&self) -> (Result<Vec<model::Code>, Vec<Diagnostic>>, BTreeSet<Dependency>) {
+    fn compile(&self) -> (Result<Vec<model::Code>, Vec<Diagnostic>>, Vec<Dependency>) {
         let loaded = Recipe::load_all(&[&self.recipe], &|jobs| self.to_spirv(jobs)).remove(0);
         let checked = loaded.translate_for_all_targets().and_then(|program| {
             self.blueprint.check(self.program.variant as usize, &program).map_err(|error| vec![error])?;
             layout::check(&self.program, &program).map_err(|error| vec![error])?;
             Ok(program.code)
         });
-        (checked, loaded.into_dependencies())
+        (checked, loaded.dependencies().cloned().collect())
     }
 
     fn to_spirv(&self, jobs: &[&Job]) -> Vec<Outcome<Binary>> {

@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<(), Report> {
     }
     drop(progress);
 
-    terminal.warn(&report::once_each(results.iter().flat_map(|it| it.warnings.iter().cloned())), Path::new(""));
+    terminal.warn(&report::once_each(results.iter().flat_map(|it| it.warnings.clone()).collect()), Path::new(""));
     errors.extend(results.iter().flat_map(|compiled| compiled.errors.iter().cloned()));
     if errors.is_empty() {
         errors = names::check(&settings, &results.iter().flat_map(|compiled| &compiled.declared).collect::<Vec<_>>());
@@ -106,8 +106,8 @@ impl<'a> Compiled<'a> {
             Err(errors) if files.len() == 1 => compiled.fail(errors, files),
             Err(errors) => compiled.add_alone(&loaded, files, errors),
         }
-        let sources = loaded.into_dependencies().into_iter().filter(|file| file.digest.is_some());
-        compiled.sources = sources.map(|file| file.path).collect();
+        let sources = loaded.dependencies().filter(|file| file.digest.is_some());
+        compiled.sources = sources.map(|file| file.path.clone()).collect();
         compiled
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::Digest;
 
@@ -118,7 +119,7 @@ impl<'a> Folder<'a> {
 struct Modules {
     names: Names,
     /// The path behind each name.
-    paths: BTreeMap<String, String>,
+    paths: FxHashMap<String, String>,
 }
 
 impl Modules {
@@ -138,7 +139,7 @@ impl Modules {
 
 struct Writer<'a> {
     store: &'a Store,
-    old_receipts: BTreeMap<&'a str, &'a str>,
+    old_receipts: FxHashMap<&'a str, &'a str>,
     receipts: String,
     index: String,
     warnings: Vec<Diagnostic>,

@@ -1,6 +1,7 @@
 //! What is generated for a Metal host: the fields of a stage, and the module `metal` with slots and argument buffers.
 
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::sort_by_key;
 use shaderx::compiler::model::{
     Access, ArgumentBuffer, Count, EntryPoint, Interface, Msl, MslSlot, Resource, ResourceKind, Role,
 };
@@ -126,7 +127,7 @@ fn add_argument_buffer(interface: &Interface, buffer: &ArgumentBuffer, scope: &m
             members.push((offset, resource));
         }
     }
-    members.sort_by_key(|&(offset, _)| offset);
+    sort_by_key(&mut members, |&(offset, _)| offset);
 
     let mut names = Names::default();
     let mut fields = Vec::new();

@@ -1,12 +1,11 @@
 //! Rust identifiers for the names in shaders and paths, which may be any text.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// The identifiers of one scope. Each request gets a new one, numbered if the name is taken.
 #[derive(Default)]
-pub struct Names(BTreeSet<String>);
+pub struct Names(FxHashSet<String>);
 
 impl Names {
     pub fn reserving(names: &[&str]) -> Self {

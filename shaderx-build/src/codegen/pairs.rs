@@ -1,8 +1,7 @@
 //! The types by which rustc refuses a vertex and a fragment stage that do not fit. See [`shaderx::host::Unpaired`].
 
-use std::collections::BTreeSet;
-
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::sort;
 use shaderx::compiler::model::{Interface, Stage};
 use shaderx::host::DEPTH_ONLY;
 
@@ -78,8 +77,10 @@ pub fn add_marker(interface: &Interface, draft: &mut Draft) -> Result<(), Diagno
     }
     put!(text, "#[derive(Clone, Copy, Debug, PartialEq, Eq)]\npub struct {MARKER};\n");
     let classes = classes(interface);
-    let fitting: BTreeSet<_> =
+    let mut fitting: Vec<_> =
         interface.pairs.iter().map(|pair| (classes[pair.vertex], classes[pair.fragment])).collect();
+    sort(&mut fitting);
+    fitting.dedup();
     for (vertex, fragment) in fitting {
         put!(text, "impl host::Fits<{vertex}, {fragment}> for {MARKER} {{}}");
         put!(text, "impl host::Fits<{fragment}, {vertex}> for {MARKER} {{}}");

@@ -1,7 +1,7 @@
 //! Which entry points can share a pipeline layout, and the resources that it has.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
+use shaderx::compiler::driver::sort_by_key;
 use shaderx::compiler::model::{Dimension, Interface, PipelineKind, Resource, ResourceKind, Role};
 use shaderx::host::Stages;
 
@@ -27,7 +27,7 @@ pub fn partition(interface: &Interface) -> Vec<Pipeline> {
     let of_kind = |kind| {
         let all = 0..interface.entry_points.len();
         let mut own: Vec<usize> = all.filter(|&entry| interface.entry_points[entry].stage.pipeline() == kind).collect();
-        own.sort_by_key(|&entry| interface.entry_points[entry].stage);
+        sort_by_key(&mut own, |&entry| interface.entry_points[entry].stage);
         own
     };
     let apart = |entries: &[usize]| entries.iter().map(|&entry| vec![entry]).collect();
@@ -67,7 +67,7 @@ impl Pipeline {
         let candidates = interface.resources.iter().enumerate().filter(|(_, resource)| is_bindable(resource));
         let (used, unused): (Vec<_>, Vec<_>) = candidates.partition(|(_, resource)| is_ours(&resource.active_in));
 
-        let mut taken = BTreeSet::new();
+        let mut taken = FxHashSet::default();
         let mut resources = Vec::new();
         for (index, resource) in used.into_iter().chain(unused) {
             let seeing = entry_points.iter().copied().filter(|&entry| interface.is_visible(resource, entry));
@@ -86,7 +86,7 @@ impl Pipeline {
                 return None;
             }
         }
-        resources.sort_by_key(|&(index, _)| index);
+        sort_by_key(&mut resources, |&(index, _)| index);
         let resources = visibility::widen(interface, &entry_points, &resources);
         Some(Self { label, entry_points, resources })
     }

@@ -1,6 +1,6 @@
 //! Prints a draft as Rust. The first module with an item defines it, and the others re-export it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{self, Draft, Record, Relative, SetModule};
 use super::names::quoted;
@@ -50,18 +50,18 @@ struct Printer<'a> {
     /// The modules that are open.
     modules: Vec<&'a str>,
     /// Each shared item so far, by its key.
-    definitions: BTreeMap<&'a str, Place<'a>>,
+    definitions: FxHashMap<&'a str, Place<'a>>,
     groups: Vec<Group<'a>>,
     /// By their `members_key`.
-    relatives: BTreeMap<&'a str, Vec<(Relative<'a>, Place<'a>)>>,
+    relatives: FxHashMap<&'a str, Vec<(Relative<'a>, Place<'a>)>>,
     /// The keys of those, and of the items without a name.
-    printed: BTreeSet<&'a str>,
+    printed: FxHashSet<&'a str>,
 }
 
 impl<'a> Printer<'a> {
     /// Puts each set in the first group that it can agree with, and returns the index of each one's group.
     fn gather_groups(&mut self, records: &[Record<'a>]) -> Vec<usize> {
-        let mut by_key: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        let mut by_key: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         let mut group_of_set = Vec::new();
         for record in records {
             let Record::Set(set) = record else { continue };

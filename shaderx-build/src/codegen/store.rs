@@ -34,8 +34,11 @@ impl Store {
 
     /// A number that changes when one of the files does. `None` if one is missing.
     pub fn stamp<'a>(&self, stem: &str, endings: impl IntoIterator<Item = &'a str>) -> Option<Digest> {
-        let state = |ending| driver::stamp(&self.path(stem, ending));
-        Some(Digest::of(&endings.into_iter().map(state).collect::<Option<Vec<_>>>()?))
+        let mut stamp = Digest::of(stem);
+        for ending in endings {
+            stamp = Digest::of(&(stamp, driver::stamp(&self.path(stem, ending))?));
+        }
+        Some(stamp)
     }
 
     fn path(&self, stem: &str, ending: &str) -> PathBuf {

@@ -1,6 +1,6 @@
 //! Writes a `repr(C)` struct whose fields are at given offsets.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
 use super::names::{Names, quoted};
@@ -84,7 +84,7 @@ pub struct Scope {
     pub settings: RustSettings,
     pub comments: Comments,
     /// The name of each struct and alias so far, by its key.
-    defined: BTreeMap<String, String>,
+    defined: FxHashMap<String, String>,
 }
 
 impl Scope {
@@ -93,7 +93,7 @@ impl Scope {
     }
 
     pub fn with_settings(names: Names, settings: RustSettings, comments: Comments) -> Self {
-        Self { names, settings, comments, defined: BTreeMap::new() }
+        Self { names, settings, comments, defined: FxHashMap::default() }
     }
 
     /// Adds the struct unless the module has it. `more` gives further items for it, from its name.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::sort_by_key;
 use shaderx::compiler::model::{EntryPoint, Member, Type, Varying};
 use shaderx::host::VertexFormat;
 use shaderx::layout::Scalar;
@@ -111,7 +112,7 @@ fn interleave(entry: &EntryPoint, settings: &Settings) -> Result<Vec<Interleaved
         }
         buffer.push(input, format.as_deref())?;
     }
-    buffers.sort_by_key(|buffer| buffer.per_instance);
+    sort_by_key(&mut buffers, |buffer| buffer.per_instance);
 
     // The only struct of its kind is also `Vertex` or `Instance`, as in any other language.
     for per_instance in [false, true] {

@@ -1,8 +1,8 @@
 //! Finds an entry point's attributes among those of another program, for the setting `vertex-layout`.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::sort_by_key;
 use shaderx::compiler::model::{EntryPoint, Varying};
 
 use super::VertexSource;
@@ -14,13 +14,13 @@ use super::vertex::{Attribute, locations};
 pub struct Sharing<'a> {
     pub entry: &'a EntryPoint,
     /// The reader's location for each of that stage's that it reads.
-    locations: BTreeMap<u32, u32>,
+    locations: FxHashMap<u32, u32>,
 }
 
 /// Of the source's stages that have all of `reader`'s attributes, the one with the most is taken.
 pub fn find<'a>(reader: &EntryPoint, source: &'a VertexSource) -> Result<Sharing<'a>, Diagnostic> {
     let mut candidates: Vec<&EntryPoint> = source.entry_points.iter().collect();
-    candidates.sort_by_key(|entry| std::cmp::Reverse(entry.inputs.len()));
+    sort_by_key(&mut candidates, |entry| std::cmp::Reverse(entry.inputs.len()));
     let mut missing = None;
     for entry in candidates {
         match match_attributes(reader, entry) {
@@ -39,9 +39,9 @@ pub fn find<'a>(reader: &EntryPoint, source: &'a VertexSource) -> Result<Sharing
 }
 
 /// An attribute is found by its name, or else by its location and type. The error is the first that is not.
-fn match_attributes<'r>(reader: &'r EntryPoint, owner: &EntryPoint) -> Result<BTreeMap<u32, u32>, &'r Varying> {
+fn match_attributes<'r>(reader: &'r EntryPoint, owner: &EntryPoint) -> Result<FxHashMap<u32, u32>, &'r Varying> {
     let is_namesake = |a: &Varying, b: &Varying| Names::default().snake(&a.name) == Names::default().snake(&b.name);
-    let mut found = BTreeMap::new();
+    let mut found = FxHashMap::default();
     for input in &reader.inputs {
         let by_name = owner.inputs.iter().find(|other| is_namesake(input, other));
         let by_place = owner.inputs.iter().find(|other| {

@@ -1,8 +1,8 @@
 //! Reads the comments on members from a build's source files. Many programs include the same ones.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rustc_hash::FxHashMap;
 use shaderx::compiler::driver::{Dependency, Digest, MemberComment, Syntax, member_comments, read_text};
 
 use crate::codegen::Comments;
@@ -11,11 +11,11 @@ type OfFile = Arc<[MemberComment]>;
 
 /// By the contents of their file.
 #[derive(Default)]
-pub struct CommentReader(Mutex<HashMap<Digest, Arc<OnceLock<OfFile>>>>);
+pub struct CommentReader(Mutex<FxHashMap<Digest, Arc<OnceLock<OfFile>>>>);
 
 impl CommentReader {
     /// The comments in these files, which are all that a program was made from.
-    pub fn read(&self, files: &BTreeSet<Dependency>) -> Comments {
+    pub fn read(&self, files: &[Dependency]) -> Comments {
         let mut comments = Comments::default();
         for file in files {
             let Some(digest) = file.digest else { continue };

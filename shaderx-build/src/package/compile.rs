@@ -1,11 +1,11 @@
 //! Compiles the programs that are out of date, many together, and writes their Rust.
 
-use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{
-    self, AppleCompiler, Blueprint, Dependency, Digest, Loaded, Places, Recipe, SpirvSource, parallel_map,
+    self, AppleCompiler, Blueprint, Dependency, Digest, Loaded, Places, Recipe, SpirvSource, parallel_map, sort,
 };
 use shaderx::compiler::model::Program;
 
@@ -21,7 +21,7 @@ use crate::variants::Variants;
 use crate::{files, metallib, report};
 
 /// A program's record with its line for the cache, or its errors with the files that it was read from.
-pub type Compiled = Result<(Record, String), (Vec<Diagnostic>, BTreeSet<Dependency>)>;
+pub type Compiled = Result<(Record, String), (Vec<Diagnostic>, Vec<Dependency>)>;
 
 type Translation = Result<Program, Vec<Diagnostic>>;
 
@@ -130,10 +130,12 @@ impl<'a> Task<'a> {
     }
 
     fn finish(&self, translations: Vec<Translation>, loaded: Vec<Loaded<'_>>, out_dir: &Path) -> Compiled {
-        let warnings = report::once_each(loaded.iter().flat_map(Loaded::warnings));
-        let dependencies: BTreeSet<Dependency> = loaded.into_iter().flat_map(Loaded::into_dependencies).collect();
+        let warnings = report::once_each(loaded.iter().flat_map(Loaded::warnings).collect());
+        let mut dependencies: Vec<Dependency> = loaded.iter().flat_map(Loaded::dependencies).cloned().collect();
+        sort(&mut dependencies);
+        dependencies.dedup();
         let mut errors = self.variants.check_conditions(&dependencies);
-        let (mut programs, mut seen) = (Vec::new(), HashSet::new());
+        let (mut programs, mut seen) = (Vec::new(), FxHashSet::default());
         for (index, translation) in translations.into_iter().enumerate() {
             match translation {
                 Ok(program) => programs.push(program),
@@ -169,7 +171,7 @@ impl<'a> Task<'a> {
     fn write(
         &self,
         programs: &[Program],
-        dependencies: &BTreeSet<Dependency>,
+        dependencies: &[Dependency],
         warnings: Vec<Diagnostic>,
         out_dir: &Path,
     ) -> Result<(Record, String), Diagnostic> {
@@ -199,7 +201,7 @@ impl<'a> Task<'a> {
         if let Some(declared) = &mut declared {
             declared.types = std::mem::take(&mut written.type_names);
         }
-        let record = Record { dependencies: dependencies.iter().cloned().collect(), written, declared };
+        let record = Record { dependencies: dependencies.to_vec(), written, declared };
         Cache::line(self.key, &record).map(|line| (record, line))
     }
 }

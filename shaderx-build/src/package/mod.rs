@@ -6,10 +6,11 @@ mod sources;
 mod vertex_layout;
 mod watch;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{self, AppleCompiler, Compiler, Digest, Language, Places, stamp};
 
@@ -49,7 +50,7 @@ impl Package {
     pub fn open(mut places: Places, in_code: Settings) -> Result<Self, Report> {
         places.root = std::path::absolute(&places.root).unwrap_or(places.root);
         let (manifest, name, mut settings) =
-            Manifest::read(&places.root).map_err(|error| Report::new([error], &places.root))?;
+            Manifest::read(&places.root).map_err(|error| Report::new(vec![error], &places.root))?;
         settings.merge(&in_code);
         let mut package = Self { name, places, manifest, settings, apple: None };
         if let Some(folder) = &package.settings.export {
@@ -69,14 +70,17 @@ impl Package {
         self.places.generated = sources::write(&self.settings.sources, &self.places.root, out_dir)?;
         let mut plan = Plan::new(&self.places, &self.settings).map_err(|errors| self.report_settings(errors))?;
         let prebuilt = self.settings.prebuilt.as_ref().map(|folder| Prebuilt::open(folder, &self.places, &self.name));
-        let mut compilers = if prebuilt.is_some() { BTreeMap::new() } else { compilers(&plan) };
+        let mut compilers = if prebuilt.is_some() { Vec::new() } else { compilers(&plan) };
 
         let old_cache = if refresh { String::new() } else { Cache::read(out_dir) };
         let mut cache = Cache::new(out_dir, &old_cache);
         let (keys, mut records) =
             self.look_up(&mut plan, &mut cache, |plan| self.cache_keys(plan, &compilers, refresh));
-        compilers.retain(|&language, _| plan.files().any(|file| file.shader.language == language));
-        let variables = compilers.keys().flat_map(|&language| Compiler::search_variables(language)).copied().collect();
+        compilers.retain(|&(language, _)| plan.files().any(|file| file.shader.language == language));
+        let mut variables = BTreeSet::new();
+        for &(language, _) in &compilers {
+            variables.extend(Compiler::search_variables(language));
+        }
         let stale = missing(&records);
 
         let spirv = |jobs: &[&driver::Job]| match &prebuilt {
@@ -103,7 +107,7 @@ impl Package {
         errors.extend(cache.save().err());
         let records: Vec<Record> = records.into_iter().flatten().collect();
         let sources = records.iter().flat_map(|record| &record.dependencies).chain(&sources_of_errors);
-        let watched = watch::paths(&self, &plan, sources, compilers.into_values().filter_map(|compiler| compiler.path));
+        let watched = watch::paths(&self, &plan, sources, compilers.into_iter().filter_map(|(_, it)| it.path));
         if !errors.is_empty() {
             return Err(Report::new(errors, &self.places.root).watching(watched));
         }
@@ -130,7 +134,7 @@ impl Package {
             return (first_keys, records);
         }
         let keys = keys_of(plan);
-        let mut by_key: HashMap<Digest, Option<Record>> = first_keys.into_iter().zip(records).collect();
+        let mut by_key: FxHashMap<Digest, Option<Record>> = first_keys.into_iter().zip(records).collect();
         let new_keys: Vec<Digest> = keys.iter().copied().filter(|key| !by_key.contains_key(key)).collect();
         by_key.extend(new_keys.iter().copied().zip(cache.reuse(&new_keys)));
         let records = keys.iter().map(|key| by_key.remove(key).flatten()).collect();
@@ -138,7 +142,7 @@ impl Package {
     }
 
     /// For each program, a digest of all that its output depends on besides its sources' contents.
-    fn cache_keys(&self, plan: &Plan, compilers: &BTreeMap<Language, Compiler>, refresh: bool) -> Vec<Digest> {
+    fn cache_keys(&self, plan: &Plan, compilers: &[(Language, Compiler)], refresh: bool) -> Vec<Digest> {
         // The running program stands for shaderx itself, whose version does not change with each commit.
         let own = env::current_exe().ok().and_then(|path| stamp(&path));
         // A new generated file may take the place of one that an include found.
@@ -146,14 +150,13 @@ impl Package {
         let common =
             Digest::of(&(env!("CARGO_PKG_VERSION"), own, places, &self.settings.prebuilt, refresh, &self.apple));
         let digest_of = |compiler: &Compiler| Digest::of(&(compiler, compiler.path.as_deref().and_then(stamp)));
-        let compilers: BTreeMap<_, _> =
-            compilers.iter().map(|(language, compiler)| (language, digest_of(compiler))).collect();
+        let compilers: Vec<_> = compilers.iter().map(|(language, compiler)| (*language, digest_of(compiler))).collect();
         let shares_vertices = plan.layers.iter().any(|layer| layer.settings.vertex_layout.is_some());
         let key = |program: &Planned| {
             let languages = program.files.iter().map(|file| &file.shader.language);
             let owner = || vertex_layout::owner(plan, &plan.settings(program)).ok()?.map(|owner| plan.digest(owner));
             let start = Digest::of(&(common, plan.digest(program), shares_vertices.then(owner)));
-            languages.fold(start, |key, language| Digest::of(&(key, compilers.get(language))))
+            languages.fold(start, |key, language| Digest::of(&(key, compilers.iter().find(|(own, _)| own == language))))
         };
         plan.programs.iter().map(key).collect()
     }
@@ -186,7 +189,7 @@ impl Package {
         // A setting may be wrong only because a shader is missing.
         let folders = self.settings.folders.iter().map(String::as_str).chain([DEFAULT_FOLDER]);
         let watched = folders.map(|folder| self.places.root.join(folder)).collect();
-        Report::new(errors.into_iter().map(placed), &self.places.root).watching(watched)
+        Report::new(errors.into_iter().map(placed).collect(), &self.places.root).watching(watched)
     }
 }
 
@@ -196,10 +199,12 @@ fn missing(records: &[Option<Record>]) -> Vec<usize> {
 }
 
 /// The outside compiler of each language in the plan.
-fn compilers(plan: &Plan) -> BTreeMap<Language, Compiler> {
-    let mut compilers = BTreeMap::new();
+fn compilers(plan: &Plan) -> Vec<(Language, Compiler)> {
+    let mut languages = Vec::new();
     for file in plan.files() {
-        compilers.entry(file.shader.language).or_insert_with(|| Compiler::of(file.shader.language));
+        if !languages.contains(&file.shader.language) {
+            languages.push(file.shader.language);
+        }
     }
-    compilers.into_iter().filter_map(|(language, compiler)| Some((language, compiler?))).collect()
+    languages.into_iter().filter_map(|language| Some((language, Compiler::of(language)?))).collect()
 }

@@ -17,7 +17,9 @@ pub fn paths<'a>(
     let root = &package.places.root;
     // Cargo looks at all that is in a folder, which notices new, renamed and deleted files.
     let folders: Vec<PathBuf> = plan.folders.iter().map(|folder| root.join(folder)).collect();
-    let mut paths: BTreeSet<PathBuf> = compilers.chain([package.manifest.path().to_owned()]).collect();
+    let mut paths = BTreeSet::new();
+    paths.extend(compilers);
+    paths.insert(package.manifest.path().to_owned());
     for dependency in sources {
         // Watching what this very script writes would run it again each time.
         let generated = package.places.generated.iter().map(|generated| &generated.folder);

@@ -3,10 +3,10 @@
 mod format;
 mod snippets;
 
-use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderx::compiler::Diagnostic;
 
 pub(crate) use self::format::{Format, Severity};
@@ -24,8 +24,8 @@ pub struct Report {
 
 impl Report {
     /// Joins equal errors, which a shared file or a missing compiler gives many shaders.
-    pub(crate) fn new(all: impl IntoIterator<Item = Diagnostic>, root: &Path) -> Self {
-        let (mut errors, mut indices, mut remarks) = (Vec::new(), HashMap::new(), HashSet::new());
+    pub(crate) fn new(all: Vec<Diagnostic>, root: &Path) -> Self {
+        let (mut errors, mut indices, mut remarks) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
         for mut error in all {
             let related = std::mem::take(&mut error.related);
             let index = *indices.entry((error.message.clone(), error.location.clone())).or_insert_with(|| {
@@ -53,7 +53,7 @@ impl Report {
 
 impl From<Diagnostic> for Report {
     fn from(error: Diagnostic) -> Self {
-        Self::new([error], Path::new(""))
+        Self::new(vec![error], Path::new(""))
     }
 }
 
@@ -73,7 +73,8 @@ impl fmt::Debug for Report {
 impl std::error::Error for Report {}
 
 /// Keeps the first of equal warnings, which a shared file or many variants give.
-pub(crate) fn once_each(warnings: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
-    let mut seen = HashSet::new();
-    warnings.into_iter().filter(|it| seen.insert((it.message.clone(), it.location.clone()))).collect()
+pub(crate) fn once_each(mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = FxHashSet::default();
+    warnings.retain(|it| seen.insert((it.message.clone(), it.location.clone())));
+    warnings
 }

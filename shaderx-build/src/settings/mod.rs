@@ -132,11 +132,15 @@ impl Settings {
     }
 
     pub fn job(&self, path: impl Into<PathBuf>) -> Job {
-        let defines =
-            self.defines.iter().filter_map(|(name, value)| Some((name.clone(), value.as_macro()?.to_owned())));
+        let mut defines = BTreeMap::new();
+        for (name, value) in &self.defines {
+            if let Some(text) = value.as_macro() {
+                defines.insert(name.clone(), text.to_owned());
+            }
+        }
         Job {
             include_dirs: self.include_dirs.iter().map(PathBuf::from).collect(),
-            defines: defines.collect(),
+            defines,
             entry_points: self.entry_points.clone(),
             time_limit: self.time_limit,
             matrix_order: self.matrix_order.unwrap_or_default(),
@@ -148,10 +152,6 @@ impl Settings {
     }
 
     pub fn options(&self) -> Result<Options, Diagnostic> {
-        let number = |(name, value): (&String, &Value)| {
-            let number = value.as_number().map(|number| (name.clone(), number));
-            number.ok_or_else(|| Diagnostic::new(format!("the constant `{name}` must be set to a number or a boolean")))
-        };
         let mut options = Options::default();
         options.targets = self.targets.clone().unwrap_or(options.targets);
         options.wgsl_dialect = self.wgsl_dialect.unwrap_or(options.wgsl_dialect);
@@ -163,7 +163,12 @@ impl Settings {
         options.framebuffer_fetch = self.framebuffer_fetch.unwrap_or(options.framebuffer_fetch);
         options.argument_buffers = self.argument_buffers.clone().unwrap_or(options.argument_buffers);
         options.resources = self.resources.clone();
-        options.constants = self.constants.iter().map(number).collect::<Result<_, _>>()?;
+        for (name, value) in &self.constants {
+            let Some(number) = value.as_number() else {
+                return Err(Diagnostic::new(format!("the constant `{name}` must be set to a number or a boolean")));
+            };
+            options.constants.insert(name.clone(), number);
+        }
         if options.targets.is_empty() {
             return Err(
                 Diagnostic::new("the setting `targets` is empty").help("list any of \"wgsl\", \"msl\" and \"spirv\"")

@@ -1,6 +1,6 @@
 //! The keys by which settings choose files, programs and folders.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 /// A path as settings and `include_shader!` spell it: with `/` between its parts, and no `.` parts.
 pub fn normalize(path: &str) -> String {
@@ -13,13 +13,13 @@ pub fn normalize(path: &str) -> String {
 /// and no `/` matches a name at any depth. What matches a folder matches all that is in it.
 pub struct Patterns {
     /// Looked up, so that a setting for each of many shaders does not cost their square.
-    literal: BTreeMap<String, Vec<usize>>,
+    literal: FxHashMap<String, Vec<usize>>,
     wild: Vec<(Vec<String>, usize)>,
 }
 
 impl Patterns {
     pub fn new<'a>(patterns: impl IntoIterator<Item = &'a String>) -> Self {
-        let (mut literal, mut wild) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        let (mut literal, mut wild) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
         for (index, pattern) in patterns.into_iter().enumerate() {
             let pattern = normalize(pattern);
             if pattern.contains('*') {

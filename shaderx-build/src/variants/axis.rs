@@ -1,6 +1,6 @@
 //! One define of a program's variants, and the values that it takes.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use crate::settings::Value;
 
@@ -20,7 +20,7 @@ impl Axis {
         }
         let text = |value: &Value| if let Value::Text(text) = value { Some(text.clone()) } else { None };
         let texts: Vec<String> = values.iter().map(text).collect::<Option<_>>()?;
-        if texts.is_empty() || BTreeSet::from_iter(&texts).len() < texts.len() {
+        if texts.is_empty() || FxHashSet::from_iter(&texts).len() < texts.len() {
             None
         } else if values.iter().all(|value| value.as_number().is_some_and(f64::is_finite)) {
             Some(Self::Numbers(texts))

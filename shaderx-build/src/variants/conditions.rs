@@ -1,7 +1,5 @@
 //! Looks at how a program's sources test its variant defines.
 
-use std::collections::BTreeSet;
-
 use shaderx::compiler::driver::{Dependency, Directive, Syntax, directives, read_text, tokens};
 use shaderx::compiler::{Diagnostic, Location};
 
@@ -11,7 +9,7 @@ use crate::settings::Settings;
 
 impl Variants {
     /// Refuses conditions that compile, but that hold for every value of a define or for the wrong one.
-    pub fn check_conditions(&self, files: &BTreeSet<Dependency>) -> Vec<Diagnostic> {
+    pub fn check_conditions(&self, files: &[Dependency]) -> Vec<Diagnostic> {
         let named = self
             .axes
             .iter()
@@ -37,13 +35,8 @@ impl Variants {
     }
 
     /// A warning for each define that neither the sources nor the other macros of the program mention.
-    pub fn warn_of_untested(
-        &self,
-        program: &str,
-        files: &BTreeSet<Dependency>,
-        settings: &Settings,
-    ) -> Vec<Diagnostic> {
-        let mut untested: BTreeSet<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect();
+    pub fn warn_of_untested(&self, program: &str, files: &[Dependency], settings: &Settings) -> Vec<Diagnostic> {
+        let mut untested: Vec<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect();
         let sources = files.iter().map(|file| read_text(&file.path).unwrap_or_default());
         let mut texts =
             sources.chain(settings.defines.values().filter_map(|value| value.as_macro().map(str::to_owned)));
@@ -51,7 +44,7 @@ impl Variants {
             && let Some(text) = texts.next()
         {
             for token in tokens(&text, Syntax::C) {
-                untested.remove(token.text);
+                untested.retain(|&name| name != token.text);
             }
         }
         let warning = |name| {

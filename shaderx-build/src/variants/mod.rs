@@ -3,8 +3,9 @@
 mod axis;
 mod conditions;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use shaderx::compiler::Diagnostic;
 
 use self::axis::Axis;
@@ -98,7 +99,11 @@ impl Variants {
     /// The macros of each variant.
     pub fn combinations(&self) -> Vec<BTreeMap<String, String>> {
         let macros = |choices: &Vec<usize>| {
-            self.axes.iter().zip(choices).flat_map(|((name, axis), &choice)| axis.macros(name, choice)).collect()
+            let mut macros = BTreeMap::new();
+            for ((name, axis), &choice) in self.axes.iter().zip(choices) {
+                macros.extend(axis.macros(name, choice));
+            }
+            macros
         };
         self.choices.iter().map(macros).collect()
     }
@@ -154,7 +159,7 @@ fn axes(settings: &Settings, program: &str) -> Result<Vec<(String, Axis)>, Diagn
 
 /// The macro that stands for a named value must not be one that the settings define in another way.
 fn check_value_macros(axes: &[(String, Axis)], settings: &Settings, program: &str) -> Result<(), Diagnostic> {
-    let mut taken: BTreeSet<String> =
+    let mut taken: FxHashSet<String> =
         settings.defines.keys().chain(axes.iter().map(|(name, _)| name)).cloned().collect();
     for (name, axis) in axes {
         let Axis::Names(values) = axis else { continue };

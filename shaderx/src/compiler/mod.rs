@@ -17,6 +17,7 @@ mod passes;
 mod pipeline;
 mod read;
 mod reflect;
+mod sort;
 mod spirv;
 mod system;
 mod targets;

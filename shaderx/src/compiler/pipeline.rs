@@ -17,12 +17,12 @@ pub(super) fn run(inputs: &[&Input], options: &Options, runner: &mut Runner<'_>)
     }
     let path = inputs.first().map_or(Path::new(""), |input| input.module.sources.path());
     let linked = catch_panic(path, || Ok(link_program(inputs, &options, runner))).map_err(|error| vec![error])?;
-    let (units, Linked { interface, ports, .. }) = linked?;
+    let (units, Linked { interface, ports, usages, .. }) = linked?;
 
-    let mut ports = &ports[..];
+    let mut entries = 0..0;
     let mut codes = Vec::new();
     for (index, Unit { module, facts, .. }) in units.into_iter().enumerate() {
-        let own_ports = ports.split_off(..module.entry_points.len()).unwrap_or_default();
+        entries = entries.end..entries.end + module.entry_points.len();
         let mut code = Code { wgsl: None, msl: None, spirv: None };
         let copies = std::iter::repeat_n(module, options.targets.len());
         for (&target, module) in options.targets.iter().zip(copies) {
@@ -33,7 +33,8 @@ pub(super) fn run(inputs: &[&Input], options: &Options, runner: &mut Runner<'_>)
                 interface: &interface,
                 facts: &facts,
                 module: index,
-                ports: own_ports,
+                ports: &ports[entries.clone()],
+                linked_usages: &usages[entries.clone()],
             };
             (backend.translate)(module, &context, runner, &mut code);
         }

@@ -1,6 +1,6 @@
 //! What a build hands to hot reload: how to compile a program again, and what the result must fit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::fingerprint::Fingerprint;
 use super::{Generated, Job, Language, Recipe};
 use crate::compiler::model::{Pair, Program, VertexFunctions, WgslFeature};
+use crate::compiler::sort::sort;
 use crate::compiler::{Diagnostic, Target};
 use crate::host::metal::CompileOptions;
 
@@ -76,7 +77,7 @@ pub struct Blueprint {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Contract {
     fingerprint: Fingerprint,
-    wgsl_features: BTreeSet<WgslFeature>,
+    wgsl_features: Vec<WgslFeature>,
     msl_versions: Vec<(u8, u8)>,
     msl_options: Vec<CompileOptions>,
     msl_vertex_functions: Vec<VertexFunctions>,
@@ -89,9 +90,12 @@ impl Contract {
         let mut built = Vec::new();
         built.extend(wgsl.clone().next().map(|_| Target::Wgsl));
         built.extend(msl.clone().next().map(|_| Target::Msl));
+        let mut wgsl_features: Vec<WgslFeature> = wgsl.flat_map(|wgsl| wgsl.features.clone()).collect();
+        sort(&mut wgsl_features);
+        wgsl_features.dedup();
         Self {
             fingerprint: Fingerprint::of(&program.interface, &built),
-            wgsl_features: wgsl.flat_map(|wgsl| wgsl.features.iter().copied()).collect(),
+            wgsl_features,
             msl_versions: msl.clone().map(|msl| msl.version).collect(),
             msl_options: msl.clone().map(|msl| msl.options).collect(),
             msl_vertex_functions: msl.flat_map(|msl| msl.vertex_functions.clone()).collect(),
@@ -135,7 +139,7 @@ impl Blueprint {
             let [vertex, fragment] =
                 [pair.vertex, pair.fragment].map(|index| &program.interface.entry_points[index].name);
             format!("`{fragment}` no longer fits `{vertex}`, and the app may have paired them")
-        } else if let Some(feature) = new.wgsl_features.difference(&old.wgsl_features).next() {
+        } else if let Some(feature) = new.wgsl_features.iter().find(|it| !old.wgsl_features.contains(it)) {
             format!("the shader now needs the WebGPU feature {feature:?}, which the app did not ask for")
         } else if new.msl_versions.iter().zip(&old.msl_versions).any(|(new, old)| new > old) {
             "the shader now needs a later Metal version than the app asks for".to_owned()

@@ -17,6 +17,7 @@ pub use super::read::{
     Binary, Declarations, FileName, Generated, GlslDialect, Job, Language, MatrixOrder, Outcome, Packing,
 };
 use super::read::{glsl, job, slang, wgsl};
+pub use super::sort::{sort, sort_by_key};
 pub use super::system::digest::Digest;
 pub use super::system::files::{Dependency, read_text, stamp};
 pub use super::system::limits;

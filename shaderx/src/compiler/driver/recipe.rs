@@ -1,6 +1,6 @@
 //! From a program's files to its code, for shaders that may ask which target they are compiled for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -116,8 +116,8 @@ impl Loaded<'_> {
     }
 
     /// The files that were read or looked for.
-    pub fn into_dependencies(self) -> BTreeSet<Dependency> {
-        self.files.iter().flatten().flat_map(|outcome| &outcome.dependencies).cloned().collect()
+    pub fn dependencies(&self) -> impl Iterator<Item = &Dependency> {
+        self.files.iter().flatten().flat_map(|outcome| &outcome.dependencies)
     }
 
     /// What the compilers have warned of.

@@ -34,7 +34,7 @@ impl Builder<'_> {
         let is_set = self.load(flag);
         let runs = self.not(is_set);
         self.when(runs, |b| {
-            if let (Some(value), Some(result)) = (b.emit_copy(inst, inst.args.clone()), result) {
+            if let (Some(value), Some(result)) = (b.emit_copy(inst, &inst.args), result) {
                 b.store(result, value);
             }
         });

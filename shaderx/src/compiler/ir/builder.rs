@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{
-    Block, BlockId, BuiltIn, Constant, Function, FunctionId, Inst, Line, Math, Module, Op, StorageClass, Table, Type,
-    TypeId, ValueId,
+    Block, BlockId, BuiltIn, Constant, Function, FunctionId, Inst, Line, List, Math, Module, Op, StorageClass, Table,
+    Type, TypeId, ValueId,
 };
 use crate::compiler::Diagnostic;
 use crate::layout::Scalar;
@@ -16,6 +16,8 @@ pub(crate) enum Rewrite {
     Replace(ValueId),
     Remove,
 }
+
+type Pass<'p> = dyn FnMut(&mut Builder<'_>, &mut Inst) -> Result<Rewrite, Diagnostic> + 'p;
 
 /// Emits instructions at the current place. It may split the block, since there are no `OpPhi`.
 pub(crate) struct Builder<'m> {
@@ -49,6 +51,11 @@ impl Module {
         &mut self,
         mut pass: impl FnMut(&mut Builder<'_>, &mut Inst) -> Result<Rewrite, Diagnostic>,
     ) -> Result<(), Diagnostic> {
+        self.rewrite_with(&mut pass)
+    }
+
+    /// Not generic, so that rustc compiles it once and not for each pass.
+    fn rewrite_with(&mut self, pass: &mut Pass<'_>) -> Result<(), Diagnostic> {
         let mut functions = std::mem::take(&mut self.functions);
         let Some(first) = functions.first() else { return Ok(()) };
         let mut replacements = self.table(None);
@@ -174,21 +181,21 @@ impl<'m> Builder<'m> {
         matches!(&self.function.blocks[..], [only] if only.insts.is_empty())
     }
 
-    pub fn emit(&mut self, op: Op, ty: TypeId, args: Vec<ValueId>, literals: Vec<u32>) -> ValueId {
+    pub fn emit(&mut self, op: Op, ty: TypeId, args: &[ValueId], literals: &[u32]) -> ValueId {
         let result = self.new_value(ty);
         self.push(Inst { id: Some(result), ..Inst::operation(op, ty, args, literals, self.line) });
         result
     }
 
     /// Emits `inst` again with other operands. Returns the copy's result, if it has one.
-    pub fn emit_copy(&mut self, inst: &Inst, args: Vec<ValueId>) -> Option<ValueId> {
+    pub fn emit_copy(&mut self, inst: &Inst, args: &[ValueId]) -> Option<ValueId> {
         let id = inst.id.map(|_| self.new_value(inst.ty));
-        self.push(Inst { id, args, line: self.line, ..inst.clone() });
+        self.push(Inst { id, args: args.into(), line: self.line, ..inst.clone() });
         id
     }
 
     pub fn op(&mut self, op: Op, ty: TypeId, args: &[ValueId]) -> ValueId {
-        self.emit(op, ty, args.to_vec(), Vec::new())
+        self.emit(op, ty, args, &[])
     }
 
     pub fn statement(&mut self, op: Op, args: &[ValueId]) {
@@ -198,7 +205,7 @@ impl<'m> Builder<'m> {
     /// A call. Its result has an id even if the function returns nothing.
     pub fn call(&mut self, callee: FunctionId, result: TypeId, arguments: &[ValueId]) -> ValueId {
         let id = self.new_value(result);
-        let call = Inst::operation(Op::FunctionCall, result, arguments.to_vec(), Vec::new(), self.line);
+        let call = Inst::operation(Op::FunctionCall, result, arguments, &[], self.line);
         self.push(Inst { id: Some(id), callee: Some(callee), ..call });
         id
     }
@@ -237,7 +244,7 @@ impl<'m> Builder<'m> {
 
     /// A standard function whose result has another type.
     pub fn math_as(&mut self, function: Math, ty: TypeId, args: &[ValueId]) -> ValueId {
-        self.emit(Op::ExtInst, ty, args.to_vec(), vec![function as u32])
+        self.emit(Op::ExtInst, ty, args, &[function as u32])
     }
 
     /// The opposite of a boolean scalar or vector.
@@ -297,7 +304,7 @@ impl<'m> Builder<'m> {
             {
                 args[index as usize]
             }
-            _ => self.emit(Op::CompositeExtract, ty, vec![composite], vec![index]),
+            _ => self.emit(Op::CompositeExtract, ty, &[composite], &[index]),
         }
     }
 
@@ -311,7 +318,7 @@ impl<'m> Builder<'m> {
             return self.extract(vector, first);
         }
         let ty = self.vector(scalar, len);
-        self.emit(Op::VectorShuffle, ty, vec![vector, vector], (first..first + len).collect())
+        self.emit(Op::VectorShuffle, ty, &[vector, vector], &List::from_iter(first..first + len))
     }
 
     pub fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> ValueId {
@@ -358,13 +365,15 @@ impl<'m> Builder<'m> {
         let (Type::Pointer(class, base), false) = (self.kind(pointer), indices.is_empty()) else { return pointer };
         let pointee = indices.iter().fold(base, |ty, &index| self.indexed(ty, index));
         let (root, earlier) = self.path(pointer);
-        let args = [&[root], earlier, indices].concat();
+        let mut args = List::One([root]);
+        args.extend_from_slice(earlier);
+        args.extend_from_slice(indices);
         let ty = self.pointer(class, pointee);
-        self.emit(Op::AccessChain, ty, args, Vec::new())
+        self.op(Op::AccessChain, ty, &args)
     }
 
     pub fn chain_at(&mut self, pointer: ValueId, indices: &[u32]) -> ValueId {
-        let indices: Vec<ValueId> = indices.iter().map(|&index| self.uint(index)).collect();
+        let indices: List<ValueId> = indices.iter().map(|&index| self.uint(index)).collect();
         self.chain(pointer, &indices)
     }
 

@@ -1,6 +1,6 @@
 //! The operands of image instructions, by name.
 
-use super::{Builder, Inst, Op, TypeId, ValueId};
+use super::{Builder, Inst, List, Op, TypeId, ValueId};
 
 const BIAS: u32 = 0x1;
 const LOD: u32 = 0x2;
@@ -135,8 +135,8 @@ impl ImageOp {
     }
 
     /// The id operands and the literal operands.
-    pub fn encode(&self) -> (Vec<ValueId>, Vec<u32>) {
-        let mut args = vec![self.image, self.coordinate];
+    pub fn encode(&self) -> (List<ValueId>, List<u32>) {
+        let mut args = List::Two([self.image, self.coordinate]);
         args.extend(self.reference.or(self.component).or(self.texel));
         let mut mask = 0;
         for (bit, operand) in [
@@ -155,7 +155,7 @@ impl ImageOp {
                 args.push(operand);
             }
         }
-        (args, if mask == 0 { Vec::new() } else { vec![mask] })
+        (args, if mask == 0 { List::Empty } else { [mask].into() })
     }
 
     pub fn uses_sampler(&self) -> bool {
@@ -186,7 +186,7 @@ impl Builder<'_> {
     /// Emits an operation that has a result.
     pub fn image_op(&mut self, op: ImageOp, ty: TypeId) -> ValueId {
         let (args, literals) = op.encode();
-        self.emit(op.opcode(), ty, args, literals)
+        self.emit(op.opcode(), ty, &args, &literals)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Functions, blocks and instructions.
 
-use super::{BlockId, Coherence, FunctionId, Line, Math, Op, TypeId, ValueId};
+use super::{BlockId, Coherence, FunctionId, Line, List, Math, Op, TypeId, ValueId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
@@ -30,10 +30,10 @@ pub(crate) struct Inst {
     pub ty: TypeId,
     /// Its result.
     pub id: Option<ValueId>,
-    pub args: Vec<ValueId>,
-    pub literals: Vec<u32>,
+    pub args: List<ValueId>,
+    pub literals: List<u32>,
     /// The blocks that a branch, a merge instruction or an `OpPhi` names.
-    pub blocks: Vec<BlockId>,
+    pub blocks: List<BlockId>,
     pub callee: Option<FunctionId>,
     /// It must not be rearranged, or fused with another operation.
     pub is_precise: bool,
@@ -86,33 +86,33 @@ impl Block {
 impl Inst {
     /// An instruction without a result.
     pub fn statement(op: Op, args: &[ValueId], line: Line) -> Self {
-        Self::operation(op, TypeId::VOID, args.to_vec(), Vec::new(), line)
+        Self::operation(op, TypeId::VOID, args, &[], line)
     }
 
     /// An operation whose result has no id yet.
-    pub fn operation(op: Op, ty: TypeId, args: Vec<ValueId>, literals: Vec<u32>, line: Line) -> Self {
-        let coherence = Coherence::None;
-        Self { op, ty, id: None, args, literals, blocks: Vec::new(), callee: None, is_precise: false, coherence, line }
+    pub fn operation(op: Op, ty: TypeId, args: &[ValueId], literals: &[u32], line: Line) -> Self {
+        let (args, literals, coherence) = (args.into(), literals.into(), Coherence::None);
+        Self { op, ty, id: None, args, literals, blocks: List::Empty, callee: None, is_precise: false, coherence, line }
     }
 
     pub fn selection_merge(merge: BlockId, line: Line) -> Self {
-        Self { literals: vec![0], blocks: vec![merge], ..Self::statement(Op::SelectionMerge, &[], line) }
+        Self { literals: [0].into(), blocks: [merge].into(), ..Self::statement(Op::SelectionMerge, &[], line) }
     }
 
     pub fn loop_merge(merge: BlockId, continuing: BlockId, line: Line) -> Self {
-        Self { literals: vec![0], blocks: vec![merge, continuing], ..Self::statement(Op::LoopMerge, &[], line) }
+        Self { literals: [0].into(), blocks: [merge, continuing].into(), ..Self::statement(Op::LoopMerge, &[], line) }
     }
 
     pub fn branch(target: BlockId, line: Line) -> Self {
-        Self { blocks: vec![target], ..Self::statement(Op::Branch, &[], line) }
+        Self { blocks: [target].into(), ..Self::statement(Op::Branch, &[], line) }
     }
 
     pub fn branch_if(condition: ValueId, accept: BlockId, reject: BlockId, line: Line) -> Self {
-        Self { blocks: vec![accept, reject], ..Self::statement(Op::BranchConditional, &[condition], line) }
+        Self { blocks: [accept, reject].into(), ..Self::statement(Op::BranchConditional, &[condition], line) }
     }
 
     pub fn switch(selector: ValueId, default: BlockId, cases: &[(u32, BlockId)], line: Line) -> Self {
-        let mut switch = Self { blocks: vec![default], ..Self::statement(Op::Switch, &[selector], line) };
+        let mut switch = Self { blocks: [default].into(), ..Self::statement(Op::Switch, &[selector], line) };
         for &(value, target) in cases {
             switch.literals.push(value);
             switch.blocks.push(target);

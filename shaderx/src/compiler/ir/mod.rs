@@ -14,6 +14,7 @@ mod ids;
 mod image;
 mod instruction;
 mod layout;
+mod list;
 mod opcodes;
 mod producers;
 mod queries;
@@ -36,6 +37,7 @@ pub(crate) use self::cursor::Cursor;
 pub(crate) use self::ids::{BlockId, FunctionId, Id, Table, TypeId, ValueId};
 pub(crate) use self::image::ImageOp;
 pub(crate) use self::instruction::{Block, Function, Inst};
+pub(crate) use self::list::List;
 pub(crate) use self::producers::Producers;
 pub(crate) use self::source::{Line, SourceFile, Sources};
 pub(crate) use self::structure::{Case, Node};
@@ -268,6 +270,17 @@ impl Module {
             entry_points: Vec::new(),
             sources: Arc::new(sources),
         }
+    }
+
+    /// Makes room for about this many more ids.
+    pub fn reserve(&mut self, ids: u32) {
+        // A binary may state a bound that is far above its ids.
+        let ids = ids.min(1 << 16) as usize;
+        self.definitions.0.reserve(ids);
+        self.value_types.0.reserve(ids);
+        self.names.0.reserve(ids);
+        self.constants.reserve(ids / 8);
+        self.types.reserve(ids.min(28));
     }
 
     /// One more than the highest id.

@@ -15,7 +15,7 @@ impl Builder<'_> {
     pub fn array_length(&mut self, block: ValueId) -> ValueId {
         let member = self.members(self.pointee(block)).len() as u32 - 1;
         let ty = self.scalar(Scalar::U32);
-        self.emit(Op::ArrayLength, ty, vec![block], vec![member])
+        self.emit(Op::ArrayLength, ty, &[block], &[member])
     }
 
     /// The extents of a texture at `level`, or at level zero, and then its number of layers if it has layers.

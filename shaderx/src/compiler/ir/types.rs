@@ -112,6 +112,13 @@ pub(super) struct Interner {
     struct_ids: FxHashMap<Arc<Struct>, TypeId>,
 }
 
+impl Interner {
+    pub fn reserve(&mut self, types: usize) {
+        self.ids.reserve(2 * types);
+        self.others.reserve(types);
+    }
+}
+
 impl Struct {
     pub fn new(name: Name, members: Vec<Member>) -> Self {
         Self { name, members, size: None, wrapper: None }

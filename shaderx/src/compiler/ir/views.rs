@@ -44,7 +44,7 @@ pub(crate) enum View<'i> {
 
 impl Inst {
     pub fn view(&self) -> View<'_> {
-        match (self.op, self.args.as_slice()) {
+        match (self.op, &*self.args) {
             (Op::Load, &[pointer]) => View::Load { pointer },
             (Op::Store, &[pointer, value]) => View::Store { pointer, value },
             (Op::AccessChain, &[base, ref indices @ ..]) => View::AccessChain { base, indices },
@@ -106,7 +106,7 @@ impl Inst {
 
     /// The memory scope and the semantics of a barrier or an atomic.
     pub fn memory_order(&self) -> Option<(ValueId, ValueId)> {
-        match (self.op, self.args.as_slice()) {
+        match (self.op, &*self.args) {
             (Op::MemoryBarrier, &[scope, semantics]) | (Op::ControlBarrier, &[_, scope, semantics]) => {
                 Some((scope, semantics))
             }
@@ -144,7 +144,7 @@ impl Inst {
 
     /// What a ray starts to be traced against.
     pub fn acceleration_structure(&self) -> Option<ValueId> {
-        match (self.op, self.args.as_slice()) {
+        match (self.op, &*self.args) {
             (Op::RayQueryInitializeKHR, &[_, structure, ..]) | (Op::TraceRayKHR, &[structure, ..]) => Some(structure),
             _ => None,
         }
@@ -182,7 +182,7 @@ impl Inst {
     }
 
     fn first_operand(&self) -> Option<ValueId> {
-        if let [first, ..] = *self.args.as_slice() { Some(first) } else { None }
+        if let [first, ..] = *self.args { Some(first) } else { None }
     }
 
     /// The base and indices of the pointer that `producer` makes.

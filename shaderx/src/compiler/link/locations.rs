@@ -16,6 +16,7 @@ use super::{Entry, of_stage, pairs};
 use crate::compiler::Diagnostic;
 use crate::compiler::model::{Pair, Stage};
 use crate::compiler::reflect::{MAX_LOCATIONS, Port, Ports};
+use crate::compiler::sort::sort_by_key;
 
 /// A fragment input that needs a location.
 struct Demand<'e> {
@@ -36,7 +37,7 @@ pub(super) fn assign(entries: &[Entry<'_>], pairs: &[Pair]) -> Result<Vec<Ports>
     let mut placer = Placer { entries, placed: vec![Vec::new(); entries.len()] };
     let mut demands = demands(entries, pairs);
     // Those with the least freedom go first.
-    demands.sort_by_key(|demand| {
+    sort_by_key(&mut demands, |demand| {
         let is_fixed = entries[demand.fragment].is_verbatim()
             || demand.sources.iter().any(|&(vertex, _)| entries[vertex].is_verbatim());
         (!is_fixed, demand.sources.is_empty(), demand.input.has_implicit_location)
@@ -52,7 +53,7 @@ pub(super) fn assign(entries: &[Entry<'_>], pairs: &[Pair]) -> Result<Vec<Ports>
 
     let mut all = Vec::new();
     for (entry, mut placed) in entries.iter().zip(placer.placed) {
-        placed.sort_by_key(|port| port.location);
+        sort_by_key(&mut placed, |port| port.location);
         let mut ports = entry.io.ports.clone();
         match entry.point.stage {
             Stage::Vertex => ports.outputs = placed,

@@ -47,6 +47,8 @@ pub(crate) struct Linked {
     pub interface: Interface,
     /// The locations of each entry point in `interface`.
     pub ports: Vec<Ports>,
+    /// What each entry point in `interface` uses.
+    pub usages: Vec<Usage>,
     /// For each resource in `interface`, its input attachment index if it is a subpass input.
     pub attachments: Vec<Option<u32>>,
 }
@@ -69,6 +71,7 @@ pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Optio
         locations::assign(&entries, &interface.pairs).map_err(|error| vec![error])?
     };
     interface.entry_points = entries.iter().zip(&ports).map(|(entry, ports)| entry.reflect(ports)).collect();
+    let usages = entries.into_iter().map(|entry| entry.usage).collect();
 
     let mut attachments = Vec::new();
     for (index, linked) in resources.into_iter().enumerate() {
@@ -78,7 +81,7 @@ pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Optio
         attachments.push(linked.input_attachment);
         interface.resources.push(linked.resource);
     }
-    Ok(Linked { interface, ports, attachments })
+    Ok(Linked { interface, ports, usages, attachments })
 }
 
 fn entries(units: &[Unit]) -> Result<Vec<Entry<'_>>, Diagnostic> {

@@ -7,6 +7,7 @@ use super::{Entry, of_stage};
 use crate::compiler::ir::{BuiltIn, Interpolation};
 use crate::compiler::model::{Pair, Stage};
 use crate::compiler::reflect::{Leaf, Semantic};
+use crate::compiler::sort::sort;
 use crate::compiler::{Diagnostic, Location};
 use crate::layout::Scalar;
 
@@ -34,7 +35,7 @@ pub(super) fn fitting(entries: &[Entry<'_>], conflicts: &[Conflict]) -> Result<V
             Err(more) => errors.extend(more),
         }
     }
-    pairs.sort_unstable();
+    sort(&mut pairs);
     errors.dedup();
     if errors.is_empty() { Ok(pairs) } else { Err(errors) }
 }

@@ -1,6 +1,7 @@
 //! What takes several parts of an interface to tell.
 
 use super::{Interface, Resource, Stage};
+use crate::compiler::sort::sort;
 
 impl Interface {
     /// The entry points of one stage, as indices into [`entry_points`](Self::entry_points).
@@ -20,7 +21,7 @@ impl Interface {
             resource.is_measured |= other.is_measured;
             resource.has_open_kind &= other.has_open_kind;
             resource.active_in.extend(&other.active_in);
-            resource.active_in.sort_unstable();
+            sort(&mut resource.active_in);
             resource.active_in.dedup();
         }
         for (entry_point, other) in self.entry_points.iter_mut().zip(&other.entry_points) {

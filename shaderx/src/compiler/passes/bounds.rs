@@ -103,5 +103,5 @@ fn clamp_texel(b: &mut Builder<'_>, read: &Inst) -> Option<ValueId> {
     let size = b.image_size(op.image, op.lod);
     op.coordinate = below(b, op.coordinate, size);
     let (operands, literals) = op.encode();
-    Some(b.emit(op.op, b.type_of(read.result()), operands, literals))
+    Some(b.emit(op.op, b.type_of(read.result()), &operands, &literals))
 }

@@ -117,7 +117,7 @@ impl Specializer {
             self.copies.insert(key.clone(), copy.id);
             self.fresh.push(copy);
         }
-        (call.callee, call.args) = (Some(self.copies[&key]), args);
+        (call.callee, call.args) = (Some(self.copies[&key]), args.into());
         Ok(Rewrite::Keep)
     }
 }
@@ -167,9 +167,10 @@ fn follow(module: &mut Module, source: &Source, params: &[ValueId], line: Line, 
         Source::Parameter(position) => params[position],
         Source::Fixed(id) => id,
         Source::Computed(op, ty, ref operands) => {
-            let args = operands.iter().map(|operand| follow(module, operand, params, line, insts)).collect();
+            let args: Vec<ValueId> =
+                operands.iter().map(|operand| follow(module, operand, params, line, insts)).collect();
             let id = module.new_value(ty);
-            insts.push(Inst { id: Some(id), ..Inst::operation(op, ty, args, Vec::new(), line) });
+            insts.push(Inst { id: Some(id), ..Inst::operation(op, ty, &args, &[], line) });
             id
         }
     }

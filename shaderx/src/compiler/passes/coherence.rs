@@ -128,7 +128,7 @@ fn order(b: &mut Builder<'_>, inst: &mut Inst, polled: &FxHashSet<ValueId>, is_u
 
 /// Emits an instruction here, so that something can follow it.
 fn copy(b: &mut Builder<'_>, inst: &Inst) -> Rewrite {
-    b.emit_copy(inst, inst.args.clone()).map_or(Rewrite::Remove, Rewrite::Replace)
+    b.emit_copy(inst, &inst.args).map_or(Rewrite::Remove, Rewrite::Replace)
 }
 
 fn order_access(b: &mut Builder<'_>, inst: &Inst, polled: &FxHashSet<ValueId>) -> Rewrite {
@@ -184,7 +184,7 @@ fn fence(b: &mut Builder<'_>, is_device: bool) {
     let scope = if is_device { Scope::Device } else { Scope::Workgroup };
     let operands = [b.uint(scope as u32), b.uint(semantics.bits())];
     let previous = b.function.blocks.last().and_then(|block| block.insts.last());
-    if previous.is_none_or(|previous| previous.op != Op::MemoryBarrier || previous.args != operands) {
+    if previous.is_none_or(|previous| previous.op != Op::MemoryBarrier || *previous.args != operands) {
         b.push(Inst { coherence: Coherence::Coherent, ..Inst::statement(Op::MemoryBarrier, &operands, b.line) });
     }
 }

@@ -9,7 +9,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Result, early_joins};
-use crate::compiler::ir::{Block, BlockId, Function, Inst, Module, Op, StorageClass, ValueId, View};
+use crate::compiler::ir::{Block, BlockId, Function, Inst, List, Module, Op, StorageClass, ValueId, View};
 
 pub(super) fn run(module: &mut Module) -> Result {
     let mut functions = std::mem::take(&mut module.functions);
@@ -89,7 +89,7 @@ fn replace_phis(module: &mut Module, function: &mut Function) -> Result {
         for (value, from) in phi.incoming() {
             stores.entry(from).or_default().push(Inst::statement(Op::Store, &[variable, value], phi.line));
         }
-        (phi.op, phi.args, phi.blocks) = (Op::Load, vec![variable], Vec::new());
+        (phi.op, phi.args, phi.blocks) = (Op::Load, [variable].into(), List::Empty);
     }
     if stores.is_empty() {
         return Ok(());

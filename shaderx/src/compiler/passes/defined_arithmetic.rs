@@ -183,5 +183,5 @@ fn clamp_bias(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
     let [low, high] = BIAS_RANGE.map(|limit| b.float(ty, limit));
     op.bias = Some(b.math(Math::FClamp, &[bias, low, high]));
     let (operands, literals) = op.encode();
-    Some(b.emit(op.op, b.type_of(inst.result()), operands, literals))
+    Some(b.emit(op.op, b.type_of(inst.result()), &operands, &literals))
 }

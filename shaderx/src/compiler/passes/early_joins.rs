@@ -108,10 +108,7 @@ fn move_merge(module: &mut Module, function: &mut Function, header: usize, arms:
     if let Some(flag) = flag {
         function.variables.push(flag);
         let has_joined = module.new_value(boolean);
-        insts.insert(
-            0,
-            Inst { id: Some(has_joined), ..Inst::operation(Op::Load, boolean, vec![flag], Vec::new(), line) },
-        );
+        insts.insert(0, Inst { id: Some(has_joined), ..Inst::operation(Op::Load, boolean, &[flag], &[], line) });
         insts.push(Inst::branch_if(has_joined, join, end, line));
     } else {
         // A way round `join` would leave its values undefined at `end`.

@@ -43,13 +43,13 @@ fn renumber(module: &Module, ty: TypeId, index: u32) -> u32 {
 
 fn rewrite(b: &mut Builder<'_>, inst: &mut Inst) -> Rewrite {
     match inst.view() {
-        View::Call { .. } => inst.args.retain(|&arg| !is_empty(b, arg)),
+        View::Call { .. } => inst.args.edit(|args| args.retain(|&arg| !is_empty(b, arg))),
         _ if inst.id.is_some_and(|result| is_empty(b, result)) => return Rewrite::Remove,
         View::Store { value, .. } if is_empty(b, value) => return Rewrite::Remove,
         View::Return { value: Some(value) } if is_empty(b, value) => {
             *inst = Inst::statement(Op::Return, &[], inst.line)
         }
-        View::Construct { .. } => inst.args.retain(|&arg| !is_empty(b, arg)),
+        View::Construct { .. } => inst.args.edit(|args| args.retain(|&arg| !is_empty(b, arg))),
         View::Insert { part, composite, .. } if is_empty(b, part) => return Rewrite::Replace(composite),
         View::Insert { composite, .. } | View::Extract { composite, .. } => {
             renumber_path(b, b.type_of(composite), &mut inst.literals);

@@ -112,7 +112,8 @@ fn rejoin_vectors(b: &mut Builder<'_>, construct: &mut Inst) -> Rewrite {
                 .get(run.clone())
                 .is_some_and(|parts| (0..).zip(parts).all(|(index, &part)| source(part, index) == Some(vector)))
             {
-                construct.args.splice(run, [vector]);
+                let (before, after) = (&construct.args[..run.start], &construct.args[run.end..]);
+                construct.args = [before, &[vector], after].concat().into();
             }
         }
         start += 1;

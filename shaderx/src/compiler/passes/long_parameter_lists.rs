@@ -32,7 +32,7 @@ pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
             let variable = module.add_global(module.name(param).cloned(), Global::new(StorageClass::Private, ty));
             variables[position] = Some(variable);
             function.params.remove(position);
-            loads.push(Inst { id: Some(param), ..Inst::operation(Op::Load, ty, vec![variable], Vec::new(), line) });
+            loads.push(Inst { id: Some(param), ..Inst::operation(Op::Load, ty, &[variable], &[], line) });
         }
         function.blocks[0].insts.splice(0..0, loads);
         moved.insert(function.id, variables);
@@ -43,7 +43,7 @@ pub(crate) fn run(module: &mut Module, config: &Config) -> Result {
     }
     module.rewrite(|b, inst| {
         let Some(variables) = inst.callee.and_then(|callee| moved.get(&callee)) else { return Ok(Rewrite::Keep) };
-        for (argument, variable) in std::mem::take(&mut inst.args).into_iter().zip(variables) {
+        for (&argument, variable) in std::mem::take(&mut inst.args).iter().zip(variables) {
             match *variable {
                 Some(variable) => b.store(variable, argument),
                 None => inst.args.push(argument),

@@ -47,7 +47,7 @@ pub(crate) mod workgroup_zeroing;
 use self::capabilities::{Capabilities, Feature, Support};
 use super::input::Facts;
 use super::model::{Interface, Resource};
-use super::reflect::Ports;
+use super::reflect::{Ports, Usage};
 use super::{Diagnostic, Options};
 use crate::compiler::ir::{Line, Module, ValueId};
 
@@ -63,6 +63,8 @@ pub(crate) struct Context<'a> {
     pub module: usize,
     /// The locations of each of the module's entry points.
     pub ports: &'a [Ports],
+    /// What each of them used when it was linked. It holds until a pass changes the module.
+    pub linked_usages: &'a [Usage],
 }
 
 impl<'a> Context<'a> {

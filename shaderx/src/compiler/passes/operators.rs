@@ -196,6 +196,6 @@ fn fit_types(b: &mut Builder<'_>, config: &Config, inst: &mut Inst) -> Rewrite {
         return Rewrite::Keep;
     }
     let ty = b.like(inst.result(), scalar_for(result, own));
-    let value = b.emit(inst.op, ty, std::mem::take(&mut inst.args), std::mem::take(&mut inst.literals));
+    let value = b.emit(inst.op, ty, &inst.args, &inst.literals);
     Rewrite::Replace(b.resize(value, own))
 }

@@ -74,7 +74,7 @@ pub(super) fn flatten(b: &mut Builder<'_>, chain: &mut Inst) -> Rewrite {
         b.set_type_of(chain.result(), chain.ty);
     }
     if let (root, earlier @ [_, ..]) = b.path(base) {
-        chain.args = [&[root], earlier, chain.indices_mut()].concat();
+        chain.args = [&[root], earlier, chain.indices_mut()].concat().into();
     }
     Rewrite::Keep
 }

@@ -41,7 +41,7 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
                 *operand = pins.pin(b, *operand);
             }
         }
-        let result = b.emit_copy(inst, operands).expect("it has a result");
+        let result = b.emit_copy(inst, &operands).expect("it has a result");
         Ok(Rewrite::Replace(pins.pin(b, result)))
     })
 }

@@ -121,6 +121,6 @@ impl Splitter {
                 *arg = self.repeat(b, &producer, chosen)?;
             }
         }
-        b.emit_copy(inst, args)
+        b.emit_copy(inst, &args)
     }
 }

@@ -18,7 +18,7 @@ pub(crate) fn run(module: &mut Module) -> Result {
     }
     module.rewrite(|b, inst| {
         if inst.op == Op::GroupNonUniformBallot {
-            let votes = b.emit_copy(inst, inst.args.clone()).expect("it has a result");
+            let votes = b.emit_copy(inst, &inst.args).expect("it has a result");
             let size = b.read_built_in(BuiltIn::SubgroupSize, 1);
             let lanes = subgroups::bits_below(b, size);
             return Ok(Rewrite::Replace(b.binary(Op::BitwiseAnd, votes, lanes)));

@@ -61,8 +61,8 @@ fn compute(b: &mut Builder<'_>, constant: ValueId, computed: &mut FxHashMap<Valu
             stack.push(missing);
             continue;
         }
-        let args = inst.args.iter().map(|arg| *computed.get(arg).unwrap_or(arg)).collect();
-        let value = b.emit(inst.op, inst.ty, args, inst.literals.clone());
+        let args: Vec<ValueId> = inst.args.iter().map(|arg| *computed.get(arg).unwrap_or(arg)).collect();
+        let value = b.emit(inst.op, inst.ty, &args, &inst.literals);
         b.inherit_name(value, next);
         computed.insert(next, value);
     }

@@ -115,8 +115,7 @@ fn lower(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
     Some(match inst.op {
         GroupNonUniformElect => {
             let one = b.uint(1);
-            let before =
-                b.emit(GroupNonUniformIAdd, uint, vec![scope, one], vec![GroupOperation::ExclusiveScan as u32]);
+            let before = b.emit(GroupNonUniformIAdd, uint, &[scope, one], &[GroupOperation::ExclusiveScan as u32]);
             b.compare_with(IEqual, before, 0)
         }
         GroupNonUniformAllEqual => {
@@ -147,8 +146,8 @@ fn lower(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
                 other => other,
             };
             let number = as_number(b, value?);
-            let args = [scope, number].into_iter().chain(lane).collect();
-            let number = b.emit(op, b.type_of(number), args, inst.literals.clone());
+            let args: Vec<ValueId> = [scope, number].into_iter().chain(lane).collect();
+            let number = b.emit(op, b.type_of(number), &args, &inst.literals);
             b.compare_with(INotEqual, number, 0)
         }
         _ => return None,
@@ -176,7 +175,7 @@ fn by_halves(b: &mut Builder<'_>, inst: &Inst, value: ValueId) -> Option<ValueId
     for index in 0..b.shape(value).1 {
         let (component, mut operands) = (b.extract(value, index), inst.args.clone());
         operands[1] = b.op(Bitcast, pair, &[component]);
-        let halves = b.emit(inst.op, pair, operands, inst.literals.clone());
+        let halves = b.emit(inst.op, pair, &operands, &inst.literals);
         components.push(b.op(Bitcast, b.type_of(component), &[halves]));
     }
     Some(b.concatenate(&components))

@@ -26,8 +26,7 @@ pub(crate) fn check(module: &Module, context: &Context<'_>) -> Result {
         context.require(module, conversion.line, Feature::DeviceAddress)?;
     }
     check_types(module, context)?;
-    let producers = module.producers();
-    for entry in &module.entry_points {
+    for (entry, usage) in module.entry_points.iter().zip(context.linked_usages) {
         for function in module.reachable(entry.function) {
             for block in &function.blocks {
                 for inst in &block.insts {
@@ -35,11 +34,10 @@ pub(crate) fn check(module: &Module, context: &Context<'_>) -> Result {
                 }
             }
         }
-        let usage = Usage::of(module, &producers, entry);
         for (&variable, used) in &usage.0 {
             check_variable(module, context, entry, variable, used)?;
         }
-        if let Some(line) = observer_of_early_tests(module, entry, &usage) {
+        if let Some(line) = observer_of_early_tests(module, entry, usage) {
             context.require(module, line, Feature::ObservableEarlyTests)?;
         }
     }

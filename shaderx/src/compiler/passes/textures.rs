@@ -144,7 +144,7 @@ fn access(
     if let Some(texel) = op.texel {
         let texel = b.bitcast(texel, image.scalar);
         let (args, literals) = ImageOp { texel: Some(b.widen(texel)), ..op }.encode();
-        b.push(Inst::operation(op.op, TypeId::VOID, args, literals, b.line));
+        b.push(Inst::operation(op.op, TypeId::VOID, &args, &literals, b.line));
         return Ok(Rewrite::Remove);
     }
     let Read { texel, code } = if resource.is_some_and(config.fetched_from_framebuffer) {

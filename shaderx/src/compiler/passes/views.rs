@@ -5,12 +5,15 @@
 //! layout(binding = 0) buffer B { float narrow[]; };  ->  // B is unused
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
 use crate::compiler::input::{Facts, Registers};
 use crate::compiler::ir::{Length, Module, StorageClass, Type, ValueId};
 use crate::compiler::reflect;
+use crate::compiler::sort::sort_by_key;
 
 pub(super) fn run(module: &mut Module, facts: &Facts) -> Result {
     // WGSL forbids it, and the user's own text could not follow.
@@ -23,15 +26,15 @@ pub(super) fn run(module: &mut Module, facts: &Facts) -> Result {
         }
         let mut len = Length::Runtime;
         if module.global(views[0]).class == StorageClass::Uniform {
-            let mut sizes = BTreeMap::new();
+            let mut sizes = FxHashMap::default();
             for &view in &views {
                 sizes.insert(view, reflect::block_type(module, facts, view)?.1);
             }
             // The host binds the largest.
-            views.sort_by_key(|view| std::cmp::Reverse(sizes[view]));
+            sort_by_key(&mut views, |view| std::cmp::Reverse(sizes[view]));
             len = Length::Fixed(sizes[&views[0]] / 4);
         } else {
-            views.sort_by_key(|&view| module.global(view).read_only);
+            sort_by_key(&mut views, |&view| module.global(view).read_only);
         }
         let name = module.structure(module.innermost(module.global(views[0]).ty)).name.clone();
         let words = module.block_of_words(name, len);
@@ -61,7 +64,7 @@ fn groups(module: &Module, facts: &Facts) -> Vec<Vec<ValueId>> {
 
 fn are_used_together(module: &Module, views: &[ValueId]) -> bool {
     module.entry_points.iter().any(|entry| {
-        let mut used: BTreeSet<ValueId> = BTreeSet::new();
+        let mut used: FxHashSet<ValueId> = FxHashSet::default();
         for function in module.reachable(entry.function) {
             function.visit(|inst| used.extend(inst.args.iter().filter(|arg| views.contains(arg))));
         }

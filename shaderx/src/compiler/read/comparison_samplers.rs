@@ -1,6 +1,6 @@
 //! Finds the samplers that the source declares for comparisons. SPIR-V has one type for all samplers.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::lexer::{self, Syntax};
 use crate::compiler::ir::{Module, Type, ValueId};
@@ -12,7 +12,7 @@ pub(super) fn mark(module: &mut Module) {
         return;
     }
     let sources = module.sources.clone();
-    let mut declared = BTreeMap::new();
+    let mut declared = FxHashMap::default();
     for text in sources.files.iter().filter_map(|file| file.text.as_deref()) {
         note_declarations(text, &mut declared);
     }
@@ -26,7 +26,7 @@ pub(super) fn mark(module: &mut Module) {
 }
 
 /// Notes for each name of a sampler whether all its declarations, in any scope or `#if`, are for comparisons.
-fn note_declarations<'t>(text: &'t str, declared: &mut BTreeMap<&'t str, bool>) {
+fn note_declarations<'t>(text: &'t str, declared: &mut FxHashMap<&'t str, bool>) {
     // The type of the declaration that is being read, and whether a name comes next.
     let (mut is_comparison, mut expects_name) = (None, false);
     let mut depth = 0;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::compiler::ir::{EntryPoint, ImageOp, Inst, Line, Module, Op, Producers, ValueId, View};
+use crate::compiler::ir::{EntryPoint, ImageOp, Inst, Line, List, Module, Op, Producers, ValueId, View};
 
 /// The globals that an entry point reaches. Calls must be specialised, and dead code gone.
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ pub(crate) struct Use {
     /// The length of a buffer's runtime-sized array is needed.
     pub measured: bool,
     /// For an input or output, the constant start of the indices of each access.
-    paths: Vec<Vec<u32>>,
+    paths: Vec<List<u32>>,
 }
 
 impl Usage {

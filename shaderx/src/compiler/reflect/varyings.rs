@@ -1,12 +1,11 @@
 //! An entry point's inputs and outputs: location by location for the code, and variable by variable for the host.
 
-use std::collections::BTreeMap;
-
 use super::{Leaf, Usage, leaves};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Facts;
 use crate::compiler::ir::{EntryPoint, Interpolation, Module, StorageClass, Type, TypeId};
 use crate::compiler::model::{self, Stage, Varying};
+use crate::compiler::sort::sort_by_key;
 use crate::layout::{Major, Scalar};
 
 /// What passes through one location.
@@ -97,28 +96,33 @@ impl StageInterface {
 /// One port for each location that the leaves take, wide enough for all that share it.
 fn ports(module: &Module, leaves: &[Leaf]) -> Result<Vec<Port>, Diagnostic> {
     let is_dual_source = leaves.iter().any(|leaf| leaf.io.location.is_some() && leaf.io.blend_source.unwrap_or(0) != 0);
-    let mut ports = BTreeMap::new();
+    let mut ports: Vec<Port> = Vec::new();
     for leaf in leaves {
         let Some(location) = leaf.io.location else { continue };
         let (scalar, len) = module.numeric(leaf.ty);
         let source = leaf.io.blend_source.unwrap_or(0);
-        let port = ports.entry((location, source)).or_insert_with(|| Port {
-            name: leaf.name.clone(),
-            location,
-            declared_location: location,
-            has_implicit_location: leaf.io.has_implicit_location,
-            blend_source: is_dual_source.then_some(source),
-            scalar,
-            len,
-            interpolation: leaf.interpolation(module),
-        });
+        let index = ports.iter().position(|port| leaf.is_at(port)).unwrap_or(ports.len());
+        if index == ports.len() {
+            ports.push(Port {
+                name: leaf.name.clone(),
+                location,
+                declared_location: location,
+                has_implicit_location: leaf.io.has_implicit_location,
+                blend_source: is_dual_source.then_some(source),
+                scalar,
+                len,
+                interpolation: leaf.interpolation(module),
+            });
+        }
+        let port = &mut ports[index];
         port.len = port.len.max(leaf.io.component + len);
         if port.scalar != scalar {
             let message = format!("`{}` and `{}` share location {location} but not their type", port.name, leaf.name);
             return Err(module.error(module.declaration_line(leaf.variable), message));
         }
     }
-    Ok(ports.into_values().collect())
+    sort_by_key(&mut ports, |port| (port.location, port.blend_source));
+    Ok(ports)
 }
 
 /// The leaves at the locations of their ports. An array or matrix that is no longer in a row is listed leaf by leaf.
@@ -166,7 +170,7 @@ fn varyings(module: &Module, facts: &Facts, leaves: &[Leaf], attributes: &[Port]
         let input_struct = leaf.io.input_struct.as_deref().map(str::to_owned);
         varyings.push(Varying { name, location, component, blend_source, ty, active, input_struct });
     }
-    varyings.sort_by_key(|varying| (varying.location, varying.blend_source, varying.component));
+    sort_by_key(&mut varyings, |varying| (varying.location, varying.blend_source, varying.component));
     varyings
 }
 

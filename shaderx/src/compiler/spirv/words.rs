@@ -1,5 +1,8 @@
 //! A binary as words: its instructions and its strings.
 
+use std::borrow::Cow;
+use std::ffi::CStr;
+
 use rspirv::spirv::{MAGIC_NUMBER, Op};
 
 /// The magic number, the version, the generator, the bound of ids and a reserved word.
@@ -52,10 +55,14 @@ pub(crate) fn push_instruction(words: &mut Vec<u32>, op: Op, parts: &[&[u32]]) {
 }
 
 /// The text that starts at `words`, up to its terminating zero.
-pub(crate) fn string(words: &[u32]) -> String {
-    let bytes = to_bytes(words);
-    let text = std::ffi::CStr::from_bytes_until_nul(&bytes).map_or(&bytes[..], std::ffi::CStr::to_bytes);
-    String::from_utf8_lossy(text).into_owned()
+pub(crate) fn string(words: &[u32]) -> Cow<'_, str> {
+    fn up_to_zero(bytes: &[u8]) -> Cow<'_, str> {
+        String::from_utf8_lossy(CStr::from_bytes_until_nul(bytes).map_or(bytes, CStr::to_bytes))
+    }
+    if cfg!(target_endian = "little") {
+        return up_to_zero(bytemuck::cast_slice(words));
+    }
+    up_to_zero(&to_bytes(words)).into_owned().into()
 }
 
 /// A text as operands, with its terminating zero.

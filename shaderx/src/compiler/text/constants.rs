@@ -4,6 +4,7 @@ use super::values::{Expr, Precedence};
 use super::{Dialect, Printer};
 use crate::compiler::ir::{Constant, Length, Type, ValueId};
 use crate::compiler::model::Override;
+use crate::compiler::sort::sort_by_key;
 
 /// Constants can share their parts, and so be far larger as text.
 const MAX_CONSTANT_BYTES: usize = 1 << 24;
@@ -25,7 +26,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 _ => None,
             };
             let mut constants: Vec<(ValueId, u64)> = self.module.spec_constants.iter().filter_map(own).collect();
-            constants.sort_by_key(|&(constant, _)| self.module.name(constant).is_none());
+            sort_by_key(&mut constants, |&(constant, _)| self.module.name(constant).is_none());
             for &(constant, _) in &constants {
                 let name = self.names.global(self.module.name(constant).map_or(&reflected.name, |name| name));
                 self.exprs[constant] = Some(Expr { is_const: true, ..Expr::primary(name) });
@@ -51,7 +52,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             (Some(&Constant::Scalar(bits)), Type::Numeric(scalar, _)) => D::scalar_literal(self, scalar, bits),
             (Some(Constant::Composite(parts)), Type::Numeric(..)) => {
                 let is_splat = parts.iter().all(|&part| module.bits(part) == module.bits(parts[0]));
-                format!("{}({})", self.type_name(ty), self.list(if is_splat { &parts[..1] } else { parts }))
+                self.convert(ty, if is_splat { &parts[..1] } else { parts }).text
             }
             (Some(Constant::Composite(parts)), _) if self.error.is_none() => {
                 let parts = self.list(parts);
@@ -70,9 +71,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             return Expr::primary(String::new());
         }
         let precedence = if text.starts_with('-') { Precedence::Unary } else { Precedence::Primary };
-        let expr = Expr { is_const: true, ..Expr::new(text, precedence) };
-        self.exprs[id] = Some(expr.clone());
-        expr
+        Expr { is_const: true, ..Expr::new(text, precedence) }
     }
 
     /// An array's length. `leaf` spells a specialization constant.

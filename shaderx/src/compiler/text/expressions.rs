@@ -2,8 +2,8 @@
 
 use super::liveness::repeats_one_operand;
 use super::values::{COMPONENTS, Expr, Precedence};
-use super::{Dialect, Printer};
-use crate::compiler::ir::{Inst, Math, Op, Type, TypeId, ValueId, View};
+use super::{Dialect, Printer, join};
+use crate::compiler::ir::{Inst, List, Math, Op, Type, TypeId, ValueId, View};
 
 pub(crate) fn operator(op: Op) -> Option<(&'static str, Precedence)> {
     use Op::*;
@@ -132,14 +132,16 @@ impl<D: Dialect> Printer<'_, D> {
         Expr::primary(text)
     }
 
-    fn convert(&mut self, ty: TypeId, args: &[ValueId]) -> Expr {
+    pub(super) fn convert(&mut self, ty: TypeId, args: &[ValueId]) -> Expr {
         let name = self.type_name(ty);
         self.call(&name, args)
     }
 
     fn unary(&mut self, symbol: &str, inst: &Inst) -> Expr {
         let [operand] = inst.operands();
-        Expr::new(format!("{symbol}{}", self.operand(operand, Precedence::Primary)), Precedence::Unary)
+        let mut text = join(&[symbol]);
+        self.push_operand(&mut text, operand, Precedence::Primary);
+        Expr::new(text, Precedence::Unary)
     }
 
     pub(crate) fn binary(&mut self, symbol: &str, precedence: Precedence, inst: &Inst) -> Expr {
@@ -151,24 +153,43 @@ impl<D: Dialect> Printer<'_, D> {
             _ if is_comparison => (Precedence::Sum, Precedence::Sum),
             _ => (Precedence::Unary, Precedence::Unary),
         };
-        Expr::new(format!("{} {symbol} {}", self.operand(x, left), self.operand(y, right)), precedence)
+        let mut text = self.operand(x, left);
+        text.push(' ');
+        text.push_str(symbol);
+        text.push(' ');
+        self.push_operand(&mut text, y, right);
+        Expr::new(text, precedence)
     }
 
     fn shuffle(&mut self, ty: TypeId, [first, second]: [ValueId; 2], components: &[u32]) -> Expr {
         let first_len = self.module.shape(first).1;
         let source = |&index: &u32| match index {
-            u32::MAX => (first, COMPONENTS[0]),
-            _ if index < first_len => (first, COMPONENTS[index as usize]),
-            _ => (second, COMPONENTS[(index - first_len) as usize]),
+            u32::MAX => (first, 0),
+            _ if index < first_len => (first, index),
+            _ => (second, index - first_len),
         };
-        let sources: Vec<(ValueId, &str)> = components.iter().map(source).collect();
-        let runs: Vec<&[(ValueId, &str)]> = sources.chunk_by(|a, b| a.0 == b.0).collect();
-        let swizzle = |run: &&[(ValueId, &str)]| {
-            let is_repeated = runs.iter().filter(|other| other[0].0 == run[0].0).count() > 1;
-            let vector = if is_repeated { self.named(run[0].0) } else { self.operand(run[0].0, Precedence::Primary) };
-            format!("{vector}.{}", run.iter().map(|(_, letter)| *letter).collect::<String>())
-        };
-        let parts = runs.iter().map(swizzle).collect::<Vec<String>>().join(", ");
-        Expr::primary(if runs.len() == 1 { parts } else { format!("{}({parts})", self.type_name(ty)) })
+        let sources: List<(ValueId, u32)> = components.iter().map(source).collect();
+        // Each run of components from one vector is a swizzle.
+        let runs = || sources.chunk_by(|a, b| a.0 == b.0);
+        let mut text = String::new();
+        for run in runs() {
+            let vector = run[0].0;
+            if !text.is_empty() {
+                text.push_str(", ");
+            }
+            if run.len() < sources.len() && runs().filter(|other| other[0].0 == vector).count() > 1 {
+                text.push_str(&self.named(vector));
+            } else {
+                self.push_operand(&mut text, vector, Precedence::Primary);
+            }
+            text.push('.');
+            for &(_, index) in run {
+                text.push_str(COMPONENTS[index as usize]);
+            }
+            if run.len() == sources.len() {
+                return Expr::primary(text);
+            }
+        }
+        Expr::primary(join(&[&self.type_name(ty), "(", &text, ")"]))
     }
 }

@@ -16,6 +16,7 @@ mod textures;
 mod types;
 pub(crate) mod values;
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -27,6 +28,7 @@ use self::values::{Expr, Operands};
 use super::Diagnostic;
 use super::passes::Context;
 use crate::compiler::ir::{Function, FunctionId, Line, Module, Producers, StorageClass, Table, TypeId, ValueId};
+use crate::compiler::sort::sort;
 
 pub(crate) struct Printer<'a, D> {
     pub module: &'a Module,
@@ -75,8 +77,8 @@ impl<'a, D: Dialect> Printer<'a, D> {
             dialect: D::default(),
             producers: module.producers(),
             names: Namer::new(D::vocabulary()),
-            structs: String::new(),
-            out: String::new(),
+            structs: String::with_capacity(2048),
+            out: String::with_capacity(16 * module.bound() as usize),
             line: Line::default(),
             declared: None,
             result: None,
@@ -115,12 +117,12 @@ impl<'a, D: Dialect> Printer<'a, D> {
         for &id in module.globals.iter().filter(|&&id| module.global(id).class != StorageClass::Output) {
             let global = module.global(id);
             let reflected = self.context.resource(module, id).map(|resource| resource.name.as_str());
-            let mut name = module.name(id).map(|name| &**name).or(reflected).unwrap_or("global").to_owned();
-            if global.is_buffer() && *module.structure(module.innermost(global.ty)).name == name {
-                name = names::lower_first(&name);
+            let mut name = Cow::from(module.name(id).map(|name| &**name).or(reflected).unwrap_or("global"));
+            if global.is_buffer() && *module.structure(module.innermost(global.ty)).name == *name {
+                name = names::lower_first(&name).into();
             }
             if let Some(element) = global.element {
-                name = format!("{name}_{element}");
+                name = format!("{name}_{element}").into();
             }
             let name = self.names.global(&name);
             self.bind(id, name);
@@ -147,19 +149,26 @@ impl<'a, D: Dialect> Printer<'a, D> {
     }
 
     pub fn put(&mut self, text: &str) {
-        if self.context.options.debug_info && !text.starts_with('}') {
+        self.put_parts(&[text]);
+    }
+
+    /// Writes one line, without joining its parts first.
+    pub fn put_parts(&mut self, parts: &[&str]) {
+        if self.context.options.debug_info && !parts[0].starts_with('}') {
             self.mark_source_line();
         }
         for _ in 0..self.indent {
             self.out.push_str("    ");
         }
-        self.out.push_str(text);
+        for part in parts {
+            self.out.push_str(part);
+        }
         self.out.push('\n');
     }
 
     /// `head {`, what `inside` writes, and `}`.
     pub fn braces(&mut self, head: &str, inside: impl FnOnce(&mut Self)) {
-        self.put(&format!("{head} {{"));
+        self.put_parts(&[head, " {"]);
         self.indented(inside);
         self.put("}");
     }
@@ -186,7 +195,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 passed_globals.extend(D::passed_for(self, variable));
             }
         });
-        passed_globals.sort_unstable();
+        sort(&mut passed_globals);
         passed_globals.dedup();
         self.passed_globals.insert(function.id, passed_globals.clone());
         self.names.begin_function();
@@ -208,7 +217,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
         let (result, mut members) = (self.names.local(Some("out")), self.names.for_members());
         let bind = |&id: &ValueId| {
             let member = members.global(self.module.display_name(id));
-            self.bind(id, format!("{result}.{member}"));
+            self.bind(id, join(&[&result, ".", &member]));
             member
         };
         let names = outputs.iter().map(bind).collect();
@@ -217,10 +226,23 @@ impl<'a, D: Dialect> Printer<'a, D> {
     }
 }
 
+/// The parts as one text, with room for more. On the paths that every value takes, this is several times as fast as `format!`.
+pub fn join(parts: &[&str]) -> String {
+    let mut len = 32;
+    for part in parts {
+        len += part.len();
+    }
+    let mut text = String::with_capacity(len);
+    for part in parts {
+        text.push_str(part);
+    }
+    text
+}
+
 /// A function's head, with one parameter on each line if they are long.
 pub fn signature(start: &str, params: &[String], end: &str) -> String {
     if params.iter().map(|param| param.len() + 2).sum::<usize>() + start.len() < 100 {
-        return format!("{start}({}){end}", params.join(", "));
+        return join(&[start, "(", &params.join(", "), ")", end]);
     }
-    format!("{start}(\n    {}\n){end}", params.join(",\n    "))
+    join(&[start, "(\n    ", &params.join(",\n    "), "\n)", end])
 }

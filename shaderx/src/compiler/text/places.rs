@@ -1,7 +1,7 @@
 //! The text of what a pointer points to, and of a handle.
 
 use super::values::COMPONENTS;
-use super::{Dialect, Printer};
+use super::{Dialect, Printer, join};
 use crate::compiler::ir::{Id, Inst, Length, Op, Qualifier, StorageClass, Type, TypeId, ValueId};
 
 impl<D: Dialect> Printer<'_, D> {
@@ -42,7 +42,7 @@ impl<D: Dialect> Printer<'_, D> {
                     let known = known.filter(|_| !may_be_past_end);
                     let index = known.map_or_else(|| self.index(index), |index| index.to_string());
                     let element = if position == 0 { D::resource_element(self, variable, &text, &index) } else { None };
-                    text = element.unwrap_or_else(|| format!("{text}[{index}]"));
+                    text = element.unwrap_or_else(|| join(&[&text, "[", &index, "]"]));
                 }
             }
             ty = module.indexed(ty, index);
@@ -70,10 +70,14 @@ impl<D: Dialect> Printer<'_, D> {
     /// Appends what selects one part of a composite.
     pub(crate) fn push_part(&mut self, text: &mut String, ty: TypeId, index: u32) {
         match self.module.ty(ty) {
-            Type::Numeric(..) => text.extend([".", COMPONENTS[index as usize]]),
+            Type::Numeric(..) => {
+                text.push('.');
+                text.push_str(COMPONENTS[index as usize]);
+            }
             Type::Struct(_) => {
                 self.type_name(ty);
-                text.extend([".", &self.member_names[&ty][index as usize]]);
+                text.push('.');
+                text.push_str(&self.member_names[&ty][index as usize]);
             }
             Type::Array { .. } | Type::Matrix { .. } => text.push_str(&format!("[{index}]")),
             other => text.push_str(self.unsupported(other)),

@@ -120,7 +120,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
         let place = self.place(pointer).0;
         self.name_pending(self.memory_of(pointer));
-        self.put(&format!("{place} = {value};"));
+        self.put_parts(&[&place, " = ", &value, ";"]);
     }
 
     fn call_function(&mut self, call: &Inst, callee: FunctionId, arguments: &[ValueId]) {
@@ -148,7 +148,7 @@ impl<D: Dialect> Printer<'_, D> {
     fn exit(&mut self, end: &Inst, scope: Scope<'_>) {
         if let View::Return { value: Some(value) } = end.view() {
             let value = self.value(value);
-            return self.put(&format!("return {value};"));
+            return self.put_parts(&["return ", &value, ";"]);
         }
         if end.op == Op::Kill {
             D::effect(self, end);
@@ -164,7 +164,7 @@ impl<D: Dialect> Printer<'_, D> {
             _ => Some(D::aggregate(self, function.result, "")),
         };
         match result {
-            Some(result) => self.put(&format!("return {result};")),
+            Some(result) => self.put_parts(&["return ", &result, ";"]),
             None if is_last => {}
             None => self.put("return;"),
         }
@@ -176,7 +176,7 @@ impl<D: Dialect> Printer<'_, D> {
             (true, false) => (format!("!{}", self.operand(condition, Precedence::Primary)), reject, None),
             (false, is_alone) => (self.value(condition), accept, (!is_alone).then_some(reject)),
         };
-        self.put(&format!("if ({condition}) {{"));
+        self.put_parts(&["if (", &condition, ") {"]);
         self.indented(|p| p.nodes(first, scope));
         if let Some(second) = second {
             self.put("} else {");

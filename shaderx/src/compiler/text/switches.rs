@@ -3,6 +3,7 @@
 use super::statements::Scope;
 use super::{Dialect, Printer};
 use crate::compiler::ir::{Case, Node, ValueId, sign_extend};
+use crate::compiler::sort::sort_by_key;
 use crate::layout::Scalar;
 
 /// Each part of a longer chain would test more labels than the last.
@@ -23,7 +24,7 @@ impl<D: Dialect> Printer<'_, D> {
         let (scalar, name) = (self.module.shape(selector).0, self.named(selector));
         let mut chains: Vec<&[Case]> = chains.iter().map(Vec::as_slice).collect();
         if chains.iter().map(|chain| label_count(chain)).sum::<usize>() > D::SYNTAX.max_labels {
-            chains.sort_by_key(|chain| has_default(chain));
+            sort_by_key(&mut chains, |chain| has_default(chain));
         }
         self.cases(&chains, Selector { name: &name, scalar }, scope);
         if let Some(flag) = &flag {

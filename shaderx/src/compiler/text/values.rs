@@ -3,7 +3,7 @@
 //! A value with one use in its own block is written into that use. Until then it is pending, and
 //! it gets a name after all if something is about to change the memory that it reads.
 
-use super::{Dialect, Printer};
+use super::{Dialect, Printer, join};
 use crate::compiler::ir::{Id, Inst, Op, Type, ValueId, View};
 
 /// Past these a value gets a name, which keeps lines readable and the targets' parsers shallow.
@@ -63,46 +63,68 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// The name that a global, function or parameter is bound to.
     pub(crate) fn name_of(&self, id: impl Id) -> String {
-        self.exprs[id].as_ref().map(|expr| expr.text.clone()).unwrap_or_default()
+        match &self.exprs[id] {
+            Some(expr) => join(&[&expr.text]),
+            None => String::new(),
+        }
     }
 
     pub(crate) fn is_const(&self, id: ValueId) -> bool {
         self.exprs[id].as_ref().map_or_else(|| self.module.as_constant(id).is_some(), |expr| expr.is_const)
     }
 
-    fn take(&mut self, id: ValueId) -> Expr {
-        let expr = match &mut self.exprs[id] {
-            slot @ Some(Expr { is_inline: true, .. }) => slot.take(),
-            slot => slot.clone(),
-        };
-        let expr = expr.unwrap_or_else(|| self.constant(id));
+    /// Appends a value's text, in parentheses unless it holds together at least as tightly as `precedence`.
+    pub(crate) fn push_operand(&mut self, text: &mut String, id: ValueId, precedence: Precedence) {
+        if self.exprs[id].is_none() {
+            self.exprs[id] = Some(self.constant(id));
+        }
+        let Some(expr) = &mut self.exprs[id] else { unreachable!("it has just been given one") };
         self.operands.reads |= expr.reads;
         self.operands.depth = self.operands.depth.max(expr.depth);
         self.operands.any_at_run_time |= !expr.is_const;
-        expr
+        if expr.precedence < precedence {
+            text.extend(["(", &expr.text, ")"]);
+        } else if expr.is_inline && text.capacity() == 0 {
+            std::mem::swap(text, &mut expr.text);
+        } else {
+            text.reserve(expr.text.len() + if text.is_empty() { 32 } else { 0 });
+            text.push_str(&expr.text);
+        }
+        if expr.is_inline {
+            self.exprs[id] = None;
+        }
     }
 
-    /// A value's text, in parentheses unless it holds together at least as tightly as `precedence`.
     pub(crate) fn operand(&mut self, id: ValueId, precedence: Precedence) -> String {
-        let expr = self.take(id);
-        if expr.precedence < precedence { format!("({})", expr.text) } else { expr.text }
+        let mut text = String::new();
+        self.push_operand(&mut text, id, precedence);
+        text
     }
 
     pub(crate) fn value(&mut self, id: ValueId) -> String {
-        self.take(id).text
+        self.operand(id, Precedence::Less)
+    }
+
+    fn push_list(&mut self, text: &mut String, ids: &[ValueId]) {
+        let (precedence, mut separator) = (if ids.len() > 1 { Precedence::Loose } else { Precedence::Less }, "");
+        for &id in ids {
+            text.push_str(separator);
+            self.push_operand(text, id, precedence);
+            separator = ", ";
+        }
     }
 
     pub(crate) fn list(&mut self, ids: &[ValueId]) -> String {
         let mut list = String::new();
-        for &id in ids {
-            list.push_str(if list.is_empty() { "" } else { ", " });
-            list.push_str(&self.operand(id, if ids.len() > 1 { Precedence::Loose } else { Precedence::Less }));
-        }
+        self.push_list(&mut list, ids);
         list
     }
 
     pub(crate) fn call(&mut self, function: &str, args: &[ValueId]) -> Expr {
-        Expr::primary(format!("{function}({})", self.list(args)))
+        let mut text = join(&[function, "("]);
+        self.push_list(&mut text, args);
+        text.push(')');
+        Expr::primary(text)
     }
 
     /// A value's text, which may be written more than once.
@@ -167,12 +189,13 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// Names the pending values that read any of `memory`.
     pub(crate) fn name_pending(&mut self, memory: u64) {
-        for id in std::mem::take(&mut self.pending) {
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.retain(|&id| {
             if let Some(expr) = self.exprs[id].take_if(|expr| expr.is_inline && expr.reads & memory != 0) {
                 self.declare(id, &expr.text);
-            } else if self.exprs[id].as_ref().is_some_and(|expr| expr.is_inline) {
-                self.pending.push(id);
             }
-        }
+            matches!(self.exprs[id], Some(Expr { is_inline: true, .. }))
+        });
+        self.pending = pending;
     }
 }

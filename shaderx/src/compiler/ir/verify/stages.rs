@@ -27,7 +27,7 @@ impl Module {
         let is_in = |&pointer: &ValueId, classes: &[StorageClass]| {
             self.class_of(pointer).is_some_and(|class| classes.contains(&class))
         };
-        match (inst.op, inst.args.as_slice()) {
+        match (inst.op, &*inst.args) {
             (Op::SetMeshOutputsEXT, counts) => self.are_of_types(counts, &[INTEGER; 2]),
             (Op::EmitMeshTasksEXT, &[x, y, z, ref payload @ ..]) => {
                 self.are_of_types(&[x, y, z], &[INTEGER; 3])

@@ -7,6 +7,8 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::override_id;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Constant, ImageOp, Length, Module, StorageClass, Type, TypeId, ValueId};
@@ -72,7 +74,7 @@ fn workgroup_sizes(module: &Module) -> impl Iterator<Item = ValueId> {
 
 /// The ids of the specialization constants that these constants are made from.
 fn ids_behind(module: &Module, mut constants: Vec<ValueId>) -> Vec<u32> {
-    let mut seen = BTreeSet::new();
+    let mut seen = FxHashSet::default();
     while let Some(constant) = constants.pop() {
         if seen.insert(constant)
             && let Some(Constant::Derived(inst)) = module.as_constant(constant)

@@ -5,7 +5,7 @@
 //! b.wgsl  override blur 0; override gain 1;           blur 2, gain 0
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::named_first;
 use crate::compiler::input::{Facts, Input};
@@ -16,7 +16,7 @@ pub(super) fn renumber(inputs: &mut [Input]) {
     if inputs.len() == 1 {
         return;
     }
-    let mut taken = BTreeSet::new();
+    let mut taken = FxHashSet::default();
     for input in &*inputs {
         for &constant in &input.module.spec_constants {
             if let Some(&Constant::Override { id, .. }) = input.module.as_constant(constant)
@@ -27,9 +27,9 @@ pub(super) fn renumber(inputs: &mut [Input]) {
         }
     }
 
-    let mut ids = BTreeMap::new();
+    let mut ids = FxHashMap::default();
     for Input { module, facts } in inputs {
-        let mut moves = BTreeMap::new();
+        let mut moves = FxHashMap::default();
         for constant in named_first(module) {
             let Some(&Constant::Override { id, default }) = module.as_constant(constant) else { continue };
             if !is_implicit(facts, id) {
@@ -50,7 +50,7 @@ fn is_implicit(facts: &Facts, id: u32) -> bool {
 }
 
 /// The `wanted` id if it is free, and else the lowest one that is.
-fn claim(taken: &mut BTreeSet<u32>, wanted: u32) -> u32 {
+fn claim(taken: &mut FxHashSet<u32>, wanted: u32) -> u32 {
     let mut candidates = std::iter::once(wanted).chain(0..);
     candidates.find(|&id| taken.insert(id)).expect("ids do not run out")
 }

@@ -8,6 +8,7 @@ use self::fixing::Needs;
 use crate::compiler::input::{Facts, Input};
 use crate::compiler::ir::{Constant, Module, ValueId};
 use crate::compiler::model::{self, Interface, Override, Value};
+use crate::compiler::sort::sort_by_key;
 use crate::compiler::{Diagnostic, Options};
 use crate::layout::Scalar;
 
@@ -41,7 +42,7 @@ pub(crate) fn settle_constants(inputs: &mut [Input], options: &Options) -> Resul
 /// Of several constants with one id, one that has a name speaks for all.
 fn named_first(module: &Module) -> Vec<ValueId> {
     let mut constants = module.spec_constants.clone();
-    constants.sort_by_key(|&constant| module.name(constant).is_none());
+    sort_by_key(&mut constants, |&constant| module.name(constant).is_none());
     constants
 }
 
@@ -85,7 +86,7 @@ fn reflect(inputs: &[Input], needs: &Needs) -> Result<Interface, Diagnostic> {
             }
         }
     }
-    interface.overrides.sort_by_key(|constant| constant.id);
+    sort_by_key(&mut interface.overrides, |constant| constant.id);
     Ok(interface)
 }
 

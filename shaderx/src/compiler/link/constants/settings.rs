@@ -1,6 +1,6 @@
 //! Gives specialization constants the defaults that the setting `constants` has for them.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::override_id;
 use crate::compiler::input::Input;
@@ -19,8 +19,8 @@ pub(super) fn apply(inputs: &mut [Input], options: &Options) -> Result<(), Diagn
 }
 
 /// A setting that names one constant holds for all that have its id.
-fn by_id(inputs: &[Input], options: &Options) -> BTreeMap<u32, f64> {
-    let mut settings = BTreeMap::new();
+fn by_id(inputs: &[Input], options: &Options) -> FxHashMap<u32, f64> {
+    let mut settings = FxHashMap::default();
     for (key, &value) in &options.constants {
         if let Ok(id) = key.parse() {
             settings.insert(id, value);
@@ -38,7 +38,7 @@ fn by_id(inputs: &[Input], options: &Options) -> BTreeMap<u32, f64> {
     settings
 }
 
-fn set_defaults(module: &mut Module, settings: &BTreeMap<u32, f64>) -> Result<(), Diagnostic> {
+fn set_defaults(module: &mut Module, settings: &FxHashMap<u32, f64>) -> Result<(), Diagnostic> {
     for constant in module.spec_constants.clone() {
         // A default from the settings takes the place of one that is computed.
         if let Some(&Constant::IsSet(given)) = module.as_constant(constant)

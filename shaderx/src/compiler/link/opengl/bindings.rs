@@ -8,14 +8,15 @@
 //!
 //! OpenGL numbers each class of resource apart. Without a number, the stages share a resource by its name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compiler::link::Unit;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::reflect::Declaration;
+use crate::compiler::sort::{sort, sort_by_key};
 
 /// A class keeps a number that it shares with those after it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord)]
 enum Class {
     UniformBlock,
     Texture,
@@ -58,19 +59,21 @@ struct Request {
 pub(super) fn assign(units: &mut [Unit]) {
     let requests = requests(units);
     let others = units.iter().filter(|unit| unit.facts.opengl.is_none()).flat_map(|unit| &unit.declarations);
-    let foreign: BTreeSet<u32> =
+    let foreign: FxHashSet<u32> =
         others.filter_map(|other| other.place).filter(|&(set, _)| set == 0).map(|(_, it)| it).collect();
 
-    let written: BTreeSet<(Class, u32)> = requests.iter().filter_map(|it| Some((it.class, it.written?))).collect();
-    let mut taken: BTreeSet<u32> = written.iter().map(|&(_, number)| number).chain(foreign).collect();
+    let mut written: Vec<(Class, u32)> = requests.iter().filter_map(|it| Some((it.class, it.written?))).collect();
+    sort(&mut written);
+    written.dedup();
+    let mut taken: FxHashSet<u32> = written.iter().map(|&(_, number)| number).chain(foreign).collect();
     let mut claim = |from: u32| (from..=u32::MAX).find(|&binding| taken.insert(binding)).unwrap_or(u32::MAX);
-    let mut by_number = BTreeMap::new();
+    let mut by_number = FxHashMap::default();
     for &(class, number) in &written {
         let is_lost = written.iter().any(|&(other, same)| other < class && same == number);
         by_number.insert((class, number), if is_lost { claim(number.saturating_add(class.shift())) } else { number });
     }
 
-    let mut by_name = BTreeMap::new();
+    let mut by_name = FxHashMap::default();
     for request in &requests {
         if let Some(number) = request.written {
             by_name.insert((request.class, &request.name), by_number[&(request.class, number)]);
@@ -103,6 +106,6 @@ fn requests(units: &[Unit]) -> Vec<Request> {
             });
         }
     }
-    requests.sort_by_key(|request| !request.name.is_empty());
+    sort_by_key(&mut requests, |request| !request.name.is_empty());
     requests
 }

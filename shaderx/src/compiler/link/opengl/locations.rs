@@ -8,13 +8,16 @@
 //! Each gets the lowest that are free, in the order of the source. Varyings of one name get the same.
 //! OpenGL counts components where the targets count locations, so varyings share them if there are too few.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Interpolation, StorageClass, Type, ValueId};
 use crate::compiler::link::Unit;
 use crate::compiler::model::Stage;
 use crate::compiler::reflect;
+use crate::compiler::sort::sort_by_key;
 use crate::layout::Scalar;
 
 /// The locations that WebGPU promises between two stages.
@@ -55,7 +58,7 @@ pub(super) fn assign(units: &mut [Unit]) -> Result<(), Diagnostic> {
         }
     }
     // A device has few locations, so the varyings that are read get the lowest.
-    written.sort_by_key(|output| !read.iter().any(|input| input.is_used && input.name == output.name));
+    sort_by_key(&mut written, |output| !read.iter().any(|input| input.is_used && input.name == output.name));
     let guests = if written.is_empty() { Vec::new() } else { pack(units, &read) };
     written.append(&mut read);
     place_varyings(units, written, &guests);
@@ -76,7 +79,7 @@ fn variables(units: &[Unit], unit: usize, class: StorageClass) -> Result<Vec<Var
 
 /// Places variables that share one range of locations.
 fn place(units: &mut [Unit], variables: &[Variable]) {
-    let (mut taken, mut by_name) = (BTreeSet::new(), BTreeMap::new());
+    let (mut taken, mut by_name) = (BTreeSet::new(), FxHashMap::default());
     for variable in variables.iter().filter(|variable| !variable.is_implicit) {
         taken.extend(variable.locations.iter().copied());
         by_name.extend(variable.locations.first().map(|&first| (&variable.name, first)));
@@ -117,7 +120,7 @@ fn pack(units: &[Unit], inputs: &[Variable]) -> Vec<Guest> {
             vectors.push((&input.name, len, (scalar, global.io.interpolation)));
         }
     }
-    vectors.sort_by_key(|&(_, len, _)| std::cmp::Reverse(len));
+    sort_by_key(&mut vectors, |&(_, len, _)| std::cmp::Reverse(len));
 
     // Each host has the number of its components that are taken.
     let (mut hosts, mut guests) = (Vec::<(&String, u32, _)>::new(), Vec::new());

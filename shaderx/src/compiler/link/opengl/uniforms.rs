@@ -12,6 +12,7 @@ use crate::compiler::ir::{self, Global, Rewrite, StorageClass, ValueId};
 use crate::compiler::link::Unit;
 use crate::compiler::model::{Member, ResourceKind, Struct, Type};
 use crate::compiler::reflect::Declaration;
+use crate::compiler::sort::sort_by_key;
 use crate::layout::{Layout, Rule};
 
 /// The names of the block and of its variable, and those to use if a shader has taken either.
@@ -50,7 +51,7 @@ fn loose_uniforms(unit: &Unit) -> Vec<(&Declaration, &Member)> {
 
 fn lay_out(units: &[Unit], name: &str) -> Result<Struct, Diagnostic> {
     let mut in_order: Vec<&Unit> = units.iter().collect();
-    in_order.sort_by_key(|unit| unit.module.entry_points.first().map(|entry| entry.stage as u8));
+    sort_by_key(&mut in_order, |unit| unit.module.entry_points.first().map(|entry| entry.stage as u8));
 
     let mut layout = Rule::Std140.structure();
     let mut known: Vec<(Member, &Unit, ValueId)> = Vec::new();

@@ -3,7 +3,7 @@
 //! Each follows from the declared binding alone, so that stages compiled apart agree. Only where
 //! that number is taken, or there is none, does it depend on the program's other declarations.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 /// WebGPU's `maxBindingsPerBindGroup`.
 const BINDINGS_PER_GROUP: u32 = 1000;
@@ -24,12 +24,12 @@ pub(crate) const SAMPLER_SHIFT: u32 = 128;
 ///
 /// A set of their own leaves the declared ones equal to those of other programs. It is the last one that is free,
 /// since hosts keep the first ones bound for longest. If none is, they join the last.
-pub(super) fn per_draw_set(declared: &BTreeSet<u32>) -> u32 {
+pub(super) fn per_draw_set(declared: &FxHashSet<u32>) -> u32 {
     (0..GROUPS).rev().find(|set| !declared.contains(set)).unwrap_or(GROUPS - 1)
 }
 
 /// The (set, binding) pairs that are in use.
-pub(crate) struct Taken(pub BTreeSet<(u32, u32)>);
+pub(crate) struct Taken(pub FxHashSet<(u32, u32)>);
 
 impl Taken {
     /// The `wanted` binding if it is free, and else the highest one that is.

@@ -1,6 +1,7 @@
 //! Makes one resource of two stages' declarations.
 
 use crate::compiler::model::{Access, Member, ResourceKind, SampleType, SamplerKind, Struct, Type};
+use crate::compiler::sort::sort_by_key;
 
 /// The kind that serves both declarations, if there is one.
 pub(super) fn merge(a: &ResourceKind, b: &ResourceKind) -> Option<ResourceKind> {
@@ -73,7 +74,7 @@ fn merge_types(a: &Type, b: &Type) -> Option<Type> {
         }
         members.push(merged);
     }
-    members.sort_by_key(|member| member.offset);
+    sort_by_key(&mut members, |member| member.offset);
     let last = members.last()?;
     let size = if last.ty.runtime_stride().is_some() { last.offset + last.ty.size() } else { a.size.max(b.size) };
     Some(Type::Struct(Struct { name: larger.name.clone(), size, members }))

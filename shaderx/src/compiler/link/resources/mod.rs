@@ -15,6 +15,7 @@ use super::{Entry, Unit};
 use crate::compiler::ir::ValueId;
 use crate::compiler::model::{Count, Resource, ResourceKind, Role};
 use crate::compiler::reflect::{Declaration, Use};
+use crate::compiler::sort::{sort, sort_by_key};
 use crate::compiler::{Diagnostic, Options};
 
 pub(super) struct LinkedResource {
@@ -48,7 +49,7 @@ pub(super) fn link(
             linker.declare(index, declaration, place);
         }
     }
-    linker.resources.sort_by_key(|linked| (linked.resource.role != Role::Declared, linked.place()));
+    sort_by_key(&mut linker.resources, |linked| (linked.resource.role != Role::Declared, linked.place()));
     let declared = linker.resources.iter().filter(|linked| linked.resource.role == Role::Declared);
     let mut taken = Taken(declared.map(LinkedResource::place).collect());
 
@@ -121,7 +122,7 @@ impl Linker<'_> {
             let known = &mut self.resources[index];
             known.resource.kind = kind;
             known.resource.declared_in.append(&mut new.resource.declared_in);
-            known.resource.declared_in.sort_unstable();
+            sort(&mut known.resource.declared_in);
             known.resource.declared_in.dedup();
             known.variables.append(&mut new.variables);
             known.is_combined |= new.is_combined;

@@ -7,12 +7,13 @@
 //! x.vert.hlsl  heights 0, smp 1          heights 2, smp 1
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::merge::merge;
 use crate::compiler::link::Unit;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::reflect::Declaration;
+use crate::compiler::sort::sort_by_key;
 
 /// A set and a binding.
 type Place = (u32, u32);
@@ -22,7 +23,7 @@ type LocalPlace = (usize, Place);
 
 /// The place of each declaration of each unit. Push constants have none.
 pub(super) fn places(units: &[Unit]) -> Vec<Vec<Option<Place>>> {
-    let moves = if units.len() > 1 { moves(units) } else { BTreeMap::new() };
+    let moves = if units.len() > 1 { moves(units) } else { FxHashMap::default() };
     let mut places = Vec::new();
     for (index, unit) in units.iter().enumerate() {
         let place_of = |declaration: &Declaration| {
@@ -36,7 +37,7 @@ pub(super) fn places(units: &[Unit]) -> Vec<Vec<Option<Place>>> {
 }
 
 /// The final place for each provisional one.
-fn moves(units: &[Unit]) -> BTreeMap<LocalPlace, Place> {
+fn moves(units: &[Unit]) -> FxHashMap<LocalPlace, Place> {
     let (mut written, mut implicit) = (Vec::new(), Vec::new());
     for (index, unit) in units.iter().enumerate() {
         for declaration in &unit.declarations {
@@ -45,10 +46,10 @@ fn moves(units: &[Unit]) -> BTreeMap<LocalPlace, Place> {
             list.push(((index, place), declaration));
         }
     }
-    implicit.sort_by_key(|&(local, _)| local);
+    sort_by_key(&mut implicit, |&(local, _)| local);
 
-    let mut taken: BTreeSet<Place> = written.iter().map(|&((_, place), _)| place).collect();
-    let mut moves = BTreeMap::new();
+    let mut taken: FxHashSet<Place> = written.iter().map(|&((_, place), _)| place).collect();
+    let mut moves = FxHashMap::default();
     // First the numbers that collide with nothing are kept, and then the others fill the gaps.
     for may_renumber in [false, true] {
         for &(local, declaration) in &implicit {
@@ -74,7 +75,7 @@ fn moves(units: &[Unit]) -> BTreeMap<LocalPlace, Place> {
     moves
 }
 
-fn lowest_free(taken: &BTreeSet<Place>, set: u32) -> Place {
+fn lowest_free(taken: &FxHashSet<Place>, set: u32) -> Place {
     let mut binding = 0;
     while taken.contains(&(set, binding)) {
         binding += 1;

@@ -74,7 +74,7 @@ impl Spiller<'_> {
                 *operand = self.reload(*operand, line, insts);
             }
         } else {
-            inst = Inst::operation(Op::Load, inst.ty, vec![self.variable(value)], Vec::new(), line);
+            inst = Inst::operation(Op::Load, inst.ty, &[self.variable(value)], &[], line);
         }
         let reloaded = self.module.new_value(inst.ty);
         insts.push(Inst { id: Some(reloaded), ..inst });

@@ -7,6 +7,7 @@ use crate::compiler::ir::{BuiltIn, EntryPoint, FunctionId, Global, Io, Line, Mod
 use crate::compiler::model::Stage;
 use crate::compiler::passes::sample_shading::is_per_sample;
 use crate::compiler::reflect::{self, Leaf, Port, Ports, Usage};
+use crate::compiler::sort::sort_by_key;
 use crate::layout::Scalar;
 
 /// A leaf of an input or output as the source declares it.
@@ -126,7 +127,7 @@ impl Planner<'_> {
         self.keep_sample_shading();
 
         let Self { module, mut interface, .. } = self;
-        interface.sort_by_key(|&variable| {
+        sort_by_key(&mut interface, |&variable| {
             (module.global(variable).io.location, module.global(variable).io.blend_source, variable)
         });
         interface.dedup();

@@ -53,7 +53,7 @@ impl Minors {
         let first = columns.trailing_zeros();
         let value = if columns.is_power_of_two() {
             let ty = b.element(b.element(b.type_of(self.matrix), 0), 0);
-            b.emit(Op::CompositeExtract, ty, vec![self.matrix], vec![first, rows.trailing_zeros()])
+            b.emit(Op::CompositeExtract, ty, &[self.matrix], &[first, rows.trailing_zeros()])
         } else {
             let mut sum = None;
             for (index, row) in (0..4).map(|row| 1 << row).filter(|row| rows & row != 0).enumerate() {

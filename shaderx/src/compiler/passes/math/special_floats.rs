@@ -1,7 +1,7 @@
 //! Finds out whether a shader expects NaNs or infinities, which fast math assumes away.
 
 use super::floats::EXPONENT;
-use crate::compiler::ir::{Inst, Module, Op, Type, ValueId, float_value};
+use crate::compiler::ir::{Constant, Inst, Module, Op, Type, ValueId, float_value};
 use crate::layout::Scalar;
 
 /// Only an infinity is much further from zero, so comparing with such a number is a test for one.
@@ -34,14 +34,16 @@ pub(crate) fn expects_nan_or_infinity(module: &Module) -> bool {
 
 /// Whether an operand is a constant that stands for a NaN or an infinity, as a number or as bits.
 fn is_special(module: &Module, user: &Inst, operand: ValueId) -> bool {
-    if module.as_constant(operand).is_none() {
-        return false;
-    }
-    let (Some(components), Type::Numeric(scalar, _)) = (module.components(operand), module.kind(operand)) else {
-        return !module.is_finite(operand);
+    let Some(constant) = module.as_constant(operand) else { return false };
+    let (bits, scalar) = match (constant, module.kind(operand)) {
+        (&Constant::Scalar(bits), Type::Numeric(scalar, _)) => (bits, scalar),
+        (Constant::Composite(parts), Type::Numeric(..)) => {
+            return parts.iter().any(|&part| is_special(module, user, part));
+        }
+        _ => return !module.is_finite(operand),
     };
     let is_comparison = matches!(module.ty(user.ty), Type::Numeric(Scalar::Bool, _));
-    components.into_iter().any(|bits| match scalar {
+    match scalar {
         // The exponent's mask, which is also an infinity, and the usual NaN, with either sign.
         Scalar::I32 | Scalar::U32 => bits & 0x7fbf_ffff == EXPONENT,
         _ if scalar.is_float() => {
@@ -49,7 +51,7 @@ fn is_special(module: &Module, user: &Inst, operand: ValueId) -> bool {
             !value.is_finite() || is_comparison && value.abs() >= NEARLY_INFINITE
         }
         _ => false,
-    })
+    }
 }
 
 /// Whether two values are made in the same way, as far as a short look shows.

@@ -23,6 +23,7 @@ use crate::compiler::ir::{
     Builder, Inst, Member, Module, Name, Op, Qualifier, Rewrite, StorageClass, Struct, Table, Type, TypeId, ValueId,
     View,
 };
+use crate::compiler::sort::sort;
 use crate::compiler::{model, reflect};
 use crate::layout::{Major, Rule, Scalar};
 
@@ -134,7 +135,7 @@ fn roots(
         let (ty, align) = reflect::addressed_type(module, declared, inst.line)?;
         roots.push(Root { id: inst.result(), declared, size: room(&ty, ty.size()), align });
     }
-    roots.sort_unstable();
+    sort(&mut roots);
     Ok(roots)
 }
 
@@ -241,7 +242,7 @@ fn rewrite(
     let (variable, indices) = chains.get(&pointer).map_or((pointer, &[][..]), |(base, indices)| (*base, indices));
     // Nothing changes a read-only buffer, so it needs no atomic type.
     if matches!(inst.op, Op::AtomicLoad) && b.as_global(b.root(variable)).is_some_and(|global| global.read_only) {
-        (inst.op, inst.args) = (Op::Load, vec![pointer]);
+        (inst.op, inst.args) = (Op::Load, [pointer].into());
     }
     let Some(Converted { storage, is_array }) = converted.get(&variable) else { return Rewrite::Keep };
     let (element, indices) = indices.split_at(usize::from(*is_array).min(indices.len()));
@@ -264,7 +265,7 @@ fn rewrite(
             let (reached, place, rest) = access::descend(b, plan, place, indices);
             inst.set_pointer(place.pointer(b, rest));
             if let View::ArrayLength { member, .. } = inst.view() {
-                inst.literals = vec![reached.stored_index(member)];
+                inst.literals = [reached.stored_index(member)].into();
             }
             Rewrite::Keep
         }

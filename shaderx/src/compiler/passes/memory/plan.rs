@@ -3,6 +3,7 @@
 use super::paths::Accesses;
 use super::{BlockRules, Config, placed_member};
 use crate::compiler::ir::{Length, Member, Module, Name, Qualifier, Struct, Table, Type, TypeId};
+use crate::compiler::sort::sort_by_key;
 use crate::layout::{Layout, Major, Rule, Scalar, round_up};
 
 /// What arrays and structs are aligned to under [`BlockRules::AlignedTo16`].
@@ -241,7 +242,7 @@ impl Planner<'_> {
     fn fields(&mut self, ty: TypeId, slot: Slot) -> Option<Plan> {
         let declared = self.module.structure(ty).clone();
         let mut order: Vec<usize> = (0..declared.members.len()).collect();
-        order.sort_by_key(|&index| declared.members[index].offset);
+        sort_by_key(&mut order, |&index| declared.members[index].offset);
         let (mut members, mut fields) = (Vec::new(), Vec::new());
         for (position, &index) in order.iter().enumerate() {
             let member = &declared.members[index];
@@ -265,7 +266,7 @@ impl Planner<'_> {
             };
             fields.push((index, field));
         }
-        fields.sort_by_key(|&(index, _)| index);
+        sort_by_key(&mut fields, |&(index, _)| index);
         let (value, storage) =
             (self.value_type(ty), self.module.intern_struct(Struct::new(declared.name.clone(), members)));
         if storage == value

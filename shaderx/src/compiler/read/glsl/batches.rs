@@ -2,6 +2,7 @@
 
 use super::unit::Unit;
 use super::{Compiled, backend};
+use crate::compiler::sort::sort_by_key;
 use crate::compiler::system::parallel::{cores, parallel_map};
 
 /// Below this many shaders, another start of the compiler costs more than it saves.
@@ -15,14 +16,14 @@ const VERSION_COST: usize = 60;
 pub(super) fn compile(units: &[&Unit]) -> Vec<Compiled> {
     let mut order: Vec<usize> = (0..units.len()).collect();
     let versions: Vec<_> = units.iter().map(|unit| (unit.opengl.is_some(), unit.version())).collect();
-    order.sort_by_key(|&index| versions[index]);
+    sort_by_key(&mut order, |&index| versions[index]);
     let sorted: Vec<_> = order.iter().map(|&index| versions[index]).collect();
 
     let mut rest = &order[..];
     let batches = lengths(&sorted, cores()).into_iter().filter_map(|len| rest.split_off(..len)).collect();
     let compile = |batch: &[usize]| backend::compile(&batch.iter().map(|&index| units[index]).collect::<Vec<_>>());
     let mut results: Vec<_> = order.iter().zip(parallel_map(batches, compile).into_iter().flatten()).collect();
-    results.sort_by_key(|(index, _)| **index);
+    sort_by_key(&mut results, |(index, _)| **index);
     results.into_iter().map(|(_, result)| result).collect()
 }
 

@@ -1,10 +1,11 @@
 //! shaderc as the program `glslc`.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
+
+use rustc_hash::FxHashMap;
 
 use super::unit::Unit;
 use super::{Compiled, messages};
@@ -94,7 +95,7 @@ impl Batch {
 
     /// For each unit its errors or its SPIR-V, if the run gave either.
     fn answers(&self, units: &[&Unit], run: &Run) -> Vec<Option<Compiled>> {
-        let mut lines: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        let mut lines: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
         for line in run.messages.lines() {
             lines.entry(line.split_once('_').map_or("", |(prefix, _)| prefix)).or_default().push(line);
         }

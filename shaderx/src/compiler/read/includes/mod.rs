@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
+use rustc_hash::FxHashMap;
+
 use self::parsed::{Edit, EditKind, Parsed};
 use super::generated::without_parent_steps;
 use super::job::{self, Job};
@@ -90,8 +92,8 @@ impl Files {
             job,
             files: self,
             tree: Tree { prefix, ..Tree::default() },
-            seen: BTreeMap::new(),
-            guards: BTreeMap::new(),
+            seen: FxHashMap::default(),
+            guards: FxHashMap::default(),
         };
         walk.tree.add(&job.path, String::new());
         let index = walk.tree.add(&job.path, String::new());
@@ -129,9 +131,9 @@ struct Walk<'a> {
     files: &'a mut Files,
     tree: Tree,
     /// By the identity and the folder of their file.
-    seen: BTreeMap<(PathBuf, PathBuf), Visit>,
+    seen: FxHashMap<(PathBuf, PathBuf), Visit>,
     /// For each file with `#pragma once`, the macro that is defined once that is reached.
-    guards: BTreeMap<PathBuf, String>,
+    guards: FxHashMap<PathBuf, String>,
 }
 
 impl Walk<'_> {

@@ -9,13 +9,12 @@
 //! Only uniforms and parameters can have such a struct, and all that code can do with one is to
 //! index it, select from it and pass it on.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{PREFIX, as_written};
 use super::outline::{Declaration, Declarator, Kind, Outline, Place};
 use crate::compiler::read::preprocessor::Edits;
+use crate::compiler::sort::sort_by_key;
 
 /// More than any device binds. Nested structs can double their number at each level.
 const MAX_LEAVES: usize = 1024;
@@ -41,7 +40,7 @@ struct Leaf {
 struct Splitter<'o> {
     outline: &'o Outline,
     /// By the name of their struct.
-    splits: BTreeMap<&'o str, Split>,
+    splits: FxHashMap<&'o str, Split>,
     /// Every word of the shader, as the user wrote it.
     words: FxHashSet<&'o str>,
     /// The variables and parameters of each name, in order.
@@ -52,7 +51,7 @@ struct Splitter<'o> {
 pub(super) fn take_out(outline: &Outline) -> Edits {
     let mut splitter = Splitter {
         outline,
-        splits: BTreeMap::new(),
+        splits: FxHashMap::default(),
         words: FxHashSet::default(),
         variables: FxHashMap::default(),
         edits: Edits::default(),
@@ -60,7 +59,7 @@ pub(super) fn take_out(outline: &Outline) -> Edits {
     // A struct that is defined inside another ends first.
     let mut structs: Vec<_> =
         outline.declarations.iter().enumerate().filter(|(_, own)| own.kind == Kind::Struct).collect();
-    structs.sort_by_key(|(_, declaration)| declaration.last);
+    sort_by_key(&mut structs, |(_, declaration)| declaration.last);
     for (index, declaration) in structs {
         splitter.split_struct(index, declaration);
     }

@@ -1,14 +1,14 @@
 //! Finds out whether a shader may do `integer += float`. The operators that make that right take the
 //! compiler seven times as long as a small shader does, so the others go without them.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
 
 /// It is false only where that is certain.
 pub(super) fn may_mix_types(outline: &Outline) -> bool {
     let has_imports = outline.tokens.iter().any(|token| token.is("import"));
-    let floats = if has_imports { BTreeSet::new() } else { floats(outline) };
+    let floats = if has_imports { FxHashSet::default() } else { floats(outline) };
     (0..outline.tokens.len()).any(|index| {
         matches!(outline.text(index), "+=" | "-=" | "*=" | "/=" | "%=")
             && !is_whole_number(outline, index + 1)
@@ -22,7 +22,7 @@ fn is_whole_number(outline: &Outline, start: usize) -> bool {
 }
 
 /// Whether what ends before `end` is a float, or a part of a vector, matrix or array of them.
-fn ends_a_float(outline: &Outline, floats: &BTreeSet<&str>, mut end: usize) -> bool {
+fn ends_a_float(outline: &Outline, floats: &FxHashSet<&str>, mut end: usize) -> bool {
     while let Some(last) = end.checked_sub(1) {
         let name = outline.text(last);
         if name == "]" {
@@ -44,8 +44,8 @@ fn may_be_swizzle(member: &str) -> bool {
 }
 
 /// The names that are declared as floats, and in no scope as anything else.
-fn floats(outline: &Outline) -> BTreeSet<&str> {
-    let (mut floats, mut others) = (BTreeSet::new(), BTreeSet::new());
+fn floats(outline: &Outline) -> FxHashSet<&str> {
+    let (mut floats, mut others) = (FxHashSet::default(), FxHashSet::default());
     for index in (1..outline.tokens.len()).filter(|&index| outline.is_identifier(index)) {
         let names = match outline.text_before(index) {
             ty if is_float_type(ty) => &mut floats,

@@ -1,7 +1,8 @@
 //! Finds the entry points of HLSL and Slang, whose files need not name a stage.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use super::outline::{Item, Kind, Outline};
 use crate::compiler::model::{PipelineKind, Stage};
@@ -92,7 +93,7 @@ fn functions<'o>(parts: &[&'o Outline]) -> Vec<Function<'o>> {
 /// counts if its name or its semantics are an entry point's.
 fn entry_points<'f, 'o>(functions: &'f [Function<'o>]) -> Vec<(&'f Function<'o>, Stage)> {
     let is_marked = functions.iter().any(|function| function.attribute("shader").is_some());
-    let called = if is_marked { BTreeSet::new() } else { called(functions) };
+    let called = if is_marked { FxHashSet::default() } else { called(functions) };
     let has_pixel_shader = !is_marked && functions.iter().any(|function| function.writes("sv_target"));
     let mut found = Vec::new();
     for function in functions {
@@ -106,8 +107,8 @@ fn entry_points<'f, 'o>(functions: &'f [Function<'o>]) -> Vec<(&'f Function<'o>,
 }
 
 /// The names that any function calls.
-fn called<'o>(functions: &[Function<'o>]) -> BTreeSet<&'o str> {
-    let mut called = BTreeSet::new();
+fn called<'o>(functions: &[Function<'o>]) -> FxHashSet<&'o str> {
+    let mut called = FxHashSet::default();
     for &Function { outline, item, .. } in functions {
         for index in item.body.clone().unwrap_or_default() {
             if outline.text(index + 1) == "(" {

@@ -6,8 +6,9 @@
 //! bump(g)
 //! ```
 
-use std::collections::BTreeSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use super::outline::{Declarator, Kind, Outline};
 use crate::compiler::read::preprocessor::Edits;
@@ -84,8 +85,8 @@ fn arguments(outline: &Outline, open: usize) -> Vec<usize> {
 }
 
 /// The globals and members that a function names, or that those do which it may call.
-fn mentioned_globals<'o>(outline: &'o Outline, function: &Function<'_>) -> BTreeSet<&'o str> {
-    let (mut words, mut bodies) = (BTreeSet::new(), vec![function.body.clone()]);
+fn mentioned_globals<'o>(outline: &'o Outline, function: &Function<'_>) -> FxHashSet<&'o str> {
+    let (mut words, mut bodies) = (FxHashSet::default(), vec![function.body.clone()]);
     while let Some(body) = bodies.pop() {
         for token in body.filter(|&token| outline.is_identifier(token)) {
             if words.insert(outline.text(token)) {
@@ -95,7 +96,7 @@ fn mentioned_globals<'o>(outline: &'o Outline, function: &Function<'_>) -> BTree
             }
         }
     }
-    let mut globals = BTreeSet::new();
+    let mut globals = FxHashSet::default();
     for item in &outline.items {
         if let Kind::Variables(declarators) = &item.kind {
             globals.extend(declarators.iter().map(|own| outline.text(own.name)).filter(|name| words.contains(name)));
@@ -105,7 +106,7 @@ fn mentioned_globals<'o>(outline: &'o Outline, function: &Function<'_>) -> BTree
 }
 
 /// Whether a call writes to a variable that the callee names, or that another of its arguments is in.
-fn may_alias(outline: &Outline, function: &Function<'_>, open: usize, mentioned: &BTreeSet<&str>) -> bool {
+fn may_alias(outline: &Outline, function: &Function<'_>, open: usize, mentioned: &FxHashSet<&str>) -> bool {
     let mut roots = Vec::new();
     for mut token in arguments(outline, open) {
         while matches!(outline.text(token), "(" | "::") || outline.text(token + 1) == "::" {

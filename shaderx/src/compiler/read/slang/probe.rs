@@ -5,7 +5,7 @@
 //! float gain = 2 * HALF;    ->    float gain; void shaderx_initial_0() { float value = 2 * HALF; shaderx_keep(0, value); }
 //! ```
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::notes::Note;
 use super::outline::{Declarator, Item, Kind, Outline};
@@ -119,22 +119,22 @@ fn add_uses(path: &str, ty: &Type, statements: &mut Vec<String>) {
 }
 
 pub(super) fn is_needed(parts: &[Part]) -> bool {
-    has_work(parts, 0, &mut BTreeSet::new())
+    has_work(parts, 0, &mut FxHashSet::default())
 }
 
-fn has_work(parts: &[Part], index: usize, seen: &mut BTreeSet<usize>) -> bool {
+fn has_work(parts: &[Part], index: usize, seen: &mut FxHashSet<usize>) -> bool {
     let part = &parts[index];
     seen.insert(index) && (!part.probed.is_empty() || part.imports.iter().any(|&import| has_work(parts, import, seen)))
 }
 
 /// What to add to a part. Each module probes itself and then its imports, since no other may see them.
 pub(super) fn functions(parts: &[Part], index: usize) -> String {
-    if !has_work(parts, index, &mut BTreeSet::new()) {
+    if !has_work(parts, index, &mut FxHashSet::default()) {
         return String::new();
     }
     let mut statements = parts[index].probed.concat();
     for &import in &parts[index].imports {
-        if has_work(parts, import, &mut BTreeSet::from([index])) {
+        if has_work(parts, import, &mut FxHashSet::from_iter([index])) {
             statements += &format!("{ENTRY_POINT}_{import}();");
         }
     }

@@ -6,7 +6,7 @@
 //! (S)1                                         ->    shaderx_cast_S(1)
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{Item, Kind, Outline};
 use super::parameters::is_out_argument;
@@ -22,7 +22,7 @@ pub(super) fn respell(outline: &Outline, edits: &mut Edits) {
 
 /// In Slang a member hides a struct of its name from the other members.
 fn qualify_hidden_types(outline: &Outline, edits: &mut Edits) {
-    let mut structs: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
+    let mut structs: FxHashMap<&str, Vec<&Item>> = FxHashMap::default();
     for item in outline.items.iter().filter(|item| outline.is_global(item)) {
         if let Kind::Struct { name } = item.kind {
             structs.entry(outline.text(name)).or_default().push(item);
@@ -57,7 +57,7 @@ fn fields_beside<'o>(outline: &'o Outline, member: &Item) -> Vec<&'o str> {
 /// Any method of HLSL may change its object, and one of Slang only if it is `[mutating]`. If this
 /// misses one or marks too many, the compiler reports it: the result is never different.
 fn mark_mutating_methods(outline: &Outline, edits: &mut Edits) {
-    let mut mutating = BTreeSet::new();
+    let mut mutating = FxHashSet::default();
     let mut methods: Vec<&Item> = outline.items.iter().filter(|item| is_method(outline, item)).collect();
     while let Some(found) = methods.iter().position(|method| changes_its_object(outline, method, &mutating)) {
         let method = methods.remove(found);
@@ -75,7 +75,7 @@ fn is_method(outline: &Outline, item: &Item) -> bool {
         && outline.attribute(item, "mutating").is_none()
 }
 
-fn changes_its_object(outline: &Outline, method: &Item, mutating: &BTreeSet<&str>) -> bool {
+fn changes_its_object(outline: &Outline, method: &Item, mutating: &FxHashSet<&str>) -> bool {
     let mut fields = fields_beside(outline, method);
     fields.push("this");
     for index in method.body.clone().unwrap_or_default() {
@@ -103,7 +103,7 @@ fn changes_its_object(outline: &Outline, method: &Item, mutating: &BTreeSet<&str
 
 /// In HLSL a scalar that is cast to a struct fills all of it. Slang would set only the first member.
 fn respell_casts(outline: &Outline, edits: &mut Edits) {
-    let mut needed = BTreeSet::new();
+    let mut needed = FxHashSet::default();
     for name in 1..outline.tokens.len() {
         if outline.text(name + 1) != ")" || !matches!(outline.text_before(name), "(" | "::") {
             continue;
@@ -153,7 +153,7 @@ fn cast_function(item: &Item) -> String {
 }
 
 /// Declares the functions that cast to a struct, and to those that it holds.
-fn define_cast(outline: &Outline, item: &Item, defined: &mut BTreeSet<usize>, edits: &mut Edits) {
+fn define_cast(outline: &Outline, item: &Item, defined: &mut FxHashSet<usize>, edits: &mut Edits) {
     let Kind::Struct { name } = item.kind else { return };
     if !defined.insert(name) {
         return;
@@ -180,7 +180,7 @@ fn define_cast(outline: &Outline, item: &Item, defined: &mut BTreeSet<usize>, ed
 }
 
 /// The statements that set each part of a member of `all` to `scalar`.
-fn fill(outline: &Outline, member: &Item, defined: &mut BTreeSet<usize>, edits: &mut Edits) -> String {
+fn fill(outline: &Outline, member: &Item, defined: &mut FxHashSet<usize>, edits: &mut Edits) -> String {
     let Kind::Variables(declarators) = &member.kind else { return String::new() };
     let Some(first) = declarators.first().filter(|_| !outline.has_modifier(member, &["static"])) else {
         return String::new();

@@ -4,6 +4,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 use super::outline::{Kind, Outline};
 use crate::compiler::read::preprocessor::Edits;
 
@@ -33,7 +35,7 @@ static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
 /// Sends each call of an intrinsic that `support.slang` replaces there, unless the user has a function of that name.
 pub(super) fn redirect_calls(outline: &Outline, is_hlsl: bool, edits: &mut Edits) {
     let sections = SECTIONS.iter().filter(|section| is_hlsl || !section.is_for_hlsl_only);
-    let mut replaced: BTreeSet<&str> = sections
+    let mut replaced: FxHashSet<&str> = sections
         .flat_map(|section| &section.words)
         .filter_map(|word| word.strip_prefix("shaderx_intrinsic_"))
         .collect();

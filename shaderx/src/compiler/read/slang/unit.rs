@@ -11,6 +11,7 @@ use super::{assignments, constants, counters, dxc, entry_points, notes, paramete
 use crate::compiler::model::Stage;
 use crate::compiler::read::preprocessor::{self, Edits, Files, Preprocessed};
 use crate::compiler::read::{FileName, Language};
+use crate::compiler::sort::sort;
 use crate::compiler::{Diagnostic, Location};
 
 /// What the compiler calls the user's files, each followed by its index.
@@ -121,7 +122,7 @@ impl<'f, 'j> Unit<'f, 'j> {
     pub fn entry_points(&self) -> Result<Vec<(String, Stage)>, Diagnostic> {
         let mut chosen = entry_points::choose(self.files, &self.own_outlines(), self.stage)?;
         if self.is_hlsl {
-            chosen.sort();
+            sort(&mut chosen);
         }
         Ok(chosen)
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::operands::Split;
 use super::{Parser, Result};
 use crate::compiler::ir::{Constant, Inst, Op, StorageClass, Type, TypeId, ValueId};
+use crate::compiler::sort::sort_by_key;
 use crate::layout::Scalar;
 
 /// What the binary says of its addresses, by its own ids.
@@ -28,7 +29,7 @@ impl Parser<'_> {
     pub(super) fn list_addressed_types(&mut self) {
         let mut declared: Vec<(u32, Option<u32>)> = self.addresses.types.values().copied().collect();
         // Of two kinds of address of one struct, the one with a stride comes first.
-        declared.sort_unstable_by_key(|&(pointee, stride)| (pointee, std::cmp::Reverse(stride)));
+        sort_by_key(&mut declared, |&(pointee, stride)| (pointee, std::cmp::Reverse(stride)));
         declared.dedup_by_key(|&mut (pointee, _)| pointee);
         for (pointee, stride) in declared {
             if let Some(ty) = self.data_type(pointee).ok().filter(|&ty| !self.module.members(ty).is_empty()) {
@@ -59,7 +60,7 @@ impl Parser<'_> {
             let [base, element] = inst.operands();
             let address = self.step(base, element, stride)?;
             inst.op = AccessChain;
-            inst.args.splice(..2, [self.as_pointer(address, pointee)?]);
+            inst.args = [&[self.as_pointer(address, pointee)?], &inst.args[2..]].concat().into();
         }
         match (inst.op, split.ty.and_then(|ty| self.addresses.types.get(&ty))) {
             (AccessChain, Some(&(pointee, _))) => inst.ty = self.pointer_to(pointee)?,
@@ -86,7 +87,7 @@ impl Parser<'_> {
         let pointer = self.pointer_to(pointee)?;
         let result = self.module.new_value(pointer);
         let coherence = self.blocks.get(&pointee).map(|block| block.coherence).unwrap_or_default();
-        let conversion = Inst::operation(Op::ConvertUToPtr, pointer, vec![value], Vec::new(), self.line);
+        let conversion = Inst::operation(Op::ConvertUToPtr, pointer, &[value], &[], self.line);
         self.pending.push(Inst { id: Some(result), coherence, ..conversion });
         Ok(result)
     }
@@ -99,7 +100,7 @@ impl Parser<'_> {
             return Err(self.refuse("an address of a member, chosen at run time", "choose the address of its block"));
         }
         let long = self.module.scalar(Scalar::U64);
-        Ok(self.emit(Op::ConvertPtrToU, long, vec![value]))
+        Ok(self.emit(Op::ConvertPtrToU, long, &[value]))
     }
 
     /// The address `element` strides further on.
@@ -107,10 +108,10 @@ impl Parser<'_> {
         let stride = stride.ok_or_else(|| self.invalid("an address that is indexed has no stride"))?;
         let long = self.module.scalar(Scalar::U64);
         if !self.is_wide(element) {
-            element = self.emit(Op::SConvert, long, vec![element]);
+            element = self.emit(Op::SConvert, long, &[element]);
         }
         let stride = self.module.constant(long, Constant::Scalar(stride.into()));
-        let bytes = self.emit(Op::IMul, long, vec![element, stride]);
-        Ok(self.emit(Op::IAdd, long, vec![address, bytes]))
+        let bytes = self.emit(Op::IMul, long, &[element, stride]);
+        Ok(self.emit(Op::IAdd, long, &[address, bytes]))
     }
 }

@@ -3,26 +3,26 @@
 use rspirv::spirv::Scope;
 
 use super::{Parser, Result};
-use crate::compiler::ir::{Inst, Math, Op, StorageClass, Type, TypeId, ValueId};
+use crate::compiler::ir::{Inst, List, Math, Op, StorageClass, Type, TypeId, ValueId};
 
 impl Parser<'_> {
     /// `result` is the result type of the function.
     pub(super) fn canonicalize(&mut self, inst: &mut Inst, result: TypeId) -> Result<()> {
         if let Some(core) = core_subgroup_op(inst.op) {
             inst.op = core;
-            inst.args.insert(0, self.module.uint(Scope::Subgroup as u32));
+            inst.args.edit(|args| args.insert(0, self.module.uint(Scope::Subgroup as u32)));
         }
         match inst.op {
             Op::InBoundsAccessChain => inst.op = Op::AccessChain,
             Op::InBoundsPtrAccessChain => inst.op = Op::PtrAccessChain,
             Op::TerminateInvocation => inst.op = Op::Kill,
             Op::AtomicCompareExchangeWeak => inst.op = Op::AtomicCompareExchange,
-            Op::BranchConditional => inst.literals.clear(),
+            Op::BranchConditional => inst.literals = List::Empty,
             Op::ExpectKHR => {
                 let [value, _expected] = inst.operands();
-                (inst.op, inst.args) = (Op::CopyObject, vec![value]);
+                (inst.op, inst.args) = (Op::CopyObject, [value].into());
             }
-            Op::Undef => (inst.op, inst.args) = (Op::CopyObject, vec![self.zero(inst.ty)?]),
+            Op::Undef => (inst.op, inst.args) = (Op::CopyObject, [self.zero(inst.ty)?].into()),
             Op::Load if self.module.is_handle(inst.ty) => {
                 let [pointer] = inst.operands();
                 let declared = self.module.pointee_of(pointer);
@@ -40,7 +40,7 @@ impl Parser<'_> {
             }
             Op::Select => {
                 let [condition, accept, reject] = inst.operands();
-                inst.args = vec![condition, self.with_layout(accept, inst.ty), self.with_layout(reject, inst.ty)];
+                inst.args = [condition, self.with_layout(accept, inst.ty), self.with_layout(reject, inst.ty)].into();
             }
             Op::CompositeConstruct if !matches!(self.module.ty(inst.ty), Type::Numeric(..)) => {
                 for (index, part) in (0..).zip(&mut inst.args) {
@@ -70,27 +70,23 @@ impl Parser<'_> {
         };
         let (min, max) = BY_TYPE[(number as usize - 1) % 3];
         let mut call =
-            |function: Math, args| self.emit_with_literals(Op::ExtInst, inst.ty, args, vec![function as u32]);
+            |function: Math, a, b| self.emit_with_literals(Op::ExtInst, inst.ty, &[a, b], &[function as u32]);
         let (last, operands) = match number {
-            1..=3 => (min, vec![call(min, vec![x, y]), z]),
-            4..=6 => (max, vec![call(max, vec![x, y]), z]),
+            1..=3 => (min, [call(min, x, y), z]),
+            4..=6 => (max, [call(max, x, y), z]),
             _ => {
-                let (low, high) = (call(min, vec![x, y]), call(max, vec![x, y]));
-                (max, vec![low, call(min, vec![high, z])])
+                let (low, high) = (call(min, x, y), call(max, x, y));
+                (max, [low, call(min, high, z)])
             }
         };
-        (inst.literals, inst.args) = (vec![last as u32], operands);
+        (inst.literals, inst.args) = ([last as u32].into(), operands.into());
         Ok(())
     }
 
     /// Some releases of glslang forget to convert a struct or array from the layout of its block.
     fn with_layout(&mut self, value: ValueId, ty: TypeId) -> ValueId {
         let own = self.module.type_of(value);
-        if own != ty && self.module.match_logically(own, ty) {
-            self.emit(Op::CopyLogical, ty, vec![value])
-        } else {
-            value
-        }
+        if own != ty && self.module.match_logically(own, ty) { self.emit(Op::CopyLogical, ty, &[value]) } else { value }
     }
 }
 

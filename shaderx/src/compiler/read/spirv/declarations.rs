@@ -6,8 +6,8 @@ use super::annotations::Annotations;
 use super::operands::Operands;
 use super::{Entity, Parser, Result};
 use crate::compiler::ir::{
-    BuiltIn, Coherence, Constant, Dim, Global, Image, Inst, Io, Length, Member, Op, StorageClass, Struct, Type, TypeId,
-    ValueId, truncate,
+    BuiltIn, Coherence, Constant, Dim, Global, Image, Inst, Io, Length, List, Member, Op, StorageClass, Struct, Type,
+    TypeId, ValueId, truncate,
 };
 use crate::compiler::model::StorageFormat;
 use crate::compiler::spirv::grammar;
@@ -23,18 +23,18 @@ const DEVICE_ADDRESS: Type = Type::Numeric(Scalar::U64, 1);
 
 impl Parser<'_> {
     pub(super) fn declaration(&mut self, op: Op, words: &[u32]) -> Result<()> {
-        let first_kinds = grammar(op).iter().take(2).map(|operand| operand.kind);
-        let (id, operands, ty) = match (first_kinds.collect::<Vec<_>>().as_slice(), words) {
+        let first_kind = grammar(op).first().map(|operand| operand.kind);
+        let (id, operands, ty) = match (first_kind, words) {
             (_, &[id, _]) if op == Op::TypeForwardPointer => {
                 self.mark_defined(id)?;
                 self.ids[id as usize] = Some(Entity::Type(self.module.intern(DEVICE_ADDRESS)));
                 return Ok(());
             }
-            ([OperandKind::IdResultType, ..], &[ty, id, ref rest @ ..]) => (id, rest, Some(self.declared_type(ty)?)),
-            ([OperandKind::IdResult, ..], &[id, ref rest @ ..]) => (id, rest, None),
+            (Some(OperandKind::IdResultType), &[ty, id, ref rest @ ..]) => (id, rest, Some(self.declared_type(ty)?)),
+            (Some(OperandKind::IdResult), &[id, ref rest @ ..]) => (id, rest, None),
             _ => return Err(self.invalid(format_args!("Op{op:?} is cut short or out of place"))),
         };
-        let annotations = self.annotations.remove(&id).unwrap_or_default();
+        let annotations = self.annotations.take(id);
         if let (Op::TypePointer, &[class, pointee]) = (op, operands)
             && class == StorageClass::PhysicalStorageBuffer as u32
         {
@@ -157,7 +157,7 @@ impl Parser<'_> {
         self.limit_complexity(ty, &[element])
     }
 
-    fn structure(&mut self, id: u32, member_types: &[u32], mut annotations: Annotations) -> Result<TypeId> {
+    fn structure(&mut self, id: u32, member_types: &[u32], annotations: Annotations) -> Result<TypeId> {
         let mut block = BlockUse {
             is_block: annotations.is_block,
             storage: annotations.buffer_block,
@@ -166,7 +166,7 @@ impl Parser<'_> {
         };
         let mut members = Vec::with_capacity(member_types.len());
         for (index, &ty) in (0..).zip(member_types) {
-            let member = annotations.members.remove(&index).unwrap_or_default();
+            let member = self.annotations.take_member(id, index);
             block.read_only &= member.read_only;
             block.coherence = block.coherence.max(member.coherence);
             let name = if member.name.is_empty() {
@@ -266,7 +266,10 @@ impl Parser<'_> {
     fn operation(&mut self, op: Op, ty: TypeId, operands: &[u32], annotations: &Annotations) -> Result<ValueId> {
         let split = grammar(op).get(2..).and_then(|grammar| Operands(operands).split(grammar));
         let split = split.ok_or_else(|| self.invalid("a constant has wrong operands"))?;
-        let mut args = split.args.iter().map(|&arg| self.declared_constant(arg)).collect::<Result<Vec<ValueId>>>()?;
+        let mut args = List::Empty;
+        for &arg in &split.args {
+            args.push(self.declared_constant(arg)?);
+        }
         if let (Op::CompositeConstruct, Type::Numeric(Scalar::U32, 2..)) = (op, self.module.ty(ty)) {
             // naga puts signed parts in a vector when it clamps unsigned texel coordinates.
             for arg in &mut args {
@@ -276,7 +279,7 @@ impl Parser<'_> {
                 }
             }
         }
-        let inst = Inst::operation(op, ty, args, split.literals, self.line);
+        let inst = Inst::operation(op, ty, &args, &split.literals, self.line);
         if !self.module.is_constant_operation(&inst) {
             return Err(self.invalid(format_args!("a constant made by Op{op:?} has wrong operands")));
         }
@@ -284,7 +287,7 @@ impl Parser<'_> {
             && self.module.part_count(ty) == Some(inst.args.len() as u32)
             && !inst.args.iter().any(|&arg| self.module.is_specializable(arg));
         Ok(if is_plain {
-            self.module.constant(ty, Constant::Composite(inst.args.into()))
+            self.module.constant(ty, Constant::Composite(inst.args[..].into()))
         } else {
             self.named_spec_constant(ty, Constant::Derived(inst.into()), annotations)
         })

@@ -43,8 +43,12 @@ impl Parser<'_> {
             _ => {
                 let inst = self.inst(op, ty, split, &mut function)?;
                 let block = function.blocks.last_mut().ok_or_else(|| self.invalid("an instruction is in no block"))?;
-                block.insts.append(&mut self.pending);
-                block.insts.extend(inst);
+                if !self.pending.is_empty() {
+                    block.insts.append(&mut self.pending);
+                }
+                if let Some(inst) = inst {
+                    block.insts.push(inst);
+                }
             }
         }
         self.function = Some(function);
@@ -58,8 +62,8 @@ impl Parser<'_> {
         let (mut chosen, mut numbered) = (self.module.uint(0), Vec::new());
         for (number, &[low, high, target]) in (1..).zip(cases) {
             let label = self.module.splat(self.module.type_of(selector), u64::from(high) << 32 | u64::from(low));
-            let (is_match, own) = (self.emit(Op::IEqual, boolean, vec![selector, label]), self.module.uint(number));
-            chosen = self.emit(Op::Select, word, vec![is_match, own, chosen]);
+            let (is_match, own) = (self.emit(Op::IEqual, boolean, &[selector, label]), self.module.uint(number));
+            chosen = self.emit(Op::Select, word, &[is_match, own, chosen]);
             numbered.push((number, self.block_id(target)?));
         }
         let switch = Inst::switch(chosen, self.block_id(default)?, &numbered, self.line);
@@ -110,7 +114,7 @@ impl Parser<'_> {
         let own = split.id.ok_or_else(|| self.invalid("an instruction lacks its result"))?;
         self.mark_defined(own)?;
         let id = look_up(self, own)?;
-        if let Some(annotations) = self.annotations.get(&own) {
+        if let Some(annotations) = self.annotations.get(own) {
             self.check_decorations(annotations)?;
             self.module.set_name(id, self.dialect.value_name(&annotations.name));
         }
@@ -127,11 +131,11 @@ impl Parser<'_> {
     }
 
     /// Adds an instruction in front of the one being read.
-    pub(super) fn emit(&mut self, op: Op, ty: TypeId, args: Vec<ValueId>) -> ValueId {
-        self.emit_with_literals(op, ty, args, Vec::new())
+    pub(super) fn emit(&mut self, op: Op, ty: TypeId, args: &[ValueId]) -> ValueId {
+        self.emit_with_literals(op, ty, args, &[])
     }
 
-    pub(super) fn emit_with_literals(&mut self, op: Op, ty: TypeId, args: Vec<ValueId>, literals: Vec<u32>) -> ValueId {
+    pub(super) fn emit_with_literals(&mut self, op: Op, ty: TypeId, args: &[ValueId], literals: &[u32]) -> ValueId {
         let result = self.module.new_value(ty);
         self.pending.push(Inst { id: Some(result), ..Inst::operation(op, ty, args, literals, self.line) });
         result
@@ -139,13 +143,16 @@ impl Parser<'_> {
 
     /// `None` for an instruction that leaves nothing in the block.
     fn inst(&mut self, op: Op, ty: TypeId, mut split: Split, function: &mut Function) -> Result<Option<Inst>> {
-        let import = if matches!(op, Op::ExtInst) { self.imports.get(&split.args.remove(0)).copied() } else { None };
-        if matches!(op, Op::ExtInst) && import.is_none() {
-            return Err(self.invalid("it calls a function from a set that it does not import"));
+        let mut import = None;
+        if matches!(op, Op::ExtInst) {
+            import = self.imports.get(&split.args[0]).copied();
+            if import.is_none() {
+                return Err(self.invalid("it calls a function from a set that it does not import"));
+            }
+            split.args = split.args[1..].into();
         }
-        let args = Vec::with_capacity(split.args.len());
-        let mut inst = Inst::operation(op, ty, args, std::mem::take(&mut split.literals), self.line);
-        inst.is_precise = split.id.and_then(|id| self.annotations.get(&id)).is_some_and(|it| it.is_precise);
+        let mut inst = Inst::operation(op, ty, &[], &split.literals, self.line);
+        inst.is_precise = split.id.and_then(|id| self.annotations.get(id)).is_some_and(|it| it.is_precise);
         inst.coherence = coherence(split.memory_access);
         for (position, &id) in split.args.iter().enumerate() {
             match (op, position) {

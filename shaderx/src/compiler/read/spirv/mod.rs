@@ -17,7 +17,7 @@ use std::sync::Arc;
 use rspirv::spirv::Capability;
 use rustc_hash::FxHashMap;
 
-use self::annotations::Annotations;
+use self::annotations::AnnotationTable;
 use self::dialect::Dialect;
 pub(crate) use self::file_names::with_file_names;
 use crate::compiler::Diagnostic;
@@ -61,7 +61,7 @@ struct Parser<'w> {
     ids: Vec<Option<Entity>>,
     /// Which of the binary's ids have had their definition.
     defined: Vec<bool>,
-    annotations: FxHashMap<u32, Annotations>,
+    annotations: AnnotationTable<'w>,
     imports: FxHashMap<u32, Import>,
     strings: FxHashMap<u32, &'w [u32]>,
     files: FxHashMap<u32, u32>,
@@ -106,7 +106,7 @@ impl<'w> Parser<'w> {
             dialect: Dialect::default(),
             ids: Vec::new(),
             defined: Vec::new(),
-            annotations: FxHashMap::default(),
+            annotations: AnnotationTable::default(),
             imports: FxHashMap::default(),
             strings: FxHashMap::default(),
             files: FxHashMap::default(),
@@ -150,7 +150,9 @@ impl<'w> Parser<'w> {
         if words[3] > MAX_BOUND {
             return Err(self.invalid(format_args!("it has more than {MAX_BOUND} ids")));
         }
-        self.ids = vec![None; words[3] as usize];
+        self.module.reserve(words[3]);
+        self.annotations = AnnotationTable::new(words[3]);
+        self.ids = [None].repeat(words[3] as usize);
         self.defined = vec![false; words[3] as usize];
         self.dialect = Dialect::of_generator(words[2]);
         let mut rest = &words[HEADER_WORDS..];
@@ -245,7 +247,7 @@ impl<'w> Parser<'w> {
         }
         let path = string(self.strings.get(&name).ok_or_else(|| self.invalid("a line is in a file that has no name"))?);
         let file = if path.is_empty() { 0 } else { self.sources.files.len() as u32 };
-        self.sources.files.push(SourceFile { path: path.into(), text: None });
+        self.sources.files.push(SourceFile { path: path.into_owned().into(), text: None });
         self.files.insert(name, file);
         Ok(file)
     }

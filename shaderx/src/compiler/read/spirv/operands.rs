@@ -1,7 +1,10 @@
 //! Splits an instruction's words into ids and literals, by rspirv's grammar.
 
+use std::borrow::Cow;
+
 use rspirv::grammar::{LogicalOperand, OperandKind, OperandQuantifier};
 
+use crate::compiler::ir::List;
 use crate::compiler::spirv::words::string;
 
 /// The words of an instruction that are not read yet.
@@ -12,14 +15,14 @@ pub(super) struct Operands<'w>(pub &'w [u32]);
 pub(super) struct Split {
     pub ty: Option<u32>,
     pub id: Option<u32>,
-    pub args: Vec<u32>,
-    pub literals: Vec<u32>,
+    pub args: List<u32>,
+    pub literals: List<u32>,
     /// The mask of a load or store.
     pub memory_access: u32,
 }
 
-impl Operands<'_> {
-    pub fn string(&mut self) -> String {
+impl<'w> Operands<'w> {
+    pub fn string(&mut self) -> Cow<'w, str> {
         let len = self.0.iter().position(|word| word.to_le_bytes().contains(&0)).map_or(self.0.len(), |last| last + 1);
         let (text, rest) = self.0.split_at(len);
         self.0 = rest;
@@ -53,14 +56,14 @@ impl Operands<'_> {
             IdResultType => split.ty = Some(word),
             IdResult => split.id = Some(word),
             IdRef | IdScope | IdMemorySemantics => split.args.push(word),
-            PairIdRefIdRef => split.args.extend([word, self.word()?]),
+            PairIdRefIdRef => split.args.extend_from_slice(&[word, self.word()?]),
             PairLiteralIntegerIdRef => {
                 split.literals.push(word);
                 split.args.push(self.word()?);
             }
             ImageOperands => {
                 split.literals.push(word);
-                split.args.extend(std::mem::take(&mut self.0));
+                split.args.extend_from_slice(std::mem::take(&mut self.0));
             }
             // Hints, with their parameters.
             SelectionControl | LoopControl => {

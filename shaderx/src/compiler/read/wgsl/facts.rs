@@ -1,9 +1,9 @@
 //! What WGSL says beyond the IR: its text, its constants and its overrides.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use naga::{AddressSpace, Expression, Handle, Literal};
+use rustc_hash::FxHashMap;
 
 use super::evaluate::{Constants, Kind, Number, Shape, Value};
 use super::syntax::{Tree, VariableKind};
@@ -41,7 +41,7 @@ fn for_target(edits: Vec<Edit>) -> Edits {
 
 fn overrides(tree: &Tree, module: &naga::Module) -> Vec<OverrideFacts> {
     let globals = tree.globals.iter().filter(|&&global| tree[global].kind == VariableKind::Override);
-    let declarations: BTreeMap<&str, _> = globals.map(|&global| (tree.name_of(global), &tree[global])).collect();
+    let declarations: FxHashMap<&str, _> = globals.map(|&global| (tree.name_of(global), &tree[global])).collect();
     let mut overrides = Vec::new();
     for ((_, own), id) in module.overrides.iter().zip(lower::override_ids(module)) {
         let (Some(name), Some(scalar)) = (&own.name, module.types[own.ty].inner.scalar()) else { continue };
@@ -61,7 +61,7 @@ fn overrides(tree: &Tree, module: &naga::Module) -> Vec<OverrideFacts> {
 /// Adds the constants, in the order of their declarations. naga keeps only those that have a concrete type.
 pub(super) fn add_constants(tree: &Tree, values: &Constants, module: &naga::Module, facts: &mut Facts) {
     let named = module.constants.iter().filter_map(|(_, it)| Some((it.name.as_deref()?, it.init)));
-    let concrete: BTreeMap<&str, Handle<Expression>> = named.collect();
+    let concrete: FxHashMap<&str, Handle<Expression>> = named.collect();
     for &global in tree.globals.iter().filter(|&&global| tree[global].kind == VariableKind::Const) {
         let (name, mut lengths, mut numbers) = (tree.name_of(global), Vec::new(), Vec::new());
         let literals = match concrete.get(name).and_then(|&value| literal(module, value)) {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::syntax::{Fault, Span};
 use crate::compiler::ir::{Line, Sources};
+use crate::compiler::sort::sort_by_key;
 use crate::compiler::{Diagnostic, Location};
 
 #[derive(Clone)]
@@ -175,7 +176,7 @@ impl TextBuilder<'_> {
 
     /// An edit inside a span that another replaces is dropped.
     pub fn copy_with(&mut self, span: Span, mut edits: Vec<Edit>) {
-        edits.sort_by_key(|Edit { span, .. }| (span.start, span.end != span.start, std::cmp::Reverse(span.end)));
+        sort_by_key(&mut edits, |Edit { span, .. }| (span.start, span.end != span.start, std::cmp::Reverse(span.end)));
         let mut copied = span.start;
         for edit in edits {
             if edit.span.start >= copied {

@@ -5,6 +5,7 @@ use rspirv::spirv::{Decoration, ExecutionMode};
 use super::{Encoder, Section, numbers};
 use crate::compiler::ir::{BuiltIn, DepthPromise, DerivativeGroups, EntryPoint, Id, Interlock, Module, Op, ValueId};
 use crate::compiler::model::Stage;
+use crate::compiler::sort::sort;
 use crate::compiler::spirv::stages;
 use crate::compiler::spirv::words::of_string;
 
@@ -25,7 +26,7 @@ impl Encoder {
         for function in self.module.reachable(entry.function) {
             function.visit(|inst| variables.extend(inst.args.iter().filter(|&&arg| is_listed(arg))));
         }
-        variables.sort_unstable();
+        sort(&mut variables);
         variables.dedup();
         let function = entry.function.number();
         start.put(Op::EntryPoint, &[&[model as u32, function], &of_string(&entry.name), &numbers(&variables)]);

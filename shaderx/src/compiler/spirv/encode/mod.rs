@@ -15,6 +15,7 @@ use super::words::{self, of_string};
 use crate::compiler::ir::{
     Coherence, Function, Global, Id, Inst, Length, Line, Module, Op, StorageClass, Type, TypeId, View,
 };
+use crate::compiler::sort::sort;
 
 #[derive(Default)]
 struct Section(Vec<u32>);
@@ -153,7 +154,7 @@ impl Encoder {
             let block = (inst.op == Op::ConvertUToPtr).then(|| module.pointee(inst.result()));
             blocks.extend(block.filter(|&it| module.members(it).iter().any(|member| is_unsized(module.ty(member.ty)))));
         });
-        blocks.sort_unstable();
+        sort(&mut blocks);
         blocks.dedup();
         for ty in blocks {
             self.decorate(&[ty.number()], Decoration::Block, Some(&[]));

@@ -4,7 +4,6 @@ use super::storage_textures::{lacking_format, own_kind};
 use crate::compiler::ir::{BuiltIn, EntryPoint, Line, Module, ValueId};
 use crate::compiler::model::{Count, MslSlot, Stage};
 use crate::compiler::passes::{Context, Result};
-use crate::compiler::reflect::Usage;
 
 /// What Metal binds to one function.
 const BUFFERS: u32 = 31;
@@ -15,14 +14,13 @@ const THREADS: u32 = 1024;
 
 pub(super) fn check(module: &Module, context: &Context<'_>) -> Result {
     check_slots(module, context)?;
-    let producers = module.producers();
-    for entry in &module.entry_points {
+    for (entry, usage) in module.entry_points.iter().zip(context.linked_usages) {
         if module.fixed_workgroup_len(entry).is_some_and(|threads| threads > THREADS) {
             let line = module.line_of_entry_point(entry);
             let feature = format!("a workgroup of more than {THREADS} invocations");
             return context.refuse(module, line, &feature, "use a smaller workgroup, and dispatch more of them");
         }
-        for (&variable, used) in &Usage::of(module, &producers, entry).0 {
+        for (&variable, used) in &usage.0 {
             check_variable(module, context, entry, variable, used.line)?;
         }
     }

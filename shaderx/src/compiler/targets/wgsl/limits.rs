@@ -4,16 +4,15 @@ use super::capabilities;
 use crate::compiler::ir::{EntryPoint, Line, Module, Type, ValueId};
 use crate::compiler::model::{Access, Count, Resource, ResourceKind, Role, StorageFormat, WgslFeature};
 use crate::compiler::passes::{Context, Result};
-use crate::compiler::reflect::{self, Port, Usage};
+use crate::compiler::reflect::{self, Port};
 use crate::layout::Scalar;
 
 /// The most that any device takes.
 const MAX_IMMEDIATE_BYTES: u32 = 4096;
 
 pub(super) fn check(module: &Module, context: &Context<'_>) -> Result {
-    let producers = module.producers();
-    for entry in &module.entry_points {
-        for (&variable, used) in &Usage::of(module, &producers, entry).0 {
+    for usage in context.linked_usages {
+        for (&variable, used) in &usage.0 {
             if let Some(resource) = context.resource(module, variable) {
                 check_resource(module, context, resource, used.line)?;
             }

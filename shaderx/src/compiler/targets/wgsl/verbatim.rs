@@ -8,12 +8,14 @@ use crate::compiler::ir::Module;
 use crate::compiler::model::{Count, ResourceKind, Stage, WgpuFeature, Wgsl, WgslFeature};
 use crate::compiler::passes::capabilities::Feature;
 use crate::compiler::passes::{Context, Result, discard};
+use crate::compiler::sort::sort_by_key;
 use crate::compiler::text::source_lines;
 use crate::compiler::{Diagnostic, WgslDialect};
 use crate::layout::Scalar;
 
 pub(super) fn pass_on(verbatim: &Verbatim, module: &Module, context: &Context<'_>) -> Result<Wgsl> {
-    let mut features = BTreeSet::from_iter(verbatim.features.iter().copied());
+    let mut features = BTreeSet::new();
+    features.extend(&verbatim.features);
     match context.options.wgsl_dialect {
         WgslDialect::Webgpu => check_for_browsers(verbatim, module, context, &mut features).map_err(offer_dialect)?,
         WgslDialect::Wgpu => {
@@ -102,7 +104,7 @@ fn edits(verbatim: &Verbatim, module: &Module, context: &Context<'_>) -> Result<
             }
         }
     }
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    sort_by_key(&mut edits, |(range, _)| (range.start, range.end));
     Ok(edits)
 }
 

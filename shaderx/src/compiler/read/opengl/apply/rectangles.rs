@@ -47,7 +47,7 @@ pub(super) fn lower(module: &mut Module) -> Result<(), Diagnostic> {
         } else if let View::ImageQuery { image, level: None } = inst.view()
             && is_on_rectangle(image)
         {
-            (inst.op, inst.args) = (Op::ImageQuerySizeLod, vec![image, b.uint(0)]);
+            (inst.op, inst.args) = (Op::ImageQuerySizeLod, [image, b.uint(0)].into());
         }
         Ok(Rewrite::Keep)
     })?;

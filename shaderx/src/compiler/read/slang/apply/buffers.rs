@@ -4,7 +4,7 @@
 //! struct RWStructuredBuffer { T __member0[]; } lights;    ->    struct lights { T data[]; } lights;
 //! ```
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::initial_values::Value;
 use super::layout::{self, Placer, Rules};
@@ -20,7 +20,7 @@ const ENTRY_POINT_UNIFORMS: &str = "entryPointParams";
 pub(super) fn apply(
     module: &mut Module,
     declarations: &Declarations,
-    initial_values: &BTreeMap<u32, Value>,
+    initial_values: &FxHashMap<u32, Value>,
     moved: &mut Moved,
 ) -> Result<(), Diagnostic> {
     let mut variables_of = vec![Vec::new(); declarations.resources.len()];
@@ -55,7 +55,7 @@ fn resource_of(module: &Module, variable: ValueId, resources: &[Resource]) -> Op
 struct Buffers<'a> {
     module: &'a mut Module,
     declarations: &'a Declarations,
-    initial_values: &'a BTreeMap<u32, Value>,
+    initial_values: &'a FxHashMap<u32, Value>,
     moved: &'a mut Moved,
 }
 

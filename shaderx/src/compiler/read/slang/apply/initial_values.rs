@@ -1,7 +1,5 @@
 //! Runs the probe to learn the uniforms' initial values and the constants, and takes it out of the module.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
 use crate::compiler::Diagnostic;
@@ -30,9 +28,9 @@ pub(super) fn take(
     module: &mut Module,
     names: &[String],
     facts: &mut Facts,
-) -> Result<BTreeMap<u32, Value>, Diagnostic> {
+) -> Result<FxHashMap<u32, Value>, Diagnostic> {
     let Some(entry) = module.entry_points.iter().position(|entry| &*entry.name == probe::ENTRY_POINT) else {
-        return Ok(BTreeMap::new());
+        return Ok(FxHashMap::default());
     };
     let probe = module.entry_points.remove(entry).function;
     let mut machine = Machine {
@@ -40,7 +38,7 @@ pub(super) fn take(
         values: FxHashMap::default(),
         memory: FxHashMap::default(),
         index: -1.0,
-        kept: BTreeMap::new(),
+        kept: FxHashMap::default(),
         constants: Vec::new(),
         steps: 0,
     };
@@ -65,7 +63,7 @@ struct Machine<'m> {
     memory: FxHashMap<ValueId, Value>,
     /// The number of the value that the probe keeps next. Below zero it is of no interest.
     index: f64,
-    kept: BTreeMap<u32, Value>,
+    kept: FxHashMap<u32, Value>,
     /// The constants that it has computed, each with its number and its type.
     constants: Vec<(usize, TypeId, Value)>,
     steps: usize,

@@ -4,7 +4,7 @@
 //! cbuffer { float a; float3 b; }    Slang's compiler: a at 0, b at 16    ->    as DXC: a at 0, b at 4
 //! ```
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::initial_values::Value;
 use crate::compiler::ir::{Member, Module, Struct, Type, TypeId};
@@ -40,7 +40,7 @@ pub(super) struct Placer<'a> {
     pub module: &'a mut Module,
     /// `None` keeps the compiler's layout, but for the offsets that the user wrote.
     pub rules: Option<Rules>,
-    pub initial_values: &'a BTreeMap<u32, Value>,
+    pub initial_values: &'a FxHashMap<u32, Value>,
 }
 
 /// A type in its place. The layout means nothing without rules.
@@ -130,5 +130,5 @@ pub(super) fn with_more_members(module: &mut Module, block: Struct, rules: Rules
     let keep = |member: &Member| Field { name: member.name.to_string(), offset: member.offset, ..Field::default() };
     let contents = Field { fields: block.members.iter().map(keep).collect(), ..Field::default() };
     let ty = module.intern_struct(block);
-    Placer { module, rules: Some(rules), initial_values: &BTreeMap::new() }.block(ty, &contents)
+    Placer { module, rules: Some(rules), initial_values: &FxHashMap::default() }.block(ty, &contents)
 }

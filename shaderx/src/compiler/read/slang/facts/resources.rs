@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::{Field, Resource, ResourceKind};
 use crate::compiler::model::StorageFormat;
 use crate::compiler::read::slang::notes::Note;
 use crate::compiler::read::slang::reflection::{self, Reflection, Type, Variable};
+use crate::compiler::sort::sort_by_key;
 
 /// What the compiler calls the variable of the global uniforms.
 const GLOBAL_UNIFORMS: &str = "globalParams";
@@ -35,14 +38,14 @@ pub(super) fn of(reflection: &Reflection, is_hlsl: bool) -> (Vec<Resource>, Vec<
     }
     walk.place_counters();
     // Stages in different files share their headers, so what those declare comes first.
-    walk.found.sort_by_key(|(_, parameter)| parameter.note(Note::File).unwrap_or(u32::MAX));
+    sort_by_key(&mut walk.found, |(_, parameter)| parameter.note(Note::File).unwrap_or(u32::MAX));
     let mut resources: Vec<Resource> = walk.found.into_iter().map(|(resource, _)| resource).collect();
     if let Some(contents) = loose_uniforms(&reflection.parameters) {
         let name = is_hlsl.then(|| "Global".to_owned());
         let block = Resource::new(GLOBAL_UNIFORMS.to_owned(), ResourceKind::Block, is_hlsl.then_some((0, 0)), true);
         resources.push(Resource { name, contents, ..block });
     }
-    resources.sort_by_key(|resource| resource.kind == ResourceKind::Counter);
+    sort_by_key(&mut resources, |resource| resource.kind == ResourceKind::Counter);
     number_the_rest(&mut resources, is_hlsl);
     (resources, walk.block_sets.into_iter().collect())
 }
@@ -156,7 +159,8 @@ fn number_the_rest(resources: &mut [Resource], is_hlsl: bool) {
     let is_to_number =
         |resource: &Resource| resource.has_implicit_binding && (is_hlsl || resource.kind == ResourceKind::Counter);
     let place = |resource: &Resource| resource.moved_to.or(resource.place);
-    let mut taken: BTreeSet<(u32, u32)> = resources.iter().filter(|own| !is_to_number(own)).filter_map(place).collect();
+    let mut taken: FxHashSet<(u32, u32)> =
+        resources.iter().filter(|own| !is_to_number(own)).filter_map(place).collect();
     for resource in resources.iter_mut().filter(|resource| is_to_number(resource)) {
         let Some((set, compiled)) = place(resource) else { continue };
         let mut binding = if is_hlsl { 0 } else { compiled };

@@ -32,7 +32,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Option<Result<Value>> {
 
 /// `change` also learns whether the word is signed.
 fn each_word(value: &Value, change: impl Fn(u32, bool) -> u32) -> Result<Value> {
-    Value::zip(&[value.concrete()?], |only| {
+    Value::zip(&[value.concrete()?], &|only| {
         let kind = only[0].kind();
         Ok(Number::wrapping(kind, change(only[0].as_integer()? as u32, kind == Kind::I32).into()))
     })
@@ -67,7 +67,7 @@ fn insert_bits(value: &Value, inserted: &Value, offset: &Value, count: &Value) -
     let (offset, count) = bit_range(offset, count)?;
     let mask = ((1_i64 << count) - 1) << offset;
     let operands = Value::unify(&[value.clone(), inserted.clone()])?;
-    Value::zip(&[operands[0].concrete()?, operands[1].concrete()?], |pair| {
+    Value::zip(&[operands[0].concrete()?, operands[1].concrete()?], &|pair| {
         let bits = pair[0].as_integer()? & !mask | pair[1].as_integer()? << offset & mask;
         Ok(Number::wrapping(pair[0].kind(), bits.into()))
     })
@@ -78,7 +78,7 @@ fn dot_of_bytes(format: &str, a: &Value, b: &Value) -> Result<Value> {
 }
 
 fn quantize(value: &Value) -> Result<Value> {
-    Value::zip(&[value.with_kind(Kind::F32)?], |only| only[0].convert(Kind::F16)?.convert(Kind::F32))
+    Value::zip(&[value.with_kind(Kind::F32)?], &|only| only[0].convert(Kind::F16)?.convert(Kind::F32))
 }
 
 /// The number of components in a packed word, and their type once they are unpacked.

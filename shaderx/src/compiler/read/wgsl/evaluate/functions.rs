@@ -14,7 +14,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Result<Value> {
         }
         ("select", [reject, accept, condition]) => select(reject, accept, condition),
         ("abs" | "sign", [_]) | ("min" | "max", [_, _]) | ("clamp", [_, _, _]) => {
-            Value::zip(&Value::unify(arguments)?, |numbers| of_any_number(name, numbers))
+            Value::zip(&Value::unify(arguments)?, &|numbers| of_any_number(name, numbers))
         }
         ("dot", [left @ Value::Composite(..), right]) => dot(left, right),
         ("ldexp", [value, exponent]) => ldexp(value, exponent),
@@ -38,7 +38,7 @@ fn select(reject: &Value, accept: &Value, condition: &Value) -> Result<Value> {
         Value::Scalar(flag) => Value::from_numbers(vec![*flag; len]),
         Value::Composite(..) => condition.clone(),
     });
-    Value::zip(&operands, |numbers| Ok(numbers[usize::from(numbers[2].as_bool()?)]))
+    Value::zip(&operands, &|numbers| Ok(numbers[usize::from(numbers[2].as_bool()?)]))
 }
 
 fn of_any_number(name: &str, numbers: &[Number]) -> Result<Number> {
@@ -101,12 +101,12 @@ fn of_floats(name: &str, arguments: &[Value]) -> Result<Value> {
         }
         ("frexp", [value]) => {
             let integer = if kind.is_abstract() { Kind::AbstractInt } else { Kind::I32 };
-            let fraction = Value::zip(arguments, |only| Ok(Number::Float(kind, frexp(only[0].to_f64()).0)))?;
+            let fraction = Value::zip(arguments, &|only| Ok(Number::Float(kind, frexp(only[0].to_f64()).0)))?;
             let exponent =
-                Value::zip(arguments, |only| Ok(Number::Integer(integer, frexp(only[0].to_f64()).1.into())))?;
+                Value::zip(arguments, &|only| Ok(Number::Integer(integer, frexp(only[0].to_f64()).1.into())))?;
             Ok(Value::new(Shape::Frexp, [fraction, exponent, value.clone()]))
         }
-        _ => Value::zip(arguments, |numbers| {
+        _ => Value::zip(arguments, &|numbers| {
             let numbers: Vec<f64> = numbers.iter().map(|number| number.to_f64()).collect();
             Number::float(kind, of_components(name, &numbers)?)
         }),
@@ -206,7 +206,7 @@ fn ldexp(value: &Value, exponent: &Value) -> Result<Value> {
     if !value.kind().is_abstract() || !exponent.kind().is_abstract() {
         operands = [operands[0].concrete()?, exponent.with_kind(Kind::I32)?];
     }
-    Value::zip(&operands, |pair| {
+    Value::zip(&operands, &|pair| {
         let (kind, exponent) = (pair[0].kind(), pair[1].as_integer()?);
         let highest = match kind {
             Kind::F16 => 16,

@@ -10,7 +10,7 @@ mod number;
 mod operators;
 mod value;
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 pub(super) use self::bits::bit_range;
 pub(super) use self::number::{Kind, Number};
@@ -59,7 +59,7 @@ pub(super) struct Constants {
     /// Some expression would be an error if its `let`s were constants.
     pub has_error_through_let: bool,
     /// The module's `const`s, as their declared types hold them.
-    declared: BTreeMap<VariableId, Value>,
+    declared: FxHashMap<VariableId, Value>,
 }
 
 #[derive(Clone)]
@@ -82,7 +82,8 @@ struct Evaluator<'t> {
 impl Constants {
     pub fn of(tree: &Tree) -> Self {
         let states = vec![State::New; tree.expressions().len()];
-        let constants = Self { states, errors: Vec::new(), has_error_through_let: false, declared: BTreeMap::new() };
+        let constants =
+            Self { states, errors: Vec::new(), has_error_through_let: false, declared: FxHashMap::default() };
         let mut evaluator = Evaluator { tree, constants, depth: 0, open_types: Vec::new(), skipped: Vec::new() };
         for expression in tree.expressions() {
             evaluator.visit(expression);

@@ -6,7 +6,7 @@ use super::{Result, Stop, invalid};
 use crate::compiler::read::wgsl::syntax::{BinaryOperator, UnaryOperator};
 
 pub(super) fn unary(operator: UnaryOperator, value: &Value) -> Result<Value> {
-    Value::zip(std::slice::from_ref(value), |operand| match (operator, operand[0]) {
+    Value::zip(std::slice::from_ref(value), &|operand| match (operator, operand[0]) {
         (UnaryOperator::Negate, Number::Float(kind, value)) => Ok(Number::Float(kind, -value)),
         (UnaryOperator::Negate, Number::Integer(kind, value)) if kind != Kind::U32 => {
             Ok(Number::wrapping(kind, -i128::from(value)))
@@ -21,7 +21,7 @@ pub(super) fn binary(operator: BinaryOperator, left: &Value, right: &Value) -> R
     use BinaryOperator::*;
     if matches!(operator, ShiftLeft | ShiftRight) {
         let operands = [left.clone(), right.with_kind(Kind::U32)?];
-        return Value::zip(&operands, |pair| shift(operator, pair[0], pair[1].as_integer()?));
+        return Value::zip(&operands, &|pair| shift(operator, pair[0], pair[1].as_integer()?));
     }
     let mut operands = Value::unify(&[left.clone(), right.clone()])?;
     let is_arithmetic = matches!(operator, Add | Subtract | Multiply | Divide | Modulo);
@@ -36,7 +36,7 @@ pub(super) fn binary(operator: BinaryOperator, left: &Value, right: &Value) -> R
         (Some(_), _) if matches!(operator, LogicalAnd | LogicalOr) => return Err(Stop::Unknown),
         _ => {}
     }
-    Value::zip(&operands, |pair| scalars(operator, pair[0], pair[1]))
+    Value::zip(&operands, &|pair| scalars(operator, pair[0], pair[1]))
 }
 
 pub(super) fn scalars(operator: BinaryOperator, left: Number, right: Number) -> Result<Number> {

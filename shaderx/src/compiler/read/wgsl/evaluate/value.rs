@@ -86,7 +86,7 @@ impl Value {
         }
     }
 
-    pub fn map(&self, change: &impl Fn(Number) -> Result<Number>) -> Result<Self> {
+    pub fn map(&self, change: &dyn Fn(Number) -> Result<Number>) -> Result<Self> {
         Ok(match self {
             Self::Scalar(number) => Self::Scalar(change(*number)?),
             Self::Composite(shape, parts) => {
@@ -96,7 +96,7 @@ impl Value {
     }
 
     /// Combines scalars, or vectors of one length, component by component.
-    pub fn zip(values: &[Self], combine: impl Fn(&[Number]) -> Result<Number>) -> Result<Self> {
+    pub fn zip(values: &[Self], combine: &dyn Fn(&[Number]) -> Result<Number>) -> Result<Self> {
         let columns: Vec<Vec<Number>> = values.iter().map(Self::numbers).collect::<Result<_>>()?;
         let len = columns.first().ok_or(Stop::Unknown)?.len();
         if columns.iter().any(|column| column.len() != len) {

@@ -69,8 +69,8 @@ impl Lowerer<'_> {
             }
             Expression::Swizzle { size, vector, pattern } => {
                 let (vector, ty) = (self.value(vector), self.type_of(handle));
-                let components = pattern[..size as usize].iter().map(|&component| component as u32).collect();
-                self.b.emit(Op::VectorShuffle, ty, vec![vector, vector], components)
+                let components = pattern.map(|component| component as u32);
+                self.b.emit(Op::VectorShuffle, ty, &[vector, vector], &components[..size as usize])
             }
             Expression::Access { base, index } => self.index(handle, base, index),
             Expression::AccessIndex { base, index } => {

@@ -1,8 +1,7 @@
 //! Module scope: constants, overrides and variables.
 
-use std::collections::BTreeSet;
-
 use naga::{AddressSpace, Handle, ImageClass, Span, StorageAccess, TypeInner};
+use rustc_hash::FxHashSet;
 
 use super::Lowerer;
 use super::types::storage_class;
@@ -13,7 +12,7 @@ use crate::layout::Scalar;
 
 /// The id of each override. One that states none gets the lowest that is free.
 pub(in crate::compiler::read::wgsl) fn override_ids(module: &naga::Module) -> Vec<u32> {
-    let stated: BTreeSet<u32> = module.overrides.iter().filter_map(|(_, it)| it.id.map(u32::from)).collect();
+    let stated: FxHashSet<u32> = module.overrides.iter().filter_map(|(_, it)| it.id.map(u32::from)).collect();
     let mut free = (0..).filter(|id| !stated.contains(id));
     let mut ids = Vec::new();
     for (_, declared) in module.overrides.iter() {
@@ -117,7 +116,7 @@ impl Lowerer<'_> {
 
     /// Whether a constant has no value until the host sets an override.
     fn depends_on_required(&self, value: ValueId) -> bool {
-        let mut unset: BTreeSet<ValueId> = self.b.required_constants.iter().copied().collect();
+        let mut unset: FxHashSet<ValueId> = self.b.required_constants.iter().copied().collect();
         for &constant in &self.b.spec_constants {
             if let Some(Constant::Derived(inst)) = self.b.as_constant(constant)
                 && inst.args.iter().any(|operand| unset.contains(operand))

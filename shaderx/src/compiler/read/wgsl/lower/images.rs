@@ -32,7 +32,7 @@ impl Lowerer<'_> {
         let is_one_number = op.reference.is_some() && !op.is_gather();
         let ty = self.b.vector(image.scalar, if is_one_number { 1 } else { 4 });
         let (operands, literals) = op.encode();
-        let texel = self.b.emit(op.op, ty, operands, literals);
+        let texel = self.b.emit(op.op, ty, &operands, &literals);
         if image.depth && !op.is_gather() { self.b.extract(texel, 0) } else { texel }
     }
 

@@ -58,8 +58,8 @@ impl Lowerer<'_> {
             Log2 => Math::Log2,
             Pow => Math::Pow,
             Dot => return self.b.op(by_kind(scalar, Op::Dot, Op::SDot, Op::UDot), ty, operands),
-            Dot4I8Packed => return self.b.emit(Op::SDot, ty, operands.to_vec(), vec![FOUR_BYTES]),
-            Dot4U8Packed => return self.b.emit(Op::UDot, ty, operands.to_vec(), vec![FOUR_BYTES]),
+            Dot4I8Packed => return self.b.emit(Op::SDot, ty, operands, &[FOUR_BYTES]),
+            Dot4U8Packed => return self.b.emit(Op::UDot, ty, operands, &[FOUR_BYTES]),
             Outer => return self.b.op(Op::OuterProduct, ty, operands),
             Cross => Math::Cross,
             Distance => Math::Distance,
@@ -122,7 +122,7 @@ impl Lowerer<'_> {
             Unpack4xI8 => return self.unpack_bytes(first, Scalar::I32),
             Unpack4xU8 => return self.unpack_bytes(first, Scalar::U32),
         };
-        self.b.emit(Op::ExtInst, ty, operands.to_vec(), vec![standard as u32])
+        self.b.emit(Op::ExtInst, ty, operands, &[standard as u32])
     }
 
     fn splat_like(&mut self, value: ValueId, bits: u64) -> ValueId {

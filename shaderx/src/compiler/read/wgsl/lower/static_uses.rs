@@ -6,12 +6,13 @@
 use std::collections::BTreeSet;
 
 use naga::{Expression, Handle, Statement};
+use rustc_hash::FxHashSet;
 
 use super::statements::visit;
 
 pub(super) fn of(module: &naga::Module, entry: &naga::Function) -> BTreeSet<Handle<naga::GlobalVariable>> {
     let mut variables = BTreeSet::new();
-    let mut called = BTreeSet::new();
+    let mut called = FxHashSet::default();
     let mut waiting = vec![entry];
     while let Some(function) = waiting.pop() {
         for (_, expression) in function.expressions.iter() {

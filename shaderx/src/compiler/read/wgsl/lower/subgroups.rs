@@ -13,8 +13,8 @@ type Operand = Handle<Expression>;
 impl Lowerer<'_> {
     fn across_subgroup(&mut self, op: Op, operands: &[ValueId], operation: Option<GroupOperation>, result: Operand) {
         let (scope, ty) = (self.b.uint(Scope::Subgroup as u32), self.type_of(result));
-        let literals = operation.map_or_else(Vec::new, |operation| vec![operation as u32]);
-        let value = self.b.emit(op, ty, [&[scope], operands].concat(), literals);
+        let literals = operation.map(|operation| operation as u32);
+        let value = self.b.emit(op, ty, &[&[scope], operands].concat(), literals.as_slice());
         self.define(result, value);
     }
 

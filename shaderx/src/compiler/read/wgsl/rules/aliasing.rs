@@ -1,6 +1,8 @@
 //! A function must not reach one variable in two ways if it writes it through either.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use crate::compiler::read::wgsl::syntax::{
     ExprId, ExprKind, Fault, Function, StatementKind, Tree, UnaryOperator, VariableId, VariableKind,
@@ -72,7 +74,7 @@ fn direct_accesses(tree: &Tree, function: &Function) -> Accesses {
         }
     });
     // A reference is read, unless it is only a step on the way to another or to a pointer.
-    let mut steps = BTreeSet::new();
+    let mut steps = FxHashSet::default();
     for expression in function.expressions() {
         match tree[expression].kind {
             ExprKind::Unary(UnaryOperator::AddressOf, base)

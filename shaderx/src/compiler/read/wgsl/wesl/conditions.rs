@@ -10,6 +10,7 @@ use wesl::syntax::{BinaryOperator, Expression, LiteralExpression, UnaryOperator}
 use crate::compiler::read::job::Job;
 use crate::compiler::read::lexer::Token;
 use crate::compiler::read::wgsl::syntax::{Fault, Span};
+use crate::compiler::sort::sort_by_key;
 
 /// Positions in a list of tokens.
 type Range = std::ops::Range<usize>;
@@ -62,7 +63,7 @@ pub fn dropped(code: &str, tokens: &[Token<'_>], job: &Job) -> Result<Vec<Span>,
         let after = code[tokens[range.end - 1].end()..].trim_start();
         Span::new(tokens[range.start].offset, code.len() - after.len())
     };
-    dropped.sort_by_key(|range| range.start);
+    sort_by_key(&mut dropped, |range| range.start);
     Ok(dropped.into_iter().map(span).collect())
 }
 

@@ -4,7 +4,7 @@ use super::stage_io::{self, Slot};
 use super::{Msl, Printer, fragment_inputs, resources, vertex_functions};
 use crate::compiler::ir::{EntryPoint, Function, Global, Length, StorageClass, Type, ValueId};
 use crate::compiler::model::Stage;
-use crate::compiler::text::{Dialect, signature};
+use crate::compiler::text::{Dialect, join, signature};
 
 /// How an entry point gets its inputs.
 #[derive(Default)]
@@ -37,7 +37,7 @@ pub(super) fn print(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function
             declare_global(p, id);
         }
         if let (Some(name), Some(ty)) = (p.result.clone(), &result) {
-            p.put(&format!("{ty} {name} = {{}};"));
+            p.put_parts(&[ty, " ", &name, " = {};"]);
         }
         p.body(function);
     };
@@ -84,7 +84,7 @@ fn parameters(
     for id in plain {
         let slot = stage_io::slot(p, entry, id, p.name_of(id));
         if p.module.global(id).io.location.is_some() {
-            p.bind(id, format!("{stage_in}.{}", slot.name));
+            p.bind(id, join(&[&stage_in, ".", &slot.name]));
             inputs.members.push(slot);
         } else {
             inputs.params.push(slot);

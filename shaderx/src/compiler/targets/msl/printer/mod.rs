@@ -13,6 +13,8 @@ mod stage_io;
 mod textures;
 mod vertex_functions;
 
+use std::fmt::Write;
+
 use rustc_hash::FxHashMap;
 
 pub(super) use self::names::vocabulary;
@@ -26,7 +28,7 @@ use crate::compiler::model::{self, Count, MslSlot};
 use crate::compiler::passes::Context;
 use crate::compiler::text::names::Vocabulary;
 use crate::compiler::text::values::Expr;
-use crate::compiler::text::{self, Dialect, Field, Syntax};
+use crate::compiler::text::{self, Dialect, Field, Syntax, join};
 use crate::host::metal::CompileOptions;
 use crate::layout::{Layout, Scalar, round_up};
 
@@ -85,20 +87,38 @@ fn is_table(module: &Module, variable: ValueId) -> bool {
     module.global(variable).class == StorageClass::Private && module.global(variable).read_only
 }
 
+fn scalar_name(p: &mut Printer<'_>, scalar: Scalar) -> &'static str {
+    if scalar.size() == 8 {
+        p.require((2, 3));
+    }
+    match scalar {
+        Scalar::Bool => "bool",
+        Scalar::I8 => "char",
+        Scalar::U8 => "uchar",
+        Scalar::I16 => "short",
+        Scalar::U16 => "ushort",
+        Scalar::I32 => "int",
+        Scalar::U32 => "uint",
+        Scalar::I64 => "long",
+        Scalar::U64 => "ulong",
+        Scalar::F16 => "half",
+        Scalar::F32 => "float",
+        Scalar::F64 => p.unsupported(scalar),
+    }
+}
+
 fn length(p: &Printer<'_>, len: Length) -> String {
     p.length(len, &|id| format!("int({})", p.name_of(id)))
 }
 
 /// Has Apple's compiler check a layout again. The guard keeps a compiler without the built-in working.
-fn assertions<'f>(name: &str, size: u32, offsets: impl Iterator<Item = (&'f str, u32)>) -> String {
-    let offsets: String = offsets
-        .map(|(member, offset)| {
-            format!("static_assert(__builtin_offsetof({name}, {member}) == {offset}, \"offset of {member}\");\n")
-        })
-        .collect();
-    format!(
-        "static_assert(sizeof({name}) == {size}, \"size of {name}\");\n#if __has_builtin(__builtin_offsetof)\n{offsets}#endif\n"
-    )
+fn push_assertions<'f>(text: &mut String, name: &str, size: u32, offsets: impl Iterator<Item = (&'f str, u32)>) {
+    _ = writeln!(text, "static_assert(sizeof({name}) == {size}, \"size of {name}\");");
+    text.push_str("#if __has_builtin(__builtin_offsetof)\n");
+    for (member, offset) in offsets {
+        _ = writeln!(text, "static_assert(__builtin_offsetof({name}, {member}) == {offset}, \"offset of {member}\");");
+    }
+    text.push_str("#endif\n");
 }
 
 impl Dialect for Msl {
@@ -127,23 +147,7 @@ impl Dialect for Msl {
     }
 
     fn numeric_name(p: &mut Printer<'_>, scalar: Scalar, len: u32) -> String {
-        if scalar.size() == 8 {
-            p.require((2, 3));
-        }
-        let name = match scalar {
-            Scalar::Bool => "bool",
-            Scalar::I8 => "char",
-            Scalar::U8 => "uchar",
-            Scalar::I16 => "short",
-            Scalar::U16 => "ushort",
-            Scalar::I32 => "int",
-            Scalar::U32 => "uint",
-            Scalar::I64 => "long",
-            Scalar::U64 => "ulong",
-            Scalar::F16 => "half",
-            Scalar::F32 => "float",
-            Scalar::F64 => p.unsupported(scalar),
-        };
+        let name = scalar_name(p, scalar);
         if len == 1 { name.to_owned() } else { format!("{name}{len}") }
     }
 
@@ -166,23 +170,29 @@ impl Dialect for Msl {
         let padding = |offset: u32, size: u32| {
             if size > 0 { format!("    char _padding{offset}[{size}];\n") } else { String::new() }
         };
-        let mut text = format!("\nstruct {name} {{\n");
+        let mut text = String::with_capacity(128 + 128 * fields.len());
+        text.extend(["\nstruct ", name, " {\n"]);
         for field in fields {
             // A runtime-sized array is a C array, whose length follows the name.
             let (ty, len) = field.ty.strip_suffix("[1]").map_or((field.ty.as_str(), ""), |element| (element, "[1]"));
-            text += &format!("{}    {ty} {}{len};\n", padding(field.offset - field.gap, field.gap), field.name);
+            text.extend([&padding(field.offset - field.gap, field.gap), "    ", ty, " ", &field.name, len, ";\n"]);
         }
         let end = fields.last().map_or(0, |last| last.offset.saturating_add(last.layout.size));
         text += &padding(end, if round_up(end, layout.align) < layout.size { layout.size - end } else { 0 });
         text += "};\n";
         if p.is_declaring_buffer {
-            text += &assertions(name, layout.size, fields.iter().map(|field| (field.name.as_str(), field.offset)));
+            push_assertions(
+                &mut text,
+                name,
+                layout.size,
+                fields.iter().map(|field| (field.name.as_str(), field.offset)),
+            );
         }
         text
     }
 
     fn scalar_literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64) -> String {
-        let (name, signed) = (Self::numeric_name(p, scalar, 1), sign_extend(bits, scalar));
+        let (name, signed) = (scalar_name(p, scalar), sign_extend(bits, scalar));
         match scalar {
             Scalar::Bool => (bits != 0).to_string(),
             Scalar::I32 if signed == i64::from(i32::MIN) => format!("({} - 1)", signed + 1),
@@ -217,10 +227,10 @@ impl Dialect for Msl {
 
     fn local(p: &mut Printer<'_>, name: &str, ty: TypeId, value: Option<&str>, _: bool) -> String {
         match value {
-            Some(value) => format!("{} {name} = {value};", p.type_name(ty)),
+            Some(value) => join(&[&p.type_name(ty), " ", name, " = ", value, ";"]),
             None if p.module.ty(p.module.innermost(ty)) == Type::RayQuery => format!("{} {name};", p.type_name(ty)),
             // Reading what was never written would make all that follows undefined.
-            None => format!("{} {name} = {{}};", p.type_name(ty)),
+            None => join(&[&p.type_name(ty), " ", name, " = {};"]),
         }
     }
 

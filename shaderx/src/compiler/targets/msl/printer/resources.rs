@@ -2,7 +2,7 @@
 
 use super::Printer;
 use super::stage_io::Slot;
-use super::{assertions, textures};
+use super::{push_assertions, textures};
 use crate::compiler::ir::{Coherence, ValueId};
 use crate::compiler::model::{Access, ArgumentBuffer, Count, MslSlot, Resource, ResourceKind};
 use crate::compiler::targets::msl::storage_textures::own_kind;
@@ -68,8 +68,9 @@ pub(super) fn argument_buffers(p: &mut Printer<'_>) {
             }
             offsets.push((member, offset));
         }
-        let checks = assertions(&name, buffer.size, offsets.iter().map(|(member, offset)| (member.as_str(), *offset)));
-        p.structs += &format!("\nstruct {name} {{\n{members}}};\n{checks}");
+        p.structs += &format!("\nstruct {name} {{\n{members}}};\n");
+        let offsets = offsets.iter().map(|(member, offset)| (member.as_str(), *offset));
+        push_assertions(&mut p.structs, &name, buffer.size, offsets);
         p.renamed_parameters.insert(first, instance);
         // From this version on an argument buffer is a plain struct that the host fills.
         p.require((3, 0));

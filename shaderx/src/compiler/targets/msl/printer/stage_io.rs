@@ -1,10 +1,13 @@
 //! The inputs and outputs of a stage, with their attributes.
 
+use std::rc::Rc;
+
 use super::Printer;
 use crate::compiler::ir::{BuiltIn, DepthPromise, EntryPoint, Global, Interpolation, StorageClass, Type, ValueId};
 use crate::compiler::model::Stage;
 use crate::compiler::passes::capabilities::BuiltInUse;
 use crate::compiler::targets::msl::capabilities;
+use crate::compiler::text::join;
 
 const MAX_ATTRIBUTES: u32 = 31;
 const MAX_COLOR_ATTACHMENTS: u32 = 8;
@@ -12,7 +15,7 @@ const MAX_COLOR_ATTACHMENTS: u32 = 8;
 /// An entry point's parameter, or a member of its input or output.
 #[derive(Clone)]
 pub(super) struct Slot {
-    pub ty: String,
+    pub ty: Rc<str>,
     pub name: String,
     /// What goes between the double brackets.
     pub attribute: String,
@@ -22,17 +25,17 @@ pub(super) struct Slot {
 
 impl Slot {
     pub fn new(ty: &str, name: String, attribute: &str) -> Self {
-        Self { ty: ty.to_owned(), name, attribute: attribute.to_owned(), len: None }
+        Self { ty: ty.into(), name, attribute: attribute.to_owned(), len: None }
     }
 
     pub fn declaration(&self) -> String {
         let len = self.len.map(|len| format!(" [{len}]")).unwrap_or_default();
-        format!("{} [[{}]]{len}", self.without_attribute(), self.attribute)
+        join(&[&self.ty, " ", &self.name, " [[", &self.attribute, "]]", &len])
     }
 
     /// As the parameter of a plain function.
     pub fn without_attribute(&self) -> String {
-        format!("{} {}", self.ty, self.name)
+        join(&[&self.ty, " ", &self.name])
     }
 }
 
@@ -41,9 +44,12 @@ pub(super) fn declare_struct(p: &mut Printer<'_>, wanted_name: &str, members: &[
     if members.is_empty() {
         return None;
     }
-    let members: Vec<String> = members.iter().map(Slot::declaration).collect();
     let name = p.names.global(wanted_name);
-    p.structs += &format!("\nstruct {name} {{\n    {};\n}};\n", members.join(";\n    "));
+    p.structs.extend(["\nstruct ", &name, " {\n"]);
+    for member in members {
+        p.structs.extend(["    ", &member.declaration(), ";\n"]);
+    }
+    p.structs += "};\n";
     Some(name)
 }
 
@@ -57,7 +63,7 @@ pub(super) fn slot(p: &mut Printer<'_>, entry: &EntryPoint, id: ValueId, name: S
         None => location_attribute(p, entry.stage, id),
     };
     let len = if matches!(p.module.ty(ty), Type::Array { .. }) { p.module.part_count(ty) } else { None };
-    Slot { len, ..Slot::new(&p.type_name(p.module.innermost(ty)), name, &attribute) }
+    Slot { ty: p.type_name(p.module.innermost(ty)), name, attribute, len }
 }
 
 fn built_in_attribute(p: &mut Printer<'_>, entry: &EntryPoint, used: BuiltInUse, is_invariant: bool) -> String {
@@ -74,7 +80,7 @@ fn built_in_attribute(p: &mut Printer<'_>, entry: &EntryPoint, used: BuiltInUse,
     };
     p.require(version);
     p.dialect.has_invariant_position |= is_invariant;
-    format!("{name}{qualifier}")
+    join(&[name, qualifier])
 }
 
 fn location_attribute(p: &mut Printer<'_>, stage: Stage, id: ValueId) -> String {

@@ -6,7 +6,7 @@
 use super::Printer;
 use super::stage_io::{self, Slot};
 use crate::compiler::model::VertexFunctions;
-use crate::compiler::text::signature;
+use crate::compiler::text::{join, signature};
 
 const POINT_SIZE: &str = "point_size";
 const CLIP_DISTANCE: &str = "clip_distance";
@@ -44,7 +44,7 @@ pub(super) fn print(p: &mut Printer<'_>, shader: &Shader<'_>, body: impl FnOnce(
     let writes_size = shader.members.iter().any(|member| member.attribute == POINT_SIZE);
     let (purpose, other_result) =
         if writes_size { ("for_triangles", "TriangleOutput") } else { ("for_points", "PointOutput") };
-    let [shared, other] = ["body", purpose].map(|suffix| p.names.global(&format!("{stem}_{suffix}")));
+    let [shared, other] = ["body", purpose].map(|suffix| p.names.global(&join(&[stem, "_", suffix])));
     let params: Vec<String> = shader.params.iter().map(Slot::without_attribute).collect();
     p.braces(&signature(&format!("static inline {} {shared}", shader.result), &params, ""), body);
 
@@ -59,15 +59,15 @@ pub(super) fn print(p: &mut Printer<'_>, shader: &Shader<'_>, body: impl FnOnce(
     let other_value = format!("{other_result}{{{}}}", values.join(", "));
 
     let declarations: Vec<String> = shader.params.iter().map(Slot::declaration).collect();
-    let arguments: Vec<&str> = shader.params.iter().map(|param| param.name.as_str()).collect();
+    let arguments = shader.params.iter().map(|param| param.name.as_str()).collect::<Vec<_>>().join(", ");
     for (name, result, value) in [(shader.name, shader.result, &out), (&other, &other_result, &other_value)] {
         p.put("");
-        p.braces(&signature(&format!("vertex {result} {name}"), &declarations, ""), |p| {
-            p.put(&format!("{} {out} = {shared}({});", shader.result, arguments.join(", ")));
+        p.braces(&signature(&join(&["vertex ", result, " ", name]), &declarations, ""), |p| {
+            p.put_parts(&[shader.result, " ", &out, " = ", &shared, "(", &arguments, ");"]);
             for (member, source) in &shader.copies {
                 p.put(&format!("{out}.{member} = {out}.{source};"));
             }
-            p.put(&format!("return {value};"));
+            p.put_parts(&["return ", value, ";"]);
         });
     }
     let own = shader.name.to_owned();
@@ -77,7 +77,7 @@ pub(super) fn print(p: &mut Printer<'_>, shader: &Shader<'_>, body: impl FnOnce(
 
 /// What initialises a copy of a member of `out`.
 fn value_of(out: &str, member: &Slot) -> String {
-    let place = format!("{out}.{}", member.name);
+    let place = join(&[out, ".", &member.name]);
     let Some(len) = member.len else { return place };
     let elements: Vec<String> = (0..len).map(|index| format!("{place}[{index}]")).collect();
     format!("{{{}}}", elements.join(", "))

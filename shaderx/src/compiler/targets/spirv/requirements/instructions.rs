@@ -8,6 +8,7 @@ use crate::compiler::ir::{
     Constant, Dim, Global, GroupOperation, ImageOp, Inst, Length, Module, Op, StorageClass, Type, TypeId, ValueId, View,
 };
 use crate::compiler::passes::{Context, Result};
+use crate::compiler::sort::sort;
 use crate::compiler::spirv::capabilities_for;
 use crate::compiler::targets::spirv::{decorations, older_forms};
 use crate::layout::Scalar;
@@ -34,7 +35,7 @@ impl Requirements {
                 None::<()>
             });
         }
-        sizes.sort_unstable();
+        sort(&mut sizes);
         sizes.into_iter().try_for_each(|size| self.add_size(module, context, size))
     }
 

@@ -11,6 +11,7 @@ use rspirv::spirv::Capability;
 use crate::compiler::ir::{DerivativeGroups, EntryPoint, Interlock, Module};
 use crate::compiler::model::Stage;
 use crate::compiler::passes::{Context, Result};
+use crate::compiler::sort::sort;
 use crate::compiler::spirv::size_is_built_in;
 
 /// SPIR-V 1.3, which Vulkan 1.1 takes.
@@ -20,13 +21,14 @@ pub(super) struct Requirements {
     pub minor_version: u32,
     pub capabilities: BTreeSet<Capability>,
     /// The features that no capability stands for, each with the extension that has it, if one does.
-    features: BTreeSet<(&'static str, &'static str)>,
+    features: Vec<(&'static str, &'static str)>,
 }
 
 impl Requirements {
     pub fn of(module: &Module, context: &Context<'_>) -> Result<Self> {
-        let capabilities = [Capability::Shader].into();
-        let mut requirements = Self { minor_version: BASE_MINOR_VERSION, capabilities, features: BTreeSet::new() };
+        let mut requirements =
+            Self { minor_version: BASE_MINOR_VERSION, capabilities: BTreeSet::new(), features: Vec::new() };
+        requirements.capabilities.insert(Capability::Shader);
         for entry in &module.entry_points {
             requirements.add_entry_point(module, entry);
         }
@@ -61,7 +63,7 @@ impl Requirements {
     }
 
     fn add_feature(&mut self, feature: &'static str, extension: &'static str) {
-        self.features.insert((feature, extension));
+        self.features.push((feature, extension));
     }
 
     fn add_version(&mut self, minor: u32) {
@@ -101,5 +103,8 @@ impl Requirements {
 
 /// In order, and without the empty ones.
 fn distinct(names: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
-    names.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>().into_iter().collect()
+    let mut names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+    sort(&mut names);
+    names.dedup();
+    names
 }

@@ -11,7 +11,7 @@ pub(super) const MAX_SUBGROUP_SIZE: u32 = 128;
 
 pub(super) fn operand_to_hide(p: &Printer<'_>, inst: &Inst) -> Option<ValueId> {
     use Op::*;
-    let (module, args) = (p.module, inst.args.as_slice());
+    let (module, args) = (p.module, &*inst.args);
     if !args.iter().any(|&arg| p.is_const(arg)) {
         return None;
     }

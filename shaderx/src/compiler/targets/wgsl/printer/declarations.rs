@@ -7,7 +7,7 @@ use crate::compiler::passes::capabilities::BuiltInUse;
 use crate::compiler::targets::wgsl::capabilities;
 use crate::compiler::text::Dialect;
 use crate::compiler::text::constants::OverrideGroup;
-use crate::compiler::text::signature;
+use crate::compiler::text::{join, signature};
 use crate::layout::Scalar;
 
 pub(super) fn globals(p: &mut Printer<'_>) {
@@ -175,7 +175,7 @@ fn io(p: &mut Printer<'_>, stage: Stage, id: ValueId, name: &str) -> String {
         p.enable(WgslFeature::DualSourceBlending);
         attributes += &format!(" @blend_src({source})");
     }
-    format!("{attributes} {name}: {}", p.type_name(ty))
+    join(&[&attributes, " ", name, ": ", &p.type_name(ty)])
 }
 
 fn interpolation(Interpolation { flat, linear, centroid, sample, either }: Interpolation) -> String {

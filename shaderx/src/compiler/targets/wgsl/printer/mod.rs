@@ -12,6 +12,8 @@ mod textures;
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 pub(super) use self::names::vocabulary;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Inst, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId, float_value};
@@ -19,7 +21,7 @@ use crate::compiler::model::{self, WgpuFeature, WgslFeature};
 use crate::compiler::passes::Context;
 use crate::compiler::text::names::Vocabulary;
 use crate::compiler::text::values::Expr;
-use crate::compiler::text::{self, Dialect, Field, Syntax};
+use crate::compiler::text::{self, Dialect, Field, Syntax, join};
 use crate::layout::{Layout, Scalar, round_up};
 
 /// WGSL has no literal for an infinity or a NaN, and rejects a constant expression that gives one.
@@ -36,7 +38,7 @@ struct Wgsl {
     /// The size of the current function's variables so far.
     local_bytes: u64,
     /// The types that are known to be within the limits, in a storage buffer or outside one.
-    checked: BTreeSet<(TypeId, bool)>,
+    checked: FxHashSet<(TypeId, bool)>,
 }
 
 impl Printer<'_> {
@@ -140,7 +142,8 @@ impl Dialect for Wgsl {
     }
 
     fn declare_struct(_: &mut Printer<'_>, name: &str, fields: &[Field], layout: Layout) -> String {
-        let mut text = format!("\nstruct {name} {{\n");
+        let mut text = String::with_capacity(32 + 48 * fields.len());
+        text.extend(["\nstruct ", name, " {\n"]);
         if let Some(Field { gap: gap @ 1.., .. }) = fields.first() {
             text += &format!(
                 "    @size({gap}) _padding: {},\n",
@@ -154,7 +157,7 @@ impl Dialect for Wgsl {
                     .then_some(layout.size),
             };
             let size = padded_end.map(|end| format!("@size({}) ", end - field.offset)).unwrap_or_default();
-            text += &format!("    {size}{}: {},\n", field.name, field.ty);
+            text.extend(["    ", &size, &field.name, ": ", &field.ty, ",\n"]);
         }
         text + "}\n"
     }
@@ -188,7 +191,7 @@ impl Dialect for Wgsl {
         if !parts.is_empty() {
             sizes::check_constructor(p, ty);
         }
-        format!("{}({parts})", p.type_name(ty))
+        join(&[&p.type_name(ty), "(", parts, ")"])
     }
 
     fn local(p: &mut Printer<'_>, name: &str, ty: TypeId, value: Option<&str>, is_mutable: bool) -> String {
@@ -197,8 +200,8 @@ impl Dialect for Wgsl {
             sizes::add_local(p, ty);
         }
         match value {
-            Some(value) => format!("{} {name} = {value};", if is_mutable { "var" } else { "let" }),
-            None => format!("var {name}: {};", p.type_name(ty)),
+            Some(value) => join(&[if is_mutable { "var " } else { "let " }, name, " = ", value, ";"]),
+            None => join(&["var ", name, ": ", &p.type_name(ty), ";"]),
         }
     }
 
