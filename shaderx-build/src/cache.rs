@@ -3,11 +3,10 @@
 //! Nothing here is trusted. A record counts only if its checksum holds, its sources have the same
 //! contents, and its outputs are as they were left. So a build may die at any moment.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{Dependency, Digest, map_in_chunks};
@@ -28,7 +27,8 @@ pub struct Record {
 /// A file with a line for each record: a checksum, a key and JSON.
 pub struct Cache<'a> {
     out_dir: &'a Path,
-    old_lines: HashMap<Digest, &'a str>,
+    /// By the text of their key, since printing a digest is much quicker than parsing one.
+    old_lines: FxHashMap<&'a str, &'a str>,
     new_text: String,
 }
 
@@ -42,8 +42,12 @@ impl<'a> Cache<'a> {
 
     /// `text` is what [`Self::read`] gave.
     pub fn new(out_dir: &'a Path, text: &'a str) -> Self {
-        let keyed = |line: &'a str| Some((line.get(FIELD..2 * FIELD - 1)?.parse().ok()?, line));
-        Self { out_dir, old_lines: text.lines().filter_map(keyed).collect(), new_text: String::new() }
+        let keyed = |line: &'a str| Some((line.get(FIELD..2 * FIELD - 1)?, line));
+        Self {
+            out_dir,
+            old_lines: text.lines().filter_map(keyed).collect(),
+            new_text: String::with_capacity(text.len()),
+        }
     }
 
     fn path(out_dir: &Path) -> PathBuf {
@@ -52,31 +56,29 @@ impl<'a> Cache<'a> {
 
     /// The record under each key, if it still holds. It is then kept for the next build.
     pub fn reuse(&mut self, keys: &[Digest]) -> Vec<Option<Record>> {
-        let mut records = map_in_chunks(keys, |key| self.intact_record(key));
-        // Many shaders include the same files, so each is read once.
-        let dependencies = records.iter().flatten().flat_map(|record| &record.dependencies);
-        let paths = Vec::from_iter(dependencies.map(|file| file.path.as_os_str()).collect::<HashSet<_>>());
-        let current = map_in_chunks(&paths, |path| (path.to_os_string(), Dependency::on(Path::new(path)).digest));
-        let current: HashMap<OsString, Option<Digest>> = current.into_iter().collect();
-
-        for (record, key) in records.iter_mut().zip(keys) {
-            let is_stale = |file: &Dependency| current[file.path.as_os_str()] != file.digest;
-            record.take_if(|record| record.dependencies.iter().any(is_stale));
-            if record.is_some() {
-                self.new_text.extend([self.old_lines[key], "\n"]);
+        let intact = map_in_chunks(keys, |key| self.intact_record(key));
+        let current = have_current_sources(&intact);
+        let mut records = Vec::with_capacity(keys.len());
+        for (found, is_current) in intact.into_iter().zip(current) {
+            let found = found.filter(|_| is_current);
+            if let Some((_, line)) = found {
+                self.new_text.push_str(line);
+                self.new_text.push('\n');
             }
+            records.push(found.map(|(record, _)| record));
         }
         records
     }
 
-    /// The record under `key`, if its line and its outputs are as they were written.
-    fn intact_record(&self, key: &Digest) -> Option<Record> {
-        let (checksum, rest) = self.old_lines.get(key)?.split_at_checked(FIELD)?;
-        if checksum.trim_end().parse() != Ok(Digest::of_bytes(rest.as_bytes())) {
+    /// The record under `key` with its line, if that and its outputs are as they were written.
+    fn intact_record(&self, key: &Digest) -> Option<(Record, &'a str)> {
+        let line = *self.old_lines.get(&*key.to_string())?;
+        let (checksum, rest) = line.split_at_checked(FIELD)?;
+        if checksum != format!("{} ", Digest::of_bytes(rest.as_bytes())) {
             return None;
         }
         let record: Record = serde_json::from_str(rest.get(FIELD..)?).ok()?;
-        record.written.is_intact(self.out_dir).then_some(record)
+        record.written.is_intact(self.out_dir).then_some((record, line))
     }
 
     /// The line that stores a record. Any thread may make it.
@@ -93,4 +95,27 @@ impl<'a> Cache<'a> {
     pub fn save(self) -> Result<(), Diagnostic> {
         files::write(&Self::path(self.out_dir), self.new_text.as_bytes())
     }
+}
+
+/// Many shaders include the same files, so each is read once.
+fn have_current_sources(records: &[Option<(Record, &str)>]) -> Vec<bool> {
+    let mut files: Vec<(&Dependency, Vec<usize>)> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for (index, found) in records.iter().enumerate() {
+        let Some((record, _)) = found else { continue };
+        for file in &record.dependencies {
+            let position = *positions.entry((file.path.as_os_str(), file.digest)).or_insert(files.len());
+            if position == files.len() {
+                files.push((file, Vec::new()));
+            }
+            files[position].1.push(index);
+        }
+    }
+    let mut are_current = vec![true; records.len()];
+    for ((_, users), is_current) in files.iter().zip(map_in_chunks(&files, |(file, _)| file.is_current())) {
+        for &user in users {
+            are_current[user] &= is_current;
+        }
+    }
+    are_current
 }

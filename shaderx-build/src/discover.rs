@@ -92,6 +92,9 @@ impl Scan<'_> {
 /// `x.frag.wgsl` is made from `x.frag`, and `x.frag.spv` from any source of that stem and stage.
 pub fn mark_products(shaders: &mut [Shader]) {
     let is_source = |shader: &&Shader| shader.language.needs_outside_compiler();
+    if shaders.iter().all(|shader| is_source(&shader)) {
+        return;
+    }
     let is_product = |shaders: &[Shader]| -> Vec<bool> {
         let paths: FxHashSet<&str> = shaders.iter().map(|shader| shader.path.as_str()).collect();
         let sources: FxHashSet<_> =
@@ -114,7 +117,11 @@ pub fn mark_products(shaders: &mut [Shader]) {
 pub fn group(shaders: impl IntoIterator<Item = Shader>) -> BTreeMap<String, Vec<Shader>> {
     let mut programs: BTreeMap<String, Vec<Shader>> = BTreeMap::new();
     for shader in shaders {
-        programs.entry(shader.program.clone()).or_default().push(shader);
+        // The shaders mostly come in order, and a search is slow in a build script.
+        match programs.last_entry() {
+            Some(last) if *last.key() == shader.program => last.into_mut().push(shader),
+            _ => programs.entry(shader.program.clone()).or_default().push(shader),
+        }
     }
     for files in programs.values_mut().filter(|files| files.len() > 1) {
         sort(files);

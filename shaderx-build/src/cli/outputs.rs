@@ -58,8 +58,12 @@ struct Earlier {
 
 impl Earlier {
     fn wrote(&self, extension: &str, digest: Digest) -> bool {
+        self.may_have_written(extension) && self.outputs.as_ref().is_none_or(|outputs| outputs[extension] == digest)
+    }
+
+    fn may_have_written(&self, extension: &str) -> bool {
         match (&self.outputs, extension) {
-            (Some(outputs), _) => outputs.get(extension) == Some(&digest),
+            (Some(outputs), _) => outputs.contains_key(extension),
             // The first release listed no outputs.
             (None, "wgsl") => self.wgsl_features.is_some(),
             (None, "metal") => self.msl_version.is_some(),
@@ -87,6 +91,9 @@ pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<P
     ];
     let (mut outputs, mut errors) = (Digests::new(), Vec::new());
     for (extension, contents) in contents {
+        if contents.is_none() && !earlier.may_have_written(extension) {
+            continue;
+        }
         let path = file.output_with(extension);
         let (old, new) = (Dependency::on(&path).digest, Dependency::on_bytes(&path, contents).digest);
         let mut own = old.filter(|&old| earlier.wrote(extension, old));

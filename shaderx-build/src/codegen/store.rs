@@ -1,5 +1,6 @@
 //! The folder of generated files. It is flat, so that any of them can include any other by name.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,12 +16,13 @@ pub const DRAFT: &str = ".draft";
 /// The ending of the file with the warnings about a folder, as JSON.
 pub const WARNINGS: &str = ".warnings";
 
-pub struct Store(PathBuf);
+/// Its path ends in a separator. Appending to that is much quicker than `Path::join` in a build script.
+pub struct Store(OsString);
 
 impl Store {
     pub fn new(out_dir: &Path) -> Self {
         // `include_shader!` knows this place too.
-        Self(out_dir.join("shaderx/rust"))
+        Self(out_dir.join("shaderx/rust/").into())
     }
 
     pub fn read(&self, stem: &str, ending: &str) -> Result<String, Diagnostic> {
@@ -42,7 +44,11 @@ impl Store {
     }
 
     fn path(&self, stem: &str, ending: &str) -> PathBuf {
-        self.0.join([stem, ending].concat())
+        let mut path = OsString::with_capacity(self.0.len() + stem.len() + ending.len());
+        path.push(&self.0);
+        path.push(stem);
+        path.push(ending);
+        path.into()
     }
 }
 

@@ -145,7 +145,7 @@ impl<'m> Builder<'m> {
         let insts = &mut self.function.blocks[block].insts;
         if let Some(result) = inst.id {
             if self.positions.get(result).is_none() {
-                self.positions.0.resize(2 * result.0 as usize, None);
+                self.positions.0.resize(result.0 as usize + 16, None);
             }
             self.positions[result] = Some((block as u32, insts.len() as u32));
         }

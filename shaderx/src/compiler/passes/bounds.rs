@@ -9,7 +9,7 @@
 
 use super::{Result, spec_operations};
 use crate::compiler::input::Facts;
-use crate::compiler::ir::{Builder, ImageOp, Inst, Length, Math, Module, Op, Rewrite, Type, ValueId, View};
+use crate::compiler::ir::{Builder, ImageOp, Inst, Length, List, Math, Module, Op, Rewrite, Type, ValueId, View};
 use crate::layout::Scalar;
 
 pub(super) fn run(module: &mut Module, facts: &Facts) -> Result {
@@ -50,7 +50,7 @@ fn below(b: &mut Builder<'_>, index: ValueId, count: ValueId) -> ValueId {
 
 /// `None` if every index is known to be in range.
 fn clamp_chain(b: &mut Builder<'_>, base: ValueId, indices: &[ValueId]) -> Option<ValueId> {
-    let mut clamped = indices.to_vec();
+    let mut clamped = List::from(indices);
     let mut ty = b.pointee(base);
     for (position, &index) in indices.iter().enumerate() {
         let constant = b.index(index);
@@ -79,7 +79,7 @@ fn clamp_chain(b: &mut Builder<'_>, base: ValueId, indices: &[ValueId]) -> Optio
         }
         ty = b.indexed(ty, index);
     }
-    (clamped != indices).then(|| b.chain(base, &clamped))
+    (*clamped != *indices).then(|| b.chain(base, &clamped))
 }
 
 fn clamp_level(b: &mut Builder<'_>, texture: ValueId, level: ValueId) -> ValueId {

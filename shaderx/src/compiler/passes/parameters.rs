@@ -16,6 +16,9 @@ pub(super) fn run(module: &mut Module) -> Result {
     }
     let by_value = read_only_parameters(module);
     let is_value = |id: ValueId| matches!(by_value.get(id), Some(true));
+    if !module.functions.iter().any(|function| function.params.iter().any(|&param| is_value(param))) {
+        return Ok(());
+    }
     let params: FxHashMap<FunctionId, Vec<ValueId>> =
         module.functions.iter().map(|function| (function.id, function.params.clone())).collect();
     for &param in params.values().flatten().filter(|&&param| is_value(param)) {

@@ -63,6 +63,14 @@ impl Hasher for State {
         self.absorb(value.into());
     }
 
+    fn write_u64(&mut self, value: u64) {
+        self.absorb(value.into());
+    }
+
+    fn write_u128(&mut self, value: u128) {
+        self.absorb(value);
+    }
+
     // A cross-compiled app must agree with its build script, whatever its pointer width.
     fn write_usize(&mut self, value: usize) {
         self.absorb(value as u128);

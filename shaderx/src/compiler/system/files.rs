@@ -35,7 +35,10 @@ impl Dependency {
 
     /// Whether the file is still the same.
     pub fn is_current(&self) -> bool {
-        Self::on(&self.path).digest == self.digest
+        let bytes = read_bytes(&self.path).ok();
+        // Most files are saved just as the compilers see them, which spares turning them into text.
+        bytes.as_deref().map(Digest::of_bytes) == self.digest
+            || Self::on_bytes(&self.path, bytes.as_deref()).digest == self.digest
     }
 
     pub(crate) fn holding(path: &Path, contents: Option<&[u8]>) -> Self {
@@ -81,7 +84,8 @@ pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     if metadata.len() > limits::SOURCE_BYTES as u64 {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
     }
-    let mut bytes = Vec::new();
-    File::open(path)?.read_to_end(&mut bytes)?;
+    // A `File` by itself would ask for its size again.
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path)?.take(u64::MAX).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -1,7 +1,7 @@
 //! Builds each loaded input from the plain variables, with no copy in between.
 
 use super::plan::{Part, Plan};
-use crate::compiler::ir::{Builder, BuiltIn, Inst, Math, Op, Rewrite, TypeId, ValueId};
+use crate::compiler::ir::{Builder, BuiltIn, Inst, List, Math, Op, Rewrite, TypeId, ValueId};
 use crate::layout::Scalar;
 
 /// Takes the place of `access`, which loads an input or interpolates it at a chosen point.
@@ -9,7 +9,7 @@ pub(super) fn rewrite(b: &mut Builder<'_>, access: &Inst, plan: &Plan) -> Rewrit
     let [pointer] = access.operands();
     let (variable, indices) = b.path(pointer);
     let Some(parts) = plan.parts(variable) else { return Rewrite::Keep };
-    let indices = indices.to_vec();
+    let indices = List::from(indices);
     let (value, used) = match plan.part_at(b, variable, &indices) {
         Some(part) => (read(b, access, part), part.leaf.path.len()),
         None => {

@@ -1,7 +1,7 @@
 //! Writes outputs in place where they fit a plain variable, and else through a private copy.
 
 use super::plan::{Part, Plan};
-use crate::compiler::ir::{Builder, BuiltIn, Global, Module, Op, StorageClass, Type, ValueId};
+use crate::compiler::ir::{Builder, BuiltIn, Global, List, Module, Op, StorageClass, Type, ValueId};
 use crate::compiler::reflect::Leaf;
 
 pub(super) struct Outputs<'p> {
@@ -62,7 +62,7 @@ impl<'p> Outputs<'p> {
     /// The pointer that takes the place of one into a declared output.
     pub fn redirect(&self, b: &mut Builder<'_>, pointer: ValueId) -> ValueId {
         let (variable, indices) = b.path(pointer);
-        let indices = indices.to_vec();
+        let indices = List::from(indices);
         if let Some(&(_, copy)) = self.copies.iter().find(|(own, _)| *own == variable) {
             return b.chain(copy, &indices);
         }

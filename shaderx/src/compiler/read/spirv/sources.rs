@@ -6,8 +6,12 @@ use crate::compiler::system::files::read_text;
 
 /// Reads the files that are still there. The first is the binary itself.
 pub(super) fn load(sources: &mut Sources) {
-    for file in &mut sources.files[1..] {
-        file.text = read_text(&file.path).ok().map(Into::into);
+    for index in 1..sources.files.len() {
+        let (previous, file) = (&sources.files[index - 1], &sources.files[index]);
+        // GLSL has its own file twice in a row: once for the defines, and once for its text.
+        let is_repeated = index > 1 && previous.path == file.path;
+        sources.files[index].text =
+            if is_repeated { previous.text.clone() } else { read_text(&file.path).ok().map(Into::into) };
     }
     sources.find_declaration = Some(first_mention);
 }
