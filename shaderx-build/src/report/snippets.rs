@@ -1,13 +1,12 @@
 //! Shows a diagnostic with its lines of source, through `codespan-reporting`.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use codespan_reporting::diagnostic::{self as codespan, Label, LabelStyle};
 use codespan_reporting::files::{Error, Files};
-use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Chars, Config};
+use rustc_hash::FxHashMap;
 use shaderx::compiler::driver::read_text;
 use shaderx::compiler::{Diagnostic, Location};
 
@@ -21,7 +20,7 @@ const MOST_SNIPPETS: usize = 6;
 pub struct Snippets<'a> {
     root: &'a Path,
     /// The lines of each file that has been shown.
-    files: HashMap<PathBuf, Vec<String>>,
+    files: FxHashMap<PathBuf, Vec<String>>,
 }
 
 /// A part of one line.
@@ -37,7 +36,7 @@ struct Excerpts(Vec<Excerpt>);
 
 impl<'a> Snippets<'a> {
     pub fn new(root: &'a Path) -> Self {
-        Self { root, files: HashMap::new() }
+        Self { root, files: FxHashMap::default() }
     }
 
     pub fn render(&mut self, severity: Severity, diagnostic: &Diagnostic, color: bool) -> String {
@@ -63,10 +62,17 @@ impl<'a> Snippets<'a> {
         shown.notes.extend(details.lines().map(|detail| printable(detail.trim_start())));
         shown.notes.extend(diagnostic.help.iter().map(|help| printable(&format!("help: {help}"))));
 
-        let mut buffer = if color { Buffer::ansi() } else { Buffer::no_color() };
         let config = Config { chars: Chars::ascii(), ..Config::default() };
-        term::emit_to_write_style(&mut buffer, &config, &excerpts, &shown).expect("each label is within its excerpt");
-        String::from_utf8_lossy(buffer.as_slice()).into_owned()
+        let text = match color {
+            #[cfg(feature = "cli")]
+            true => {
+                let mut buffer = term::termcolor::Buffer::ansi();
+                let result = term::emit_to_write_style(&mut buffer, &config, &excerpts, &shown);
+                result.map(|()| String::from_utf8_lossy(buffer.as_slice()).into_owned())
+            }
+            _ => term::emit_into_string(&config, &excerpts, &shown),
+        };
+        text.expect("each label is within its excerpt")
     }
 
     /// The line of a place, and the bytes to mark in it: the word at its column, or else all.

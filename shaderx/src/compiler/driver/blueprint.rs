@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::fingerprint::Fingerprint;
 use super::{Generated, Job, Language, Recipe};
@@ -13,7 +13,8 @@ use crate::compiler::{Diagnostic, Target};
 use crate::host::metal::CompileOptions;
 
 /// Where a package's files are on this machine.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "hot-reload", derive(serde::Deserialize))]
 pub struct Places {
     /// The package's folder.
     pub root: PathBuf,
@@ -63,7 +64,8 @@ impl Places {
 }
 
 /// A program as it was built. It is the same on every machine, and an edit to a function body leaves it alone.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "hot-reload", derive(serde::Deserialize))]
 pub struct Blueprint {
     recipe: Recipe,
     /// The defines of each variant, and the index of its contract.
@@ -74,7 +76,8 @@ pub struct Blueprint {
 }
 
 /// What an app was built to provide.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "hot-reload", derive(serde::Deserialize))]
 struct Contract {
     fingerprint: Fingerprint,
     wgsl_features: Vec<WgslFeature>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Digest;
 use crate::compiler::Target;
@@ -13,7 +13,8 @@ use crate::compiler::model::{
 /// A digest of each part of an interface, under words that name the part in a message.
 ///
 /// It has what the generated Rust says of the interface, and not whether a declaration is used.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "hot-reload", derive(serde::Deserialize))]
 pub(super) struct Fingerprint(BTreeMap<String, Digest>);
 
 impl Fingerprint {

@@ -1,10 +1,10 @@
 //! From a program's files to its code, for shaders that may ask which target they are compiled for.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
 
 use super::fingerprint::Fingerprint;
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
@@ -18,7 +18,8 @@ use crate::compiler::{Diagnostic, Location, Module, Options, Target};
 const FILES_FOR_EACH_CORE: usize = 256;
 
 /// All that it takes to compile one program.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "hot-reload", derive(serde::Deserialize))]
 pub struct Recipe {
     /// Its files.
     pub jobs: Vec<Job>,
@@ -97,7 +98,7 @@ fn for_target(job: &Job, target: Option<&Target>) -> Job {
 }
 
 fn compile_distinct(jobs: impl Iterator<Item = Job>, spirv: SpirvSource<'_>) -> Vec<Arc<Outcome<Module>>> {
-    let (mut distinct, mut known) = (Vec::new(), HashMap::new());
+    let (mut distinct, mut known) = (Vec::new(), FxHashMap::default());
     let index_of = |job: Job| {
         *known.entry(super::Digest::of(&job)).or_insert_with(|| {
             distinct.push(job);

@@ -2,10 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// A folder whose files are laid over those of a package.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "hot-reload", derive(serde::Deserialize))]
 pub struct Generated {
     /// The package's folder.
     pub root: PathBuf,

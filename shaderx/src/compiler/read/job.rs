@@ -17,7 +17,8 @@ use crate::compiler::{Diagnostic, Location};
 pub(crate) const TARGET_MACROS: &str = "SHADERX_TARGET_";
 
 /// One source file to compile. Its extensions give its language and stage.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "hot-reload", derive(serde::Deserialize))]
 pub struct Job {
     /// The file.
     pub path: PathBuf,

@@ -5,7 +5,6 @@
 
 mod parsed;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
@@ -83,7 +82,7 @@ struct Included {
 
 /// The included files that have been read, so that shaders can share them.
 #[derive(Default)]
-pub(crate) struct Files(BTreeMap<PathBuf, Rc<Included>>);
+pub(crate) struct Files(FxHashMap<PathBuf, Rc<Included>>);
 
 impl Files {
     /// Follows the includes of the job's file, which holds `text`.
