@@ -75,6 +75,49 @@ fn an_error_has_its_column_and_the_way_to_its_file_in_every_language() {
 }
 
 #[test]
+fn the_way_to_a_file_leaves_out_includes_that_are_switched_off() {
+    let shader = storing_value(
+        "#if !defined VULKAN || __VERSION__ < 400\n#include \"old.h\"\n#elif LEVEL == 1\n#include \"inner.h\"\n\
+         #else\n#include \"new.h\"\n#endif",
+    );
+    let headers = [("old.h", "#include \"inner.h\""), ("new.h", "\n#include \"inner.h\"")];
+    let project = Project::new("app", "", &[("a.comp", &shader), headers[0], headers[1], ("inner.h", "int x = nope;")]);
+    for (level, expected) in [(1, json!([["a.comp", 5]])), (2, json!([["new.h", 2], ["a.comp", 7]]))] {
+        let json = project.shaderx(&format!("compile a.comp -DLEVEL={level} --message-format json")).stdout;
+        let error: Value = serde_json::from_str(json.lines().next().unwrap()).unwrap();
+        let chain = error["related"].as_array().unwrap().iter().map(|it| json!([it["file"], it["line"]]));
+        assert_eq!(Value::from_iter(chain), expected);
+    }
+}
+
+#[test]
+fn a_pasted_space_is_named_wherever_it_would_count() {
+    let files = [
+        ("a.comp", storing(1).replace("#version 450\n", "#version 450\nPASTED\n"), 1),
+        ("a.hlsl", format!("PASTED\n{KERNEL}void main() {{}}"), 0),
+        ("a.slang", format!("PASTED\n{KERNEL}void main() {{}}"), 0),
+        ("a.wgsl", format!("PASTED\n{WGSL}"), 0),
+    ];
+    let refused = [
+        ("#define A\n#ifdef A\u{a0}\n#endif", 2),
+        ("#if 0\n\u{a0} \u{a0}#else\n#endif", 2),
+        ("#if 0\n#else\u{a0}\n#endif", 2),
+        ("\u{a0}struct A;", 1),
+    ];
+    for (name, shader, lines_before) in files {
+        for (pasted, line) in refused {
+            let project = Project::new("app", "", &[(name, &shader.replace("PASTED", pasted))]);
+            let errors = project.shaderx(&format!("compile {name} --message-format short")).failure();
+            let place = format!("{name}:{}", lines_before + line);
+            assert!(errors.starts_with(&place) && errors.contains("U+00A0"), "{pasted:?}: {errors}");
+        }
+        let harmless = "#if 0 // A\u{a0}comment.\nSome\u{a0}notes\n#error not\u{a0}reached\n#endif";
+        let project = Project::new("app", "", &[(name, &shader.replace("PASTED", harmless))]);
+        project.shaderx(&format!("compile {name} -o made")).success();
+    }
+}
+
+#[test]
 fn watching_checks_again_after_each_kind_of_change() {
     let files =
         [("shaders/a.comp", &*storing_value("#include \"../far/value.h\"")), ("far/value.h", "#define VALUE nope")];

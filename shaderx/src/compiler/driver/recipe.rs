@@ -1,6 +1,6 @@
 //! From a program's files to its code, for shaders that may ask which target they are compiled for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,6 +10,7 @@ use super::fingerprint::Fingerprint;
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
 use crate::compiler::api::translate_borrowed;
 use crate::compiler::model::{Code, Msl, Program};
+use crate::compiler::read::glsl::reached_includes;
 use crate::compiler::read::job::{TARGET_MACROS, asks_for_target};
 use crate::compiler::system::parallel::cores;
 use crate::compiler::system::session::Warm;
@@ -130,17 +131,35 @@ impl Loaded<'_> {
     #[must_use]
     pub fn with_includes(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         let Some(location) = &diagnostic.location else { return diagnostic };
-        let mut file = &location.path;
-        let mut all = self.files.iter().flatten().map(|outcome| &outcome.includes);
-        let includes = all.find(|includes| includes.iter().any(|(path, _)| path == file));
+        let (mut file, includes) = (&location.path, self.includes_that_reach(&location.path));
         // A file is listed after the one that includes it.
-        for (path, place) in includes.into_iter().flatten().rev() {
+        for (path, place) in includes.iter().rev() {
             if path == file {
                 diagnostic.related.push((place.clone(), "included from here".to_owned()));
                 file = &place.path;
             }
         }
         diagnostic
+    }
+
+    /// The includes of the first shader that has `file` among them.
+    fn includes_that_reach(&self, file: &Path) -> Vec<(PathBuf, Location)> {
+        let has_file = |includes: &[(PathBuf, Location)]| includes.iter().any(|(path, _)| path == file);
+        // The other languages list only what they reach. For GLSL this is the last resort.
+        let mut listed = None;
+        for (job, outcomes) in self.jobs.iter().zip(&self.files).filter(|(job, _)| job.path != file) {
+            for (outcome, target) in outcomes.iter().zip(&self.options.targets) {
+                if !outcome.dependencies.iter().any(|source| source.path == file) {
+                    continue;
+                }
+                let reached = reached_includes(&for_target(job, Some(target)));
+                if has_file(&reached) {
+                    return reached;
+                }
+                listed = listed.or(has_file(&outcome.includes).then_some(&outcome.includes));
+            }
+        }
+        listed.cloned().unwrap_or_default()
     }
 
     /// Links and translates the program.

@@ -16,6 +16,7 @@ pub(crate) mod lexer;
 mod opengl;
 mod preprocessor;
 pub(crate) mod slang;
+mod spaces;
 pub(crate) mod spirv;
 #[cfg_attr(not(feature = "compiler"), path = "without_wgsl.rs")]
 pub(crate) mod wgsl;

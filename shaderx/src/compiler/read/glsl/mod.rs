@@ -9,11 +9,13 @@
 mod backend;
 mod batches;
 mod messages;
+mod reached;
 mod unit;
 
 use std::mem;
 
 pub(crate) use self::backend::identify;
+pub(crate) use self::reached::reached_includes;
 use self::unit::Unit;
 use super::includes::Files;
 use super::preprocessor::with_files;

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::compiler::Diagnostic;
-use crate::compiler::read::glsl_constants;
 use crate::compiler::read::lexer::{self, Directive, Syntax};
+use crate::compiler::read::{glsl_constants, spaces};
 
 pub(super) struct Parsed {
     pub text: String,
@@ -43,6 +43,7 @@ pub(super) enum EditKind {
 impl Parsed {
     pub fn new(text: String, path: &Path) -> Result<Self, Diagnostic> {
         lexer::check_comments(&text, path)?;
+        spaces::check_directives(&text, Syntax::C, path)?;
         let text = glsl_constants::with_probes(text);
         let (mut edits, mut once, mut has_conditions) = (Vec::new(), false, false);
         for directive in lexer::directives(&text, Syntax::C) {

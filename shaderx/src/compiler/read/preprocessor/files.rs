@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use super::token::{self, Position, Token};
 use crate::compiler::read::job::{self, Job, Outcome};
-use crate::compiler::read::{includes, lexer};
+use crate::compiler::read::lexer::{self, Syntax};
+use crate::compiler::read::{includes, spaces};
 use crate::compiler::system::files::{self, Dependency};
 use crate::compiler::{Diagnostic, Location};
 
@@ -164,6 +165,7 @@ impl<'j> Files<'j> {
             Diagnostic::new(format!("cannot read the file: {error}")).at(Location::in_file(&file.path))
         })?;
         lexer::check_comments(&text, &file.path)?;
+        spaces::check_directives(&text, Syntax::C, &file.path)?;
         self.asks_for_target |= job::asks_for_target(&text);
         Ok(Rc::clone(file.lines.insert(token::lines(&text, index).into())))
     }

@@ -18,6 +18,7 @@ pub(crate) use self::files::{Files, with_files};
 use self::macros::Macros;
 pub(crate) use self::token::{Position, Token, spell, tokens_at};
 use super::includes;
+use crate::compiler::read::spaces;
 use crate::compiler::system::limits;
 use crate::compiler::{Diagnostic, Location};
 
@@ -70,6 +71,11 @@ pub(crate) fn preprocess(
         preprocessor.define(&definition, Position { file, line: 1 })?;
     }
     preprocessor.file(file)?;
+    for token in &preprocessor.output.tokens {
+        if let Some((_, message)) = spaces::find(&token.text) {
+            return Err(preprocessor.files.error(token.at, message).help(spaces::HELP));
+        }
+    }
     Ok(preprocessor.output)
 }
 

@@ -10,6 +10,7 @@ use crate::compiler::read::includes;
 use crate::compiler::read::job::{self, Job};
 use crate::compiler::read::lexer::{self, Directive, Syntax};
 use crate::compiler::read::preprocessor::{Files, Position, preprocess};
+use crate::compiler::read::spaces;
 use crate::compiler::system::{files, limits};
 use crate::compiler::{Diagnostic, Location};
 
@@ -53,6 +54,7 @@ impl<'a> Composer<'a> {
     fn file(&mut self, file: u32, depth: usize) -> Result<(), Diagnostic> {
         let SourceFile { path, text } = self.sources.files[file as usize].clone();
         let code = text.unwrap_or_default();
+        spaces::check_directives(&code, Syntax::Wgsl, &path)?;
         let (mut open, mut copied) = (Vec::<Condition>::new(), 0);
         for directive in lexer::directives(&code, Syntax::Wgsl) {
             let (span, is_active) = (whole_line(&code, &directive), open.last().is_none_or(|it| it.is_active));

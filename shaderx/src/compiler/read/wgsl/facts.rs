@@ -12,6 +12,7 @@ use super::validate::Valid;
 use super::{Source, features, lower, rewrite};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::{Edits, Facts, OverrideFacts, Verbatim};
+use crate::host::F16;
 
 /// `browser_error` is the first breach of a rule that only browsers have.
 pub(super) fn gather(source: &Source, valid: &Valid, browser_error: Option<Diagnostic>) -> Facts {
@@ -118,7 +119,7 @@ fn concretize(numbers: &[Number]) -> Vec<Literal> {
         Number::Integer(_, value) if fit_i32 => Literal::I32(value as i32),
         Number::Integer(_, value) if fit_u32 => Literal::U32(value as u32),
         Number::Integer(_, value) => Literal::I64(value),
-        Number::Float(Kind::F16, value) => Literal::F16(half::f16::from_f64(value)),
+        Number::Float(Kind::F16, value) => Literal::F16(half::f16::from_bits(F16::from_f64(value).to_bits())),
         Number::Float(_, value) if fit_f32 => Literal::F32(value as f32),
         Number::Float(_, value) => Literal::F64(value),
     };

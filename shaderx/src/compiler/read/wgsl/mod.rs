@@ -31,9 +31,9 @@ use self::text::Text;
 use self::validate::Valid;
 #[cfg(feature = "wesl")]
 use self::wesl::link as link_wesl;
-use super::Language;
 use super::job::{self, Job, Outcome};
 use super::lexer::{self, Syntax};
+use super::{Language, spaces};
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;
 use crate::compiler::{Diagnostic, Location};
@@ -87,16 +87,13 @@ fn read_with(composer: &mut Composer<'_>, code: &str) -> Result<Input, Diagnosti
     })
 }
 
-/// Text that is pasted from a web page may hold spaces that WGSL does not know, and that nobody can see.
 fn check_spaces(code: &str) -> Result<(), Fault> {
     if code.is_ascii() {
         return Ok(());
     }
-    let is_foreign = |c: char| matches!(c, '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{3000}');
     for token in lexer::tokens(code, Syntax::Wgsl) {
-        if let Some((index, space)) = token.text.char_indices().find(|&(_, c)| is_foreign(c)) {
-            let message = format!("the character U+{:04X} is allowed only in comments", u32::from(space));
-            return Err(Fault::new(token.offset + index, message).help("replace it with an ordinary space"));
+        if let Some((index, message)) = spaces::find(token.text) {
+            return Err(Fault::new(token.offset + index, message).help(spaces::HELP));
         }
     }
     Ok(())

@@ -1,11 +1,10 @@
 //! The built-in functions that work on bits: counting, fields, packing and `bitcast`.
 
-use half::f16;
-
 use super::number::{Kind, Number};
 use super::operators::dot;
 use super::value::Value;
 use super::{Result, Stop, invalid};
+use crate::host::F16;
 
 /// `None` if the function is not one of these.
 pub(super) fn call(name: &str, arguments: &[Value]) -> Option<Result<Value>> {
@@ -104,7 +103,7 @@ fn pack(format: &str, value: &Value) -> Result<Value> {
         let bits = match format {
             "4x8snorm" | "2x16snorm" => scaled(-1.0, mask / 2),
             "4x8unorm" | "2x16unorm" => scaled(0.0, mask),
-            "2x16float" => f16::from_f64(number.convert(Kind::F16)?.to_f64()).to_bits().into(),
+            "2x16float" => F16::from_f64(number.convert(Kind::F16)?.to_f64()).to_bits().into(),
             "4xI8Clamp" => number.as_integer()?.clamp(-128, 127),
             "4xU8Clamp" => number.as_integer()?.min(255),
             _ => number.as_integer()?,
@@ -124,7 +123,7 @@ fn unpack(format: &str, value: &Value) -> Result<Value> {
         numbers.push(match format {
             "4x8snorm" | "2x16snorm" => Number::float(kind, (bits(true) as f64 / (mask / 2.0).floor()).max(-1.0))?,
             "4x8unorm" | "2x16unorm" => Number::float(kind, bits(false) as f64 / mask)?,
-            "2x16float" => Number::float(kind, f16::from_bits(bits(false) as u16).to_f64())?,
+            "2x16float" => Number::float(kind, F16::from_bits(bits(false) as u16).to_f32().into())?,
             "4xI8" | "4xU8" => Number::Integer(kind, bits(kind == Kind::I32)),
             _ => return Err(Stop::Unknown),
         });
@@ -144,7 +143,7 @@ pub(super) fn bitcast(value: &Value, zero: &Value) -> Result<Value> {
     for number in value.numbers()? {
         match number {
             Number::Integer(_, value) => bytes.extend((value as u32).to_le_bytes()),
-            Number::Float(Kind::F16, value) => bytes.extend(f16::from_f64(value).to_le_bytes()),
+            Number::Float(Kind::F16, value) => bytes.extend(F16::from_f64(value).to_bits().to_le_bytes()),
             Number::Float(_, value) => bytes.extend((value as f32).to_le_bytes()),
             Number::Bool(_) => return Err(Stop::Unknown),
         }
@@ -157,7 +156,7 @@ pub(super) fn bitcast(value: &Value, zero: &Value) -> Result<Value> {
     for bytes in bytes.chunks(width) {
         let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
         numbers.push(match kind {
-            Kind::F16 => Number::float(kind, f16::from_bits(bits as u16).to_f64())?,
+            Kind::F16 => Number::float(kind, F16::from_bits(bits as u16).to_f32().into())?,
             Kind::F32 => Number::float(kind, f32::from_bits(bits).into())?,
             _ => Number::wrapping(kind, bits.into()),
         });

@@ -3,6 +3,9 @@
 use std::fmt;
 
 use super::{Result, Stop, invalid};
+use crate::host::F16;
+
+const LARGEST_F16: f64 = 65504.0;
 
 /// The types of the standard. Expressions with one of wgpu's own are left to naga.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +80,7 @@ impl Number {
     pub fn float(kind: Kind, exact: f64) -> Result<Self> {
         let (rounded, largest) = match kind {
             Kind::F32 => (f64::from(exact as f32), f64::from(f32::MAX)),
-            Kind::F16 => (half::f16::from_f64(exact).to_f64(), half::f16::MAX.to_f64()),
+            Kind::F16 => (F16::from_f64(exact).to_f32().into(), LARGEST_F16),
             _ => (exact, f64::MAX),
         };
         if exact.is_nan() {
