@@ -37,7 +37,8 @@ pub fn run_build_script(in_code: Settings) -> Result<Summary, Report> {
     let refresh = env::var(prebuilt::REFRESH).is_ok_and(|name| name == package.name);
     let variables = if package.settings.prebuilt.is_some() { &[prebuilt::REFRESH][..] } else { &Compiler::VARIABLES };
     let root = package.places.root.clone();
-    let summary = package.build(&folder_in("OUT_DIR")?, refresh)?;
+    let out_dir = folder_in("OUT_DIR")?;
+    let summary = driver::with_large_stack(|| package.build(&out_dir, refresh))?;
 
     let variables = variables.iter().chain(&summary.variables);
     directives.extend(variables.map(|variable| format!("rerun-if-env-changed={variable}")));

@@ -84,6 +84,10 @@ pub fn main() -> ExitCode {
     // SAFETY: nothing has been opened or closed yet.
     unsafe { driver::follow_job_server() };
     let arguments = Arguments::parse();
+    driver::with_large_stack(|| run(arguments))
+}
+
+fn run(arguments: Arguments) -> ExitCode {
     let terminal = Terminal::new(arguments.color, arguments.message_format);
     let result = match arguments.command {
         Command::Compile(arguments) => compile::run(&arguments, &terminal),

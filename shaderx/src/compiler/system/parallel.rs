@@ -1,13 +1,19 @@
 //! Work on all cores.
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
+use std::thread::{Scope, ScopedJoinHandle};
 use std::{panic, thread};
 
 /// Compilers recurse as deep as a shader nests, and unoptimised frames are large.
 const STACK_BYTES: usize = 64 << 20;
 
 static JOB_SERVER: OnceLock<jobserver::Client> = OnceLock::new();
+
+thread_local! {
+    static HAS_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
+}
 
 /// From now on, more than one thread or compiler works only as far as the Cargo or Make that runs this process allows.
 ///
@@ -28,6 +34,34 @@ pub(crate) fn cores() -> usize {
 
 pub(crate) fn compiler_thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
+}
+
+/// Runs `work` on a thread that can compile by itself. Steps with one item then start no further thread.
+pub fn with_large_stack<U: Send>(work: impl FnOnce() -> U + Send) -> U {
+    let (mut work, mut result) = (Some(work), None);
+    run_with_large_stack(&mut || result = work.take().map(|work| work()));
+    result.expect("it has run once")
+}
+
+fn run_with_large_stack(work: &mut (dyn FnMut() + Send)) {
+    let has_run =
+        !HAS_LARGE_STACK.get() && thread::scope(|scope| start(scope, Box::new(&mut *work)).map(join).is_some());
+    // A system that has no thread to spare may still have stack enough.
+    if !has_run {
+        work();
+    }
+}
+
+fn start<'s>(scope: &'s Scope<'s, '_>, work: Box<dyn FnOnce() + Send + 's>) -> Option<ScopedJoinHandle<'s, ()>> {
+    let marked = || {
+        HAS_LARGE_STACK.set(true);
+        work();
+    };
+    compiler_thread().spawn_scoped(scope, marked).ok()
+}
+
+fn join(thread: ScopedJoinHandle<'_, ()>) {
+    thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
 }
 
 /// Applies `work` to each item, on all cores. The results are in the items' order.
@@ -51,6 +85,9 @@ pub fn map_in_chunks<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Syn
 }
 
 fn run_on_threads(count: usize, work: &(dyn Fn() + Sync)) {
+    if count == 0 {
+        return;
+    }
     // Each thread but the first waits for a token. Once one has run out of work, no more are needed.
     let (sender, tokens) = mpsc::channel();
     let supplier = JOB_SERVER
@@ -72,14 +109,13 @@ fn run_on_threads(count: usize, work: &(dyn Fn() + Sync)) {
             result.unwrap_or_else(|payload| panic::resume_unwind(payload));
         }
     };
-    thread::scope(|scope| {
-        let start = |index| compiler_thread().spawn_scoped(scope, move || worker(index == 0)).ok();
-        let threads: Vec<_> = (0..count).map_while(start).collect();
-        if threads.is_empty() {
-            work();
-        }
-        for thread in threads {
-            thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
-        }
+    run_with_large_stack(&mut || {
+        thread::scope(|scope| {
+            let others: Vec<_> = (1..count).map_while(|_| start(scope, Box::new(|| worker(false)))).collect();
+            worker(true);
+            for thread in others {
+                join(thread);
+            }
+        });
     });
 }
