@@ -5,11 +5,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Dependency, Digest, map_in_chunks};
+use shaderx::compiler::driver::{Dependency, Digest, map_in_chunks, stamp};
 
 use crate::codegen::Written;
 use crate::files;
@@ -52,6 +53,17 @@ impl<'a> Cache<'a> {
 
     fn path(out_dir: &Path) -> PathBuf {
         out_dir.join("shaderx/cache")
+    }
+
+    /// When the last build ended.
+    pub fn time(&self) -> Option<SystemTime> {
+        Some(stamp(&Self::path(self.out_dir))?.1)
+    }
+
+    /// Returns whether there was a record under `key`, and it no longer held.
+    pub fn remove_if_stale(&mut self, key: Digest) -> bool {
+        let is_current = |(record, _): (Record, _)| record.dependencies.iter().all(Dependency::is_current);
+        !self.intact_record(&key).is_some_and(is_current) && self.old_lines.remove(&*key.to_string()).is_some()
     }
 
     /// The record under each key, if it still holds. It is then kept for the next build.

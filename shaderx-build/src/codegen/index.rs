@@ -147,9 +147,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn list(&mut self, path: &str, stem: &str) {
-        for part in [path.trim_start_matches('/'), "\0", stem, "\0"] {
-            self.index.push_str(part);
-        }
+        self.index += &format!("{}\0{stem}\0", path.trim_start_matches('/'));
     }
 
     /// Writes the Rust of a folder and its subfolders where it is stale. Returns a digest of its programs.

@@ -2,6 +2,7 @@
 
 mod comments;
 mod compile;
+mod look_up;
 mod sources;
 mod vertex_layout;
 mod watch;
@@ -10,10 +11,10 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{self, AppleCompiler, Compiler, Digest, Language, Places, stamp};
 
+use self::look_up::State;
 use crate::cache::{Cache, Record};
 use crate::plan::{DEFAULT_FOLDER, Plan, Planned, existing_folder};
 use crate::prebuilt::Prebuilt;
@@ -74,29 +75,43 @@ impl Package {
 
         let old_cache = if refresh { String::new() } else { Cache::read(out_dir) };
         let mut cache = Cache::new(out_dir, &old_cache);
-        let (keys, mut records) =
-            self.look_up(&mut plan, &mut cache, |plan| self.cache_keys(plan, &compilers, refresh));
+        let keys_of = |plan: &Plan| self.cache_keys(plan, &compilers, refresh);
+        let states = look_up::states(&self, &mut plan, &mut cache, out_dir, &keys_of);
         compilers.retain(|&(language, _)| plan.files().any(|file| file.shader.language == language));
         let mut variables = BTreeSet::new();
         for &(language, _) in &compilers {
             variables.extend(Compiler::search_variables(language));
         }
-        let stale = missing(&records);
 
         let spirv = |jobs: &[&driver::Job]| match &prebuilt {
             Some(prebuilt) if refresh => prebuilt.compile(jobs),
             Some(prebuilt) => prebuilt.look_up(jobs),
             None => driver::to_spirv(jobs),
         };
-        let work: Vec<(&Planned, Digest)> = stale.iter().map(|&index| (&plan.programs[index], keys[index])).collect();
-        let results =
-            compile::programs(&self, &plan, &work, &spirv, out_dir).map_err(|errors| self.report_settings(errors))?;
+        let mut stale = Vec::new();
+        for (program, state) in plan.programs.iter().zip(&states) {
+            if let State::Stale(key) = *state {
+                stale.push((program, key));
+            }
+        }
+        let results = compile::programs(&self, &plan, &stale, &spirv, out_dir);
+        let mut results = results.map_err(|errors| self.report_settings(errors))?.into_iter();
+        let (mut records, mut compiled) = (Vec::new(), Vec::new());
         let (mut errors, mut sources_of_errors) = (Vec::new(), Vec::new());
-        for (&index, result) in stale.iter().zip(results) {
+        for (program, state) in plan.programs.iter().zip(states) {
+            let result = match state {
+                State::UpToDate(record) => {
+                    records.push(record);
+                    continue;
+                }
+                State::Compiled(result) => result,
+                State::Stale(_) => results.next().expect("each stale program has a result"),
+            };
+            compiled.push(program.path.clone());
             match result {
                 Ok((record, line)) => {
                     cache.add(&line);
-                    records[index] = Some(record);
+                    records.push(record);
                 }
                 Err((more, sources)) => {
                     errors.extend(more);
@@ -105,7 +120,6 @@ impl Package {
             }
         }
         errors.extend(cache.save().err());
-        let records: Vec<Record> = records.into_iter().flatten().collect();
         let sources = records.iter().flat_map(|record| &record.dependencies).chain(&sources_of_errors);
         let watched = watch::paths(&self, &plan, sources, compilers.into_iter().filter_map(|(_, it)| it.path));
         if !errors.is_empty() {
@@ -115,30 +129,7 @@ impl Package {
         self.check_names(&plan, &records).map_err(|report| report.watching(watched.clone()))?;
         let warnings = report::once_each(self.publish(records, out_dir)?);
         prebuilt.filter(|_| refresh).as_ref().map_or(Ok(()), Prebuilt::save)?;
-        let compiled = work.iter().map(|(program, _)| program.path.clone()).collect();
-        Ok(Summary { compiled, reused: plan.programs.len() - work.len(), watched, variables, warnings })
-    }
-
-    /// Drops the plan's include-only files, and returns each program's key and the record under it that still holds.
-    fn look_up(
-        &self,
-        plan: &mut Plan,
-        cache: &mut Cache<'_>,
-        keys_of: impl Fn(&Plan) -> Vec<Digest>,
-    ) -> (Vec<Digest>, Vec<Option<Record>>) {
-        // Only files with entry points get a record, so those of an up-to-date program need not be read to find out.
-        let (first_keys, file_count) = (keys_of(plan), plan.files().count());
-        let records = cache.reuse(&first_keys);
-        plan.drop_include_only_files(&missing(&records), &self.places);
-        if plan.files().count() == file_count {
-            return (first_keys, records);
-        }
-        let keys = keys_of(plan);
-        let mut by_key: FxHashMap<Digest, Option<Record>> = first_keys.into_iter().zip(records).collect();
-        let new_keys: Vec<Digest> = keys.iter().copied().filter(|key| !by_key.contains_key(key)).collect();
-        by_key.extend(new_keys.iter().copied().zip(cache.reuse(&new_keys)));
-        let records = keys.iter().map(|key| by_key.remove(key).flatten()).collect();
-        (keys, records)
+        Ok(Summary { reused: plan.programs.len() - compiled.len(), compiled, watched, variables, warnings })
     }
 
     /// For each program, a digest of all that its output depends on besides its sources' contents.
@@ -191,11 +182,6 @@ impl Package {
         let watched = folders.map(|folder| self.places.root.join(folder)).collect();
         Report::new(errors.into_iter().map(placed).collect(), &self.places.root).watching(watched)
     }
-}
-
-/// The indices of the programs without a record.
-fn missing(records: &[Option<Record>]) -> Vec<usize> {
-    (0..records.len()).filter(|&index| records[index].is_none()).collect()
 }
 
 /// The outside compiler of each language in the plan.

@@ -40,6 +40,24 @@ fn only_what_changed_is_compiled_again() {
 }
 
 #[test]
+fn edits_of_every_kind_may_come_in_one_build() {
+    let project = project();
+    project.write("shaders/c.comp", storing(7004));
+    project.write("common/value.glsl", "#define VALUE 7002u");
+    project.write("shaders/d.wgsl", "fn only_for_including() {}");
+    assert_eq!(project.build(), ["shaders/a", "shaders/c", "shaders/sub/b"]);
+    assert_has(&project.code("c", ".wgsl")[0], &["7004"]);
+    assert_has(&project.code("a", ".wgsl")[0], &["7002"]);
+    assert_eq!(project.build(), NOTHING);
+
+    project.write("shaders/c.comp", storing_value("#define VALUE nope"));
+    project.write("shaders/d.wgsl", WGSL);
+    assert_eq!(project.build_errors().matches("undeclared identifier").count(), 1);
+    project.write("shaders/c.comp", storing(7004));
+    assert_eq!(project.build(), ["shaders/c"]);
+}
+
+#[test]
 fn an_edit_that_keeps_the_size_and_time_is_noticed() {
     let project = project();
     let time = project.path("shaders/c.comp").metadata().unwrap().modified().unwrap();
