@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread;
 use std::time::SystemTime;
 
 use crate::command_line::{self, PER_FILE_ROUTE, glslc, out};
-use crate::measure::{self, Cost, median_of};
+use crate::measure::{self, Cost, in_turns, median_of};
 use crate::package::{self, Package, SHADERX, Tool, WGSL_BINDGEN, WGSL_TO_WGPU, WITHOUT_WGSL_INPUT};
 use crate::shaders::{self, Files};
 use crate::{Bench, Result, report};
@@ -73,42 +74,55 @@ pub fn one_edit(bench: &Bench) -> Result {
     Ok(())
 }
 
+/// The builds are too long to take turns, so they run side by side with one job each. Only their CPU times count.
 pub fn first_build(bench: &Bench) -> Result {
-    let first_build = |tool: Tool| -> Result<_> {
-        let package = Package { target: out(bench)?, ..smallest_package(bench, tool)? };
+    let mut builds = Vec::new();
+    for tool in [SHADERX, WITHOUT_WGSL_INPUT, WGSL_BINDGEN, WGSL_TO_WGPU] {
+        let target = package::fresh(bench.work.join("first-build").join(tool.name))?;
+        let package = Package { target, ..smallest_package(bench, tool)? };
         measure::command(&mut package.cargo(&["fetch"]))?;
-        Ok((tool.name, measure::command(&mut package.cargo(&["build", "--offline"]))?))
-    };
-    let peers = [first_build(WGSL_BINDGEN)?, first_build(WGSL_TO_WGPU)?];
-    report::row("First build of the build dependencies", first_build(SHADERX)?.1, &peers);
-    report::row("The same without the feature `wgsl-in`", first_build(WITHOUT_WGSL_INPUT)?.1, &peers);
+        builds.push(package.cargo(&["build", "--offline", "--jobs=1"]));
+    }
+    let costs = thread::scope(|scope| {
+        let start = |mut build| scope.spawn(move || measure::command(&mut build).map_err(|error| error.to_string()));
+        let threads: Vec<_> = builds.into_iter().map(start).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("it only waits"))
+            .collect::<std::result::Result<Vec<_>, _>>()
+    })?;
+    let peers = [(WGSL_BINDGEN.name, costs[2]), (WGSL_TO_WGPU.name, costs[3])];
+    report::row("First build of the build dependencies", costs[0], &peers);
+    report::row("The same without the feature `wgsl-in`", costs[1], &peers);
     Ok(())
 }
 
 pub fn generated_code(bench: &Bench) -> Result {
-    let compile = |tool, dependencies, library, files: &Files| {
+    let built = |tool, dependencies, library, files: &Files| -> Result<Package> {
         let package = Package::new(&bench.work, "generated", tool, dependencies, files)?;
-        let path = package.root.join("src/lib.rs");
-        fs::write(&path, library)?;
+        fs::write(package.root.join("src/lib.rs"), library)?;
         measure::command(&mut package.cargo(&["build"]))?;
-        median_of(3, || {
-            File::options().write(true).open(&path)?.set_modified(SystemTime::now())?;
-            measure::command(&mut package.cargo(&["build"]))
-        })
+        Ok(package)
+    };
+    let build_again = |package: &Package| {
+        File::options().write(true).open(package.root.join("src/lib.rs"))?.set_modified(SystemTime::now())?;
+        measure::command(&mut package.cargo(&["build"]))
     };
     let by_shaderx = |files: &Files| {
         let dependencies = "shaderx = { path = 'REPOSITORY/shaderx', features = ['wgpu'] }";
-        compile(SHADERX, dependencies, "pub mod shaders { shaderx::include_shader!(\"shaders\"); }", files)
+        built(SHADERX, dependencies, "pub mod shaders { shaderx::include_shader!(\"shaders\"); }", files)
     };
     let files = shaders::wgsl(200);
-    let peer = compile(
+    let peer = built(
         WGSL_BINDGEN,
         "bytemuck = '1'\nwgpu = { version = '30', default-features = false, features = ['std', 'wgsl'] }",
         "#![allow(warnings)]\npub mod shaders { include!(concat!(env!(\"OUT_DIR\"), \"/shaders.rs\")); }",
         &files,
     )?;
-    report::row("rustc on the code for 200 WGSL files", by_shaderx(&files)?, &[(WGSL_BINDGEN.name, peer)]);
-    report::row("rustc on the code for 2,000 programs", by_shaderx(&shaders::glsl(4000))?, &[]);
+    let ours = by_shaderx(&files)?;
+    let (shaderx, peer) = in_turns(5, || build_again(&ours), || build_again(&peer))?;
+    report::row("rustc on the code for 200 WGSL files", shaderx, &[(WGSL_BINDGEN.name, peer)]);
+    report::row("rustc on the code for 2,000 programs", build_again(&by_shaderx(&shaders::glsl(4000))?)?, &[]);
     Ok(())
 }
 

@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::measure::{self, Cost, median_of};
+use crate::measure::{self, Cost, in_turns, median_of};
 use crate::{Bench, Result, package, report, shaders};
 
 pub const PER_FILE_ROUTE: &str = "glslc, then naga, per file";
 
 pub fn folder(bench: &Bench) -> Result {
     let sources = glsl_files(&bench.project)?;
-    let (shaderx, translated) = (compile(bench, &bench.project, "wgsl,msl", 5)?, count_translated(bench)?);
-    let batched = median_of(5, || batched_glslc(bench, &sources))?;
+    let ours = || compile(bench, &bench.project, "wgsl,msl", 1);
+    ours()?;
+    let translated = count_translated(bench)?;
+    let (shaderx, batched) = in_turns(9, ours, || batched_glslc(bench, &sources))?;
     let work = format!("{} GLSL files, command line ({translated} reach both targets)", sources.len());
     report::row(&work, shaderx, &[(PER_FILE_ROUTE, per_file_route(bench)?), ("one batched glslc alone", batched)]);
     Ok(())
@@ -45,7 +47,7 @@ pub fn scale(bench: &Bench) -> Result {
     ];
     for (work, files) in cases {
         let project = package::project(&bench.work, "scale", "", &files)?;
-        let (shaderx, translated) = (compile(bench, &project, "wgsl,msl", 3)?, count_translated(bench)?);
+        let (mut shaderx, translated) = (compile(bench, &project, "wgsl,msl", 3)?, count_translated(bench)?);
         if translated != files.len() {
             return Err(format!("{work}: only {translated} translate").into());
         }
@@ -53,7 +55,10 @@ pub fn scale(bench: &Bench) -> Result {
         if let [(file, _)] = &files[..] {
             let source = project.join("shaders").join(file);
             let tool = if shaders::is_glsl_stage(file) { "glslc, then naga" } else { "naga" };
-            peers.push((tool, median_of(3, || through_naga(bench, &source))?));
+            let (ours, peer) =
+                in_turns(15, || compile(bench, &project, "wgsl,msl", 1), || through_naga(bench, &source))?;
+            shaderx = ours;
+            peers.push((tool, peer));
         }
         report::row(&format!("{work}, command line"), shaderx, &peers);
     }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::build_script::Script;
 use crate::command_line::{self, glslc, out};
-use crate::measure::{self, Cost, median_of};
+use crate::measure::{self, Cost, in_turns, median_of};
 use crate::package::{self, Package, SHADERX, WGSL_TO_WGPU};
 use crate::shaders::{self, Files};
 use crate::{Bench, Result, report, run_time};
@@ -44,9 +44,10 @@ pub fn wgsl(bench: &Bench) -> Result {
 
     for (targets, setting) in [("both targets", ""), ("WGSL alone", "[package.metadata.shaderx]\ntargets = ['wgsl']")] {
         let project = package::project(&bench.work, "language", setting, &files)?;
-        let run = |script: &Script| median_of(5, || measure::command(&mut script.command(&project, &out(bench)?)));
+        let run = |script: &Script| measure::command(&mut script.command(&project, &out(bench)?));
+        let (ours, theirs) = in_turns(15, || run(&script), || run(&peer))?;
         let work = format!("{} WGSL files, build script, {targets}", files.len());
-        report::row(&work, run(&script)?, &[(WGSL_TO_WGPU.name, run(&peer)?)]);
+        report::row(&work, ours, &[(WGSL_TO_WGPU.name, theirs)]);
     }
     for (files, work) in
         [(&files, format!("{} WGSL files", files.len())), (&shaders::long_wgsl(20_000), "20,000 lines of WGSL".into())]
@@ -57,8 +58,8 @@ pub fn wgsl(bench: &Bench) -> Result {
             naga.args(["--metal-version", "3.0"]).arg(file).arg(out(bench)?.join("shader.metal"));
             Ok(naga)
         };
-        let peer = median_of(5, || per_file(&project, files, naga))?;
-        let shaderx = command_line::compile(bench, &project, "msl", 5)?;
+        let ours = || command_line::compile(bench, &project, "msl", 1);
+        let (shaderx, peer) = in_turns(15, ours, || per_file(&project, files, naga))?;
         report::row(&format!("{work} to Metal, command line"), shaderx, &[("one naga each", peer)]);
     }
     Ok(())
@@ -101,13 +102,17 @@ pub fn spirv(bench: &Bench) -> Result {
         };
         per_file(&project, &files, command)
     };
-    let cross = ("one spirv-cross each", peer("spirv-cross", &["--msl", "--msl-version", "30000", "--output"])?);
-    report::row(&format!("{work} to Metal, command line"), command_line::compile(bench, &project, "msl", 5)?, &[cross]);
-    let passed_on = ("one spirv-opt each, without a pass", peer("spirv-opt", &["-o"])?);
+    let beside = |target, program, flags| {
+        in_turns(5, || command_line::compile(bench, &project, target, 1), || peer(program, flags))
+    };
+    let (shaderx, cross) = beside("msl", "spirv-cross", &["--msl", "--msl-version", "30000", "--output"])?;
+    let cross = ("one spirv-cross each", cross);
+    report::row(&format!("{work} to Metal, command line"), shaderx, &[cross]);
+    let (shaderx, passed_on) = beside("spirv", "spirv-opt", &["-o"])?;
     report::row(
         &format!("{work} to SPIR-V, command line"),
-        command_line::compile(bench, &project, "spirv", 5)?,
-        &[passed_on],
+        shaderx,
+        &[("one spirv-opt each, without a pass", passed_on)],
     );
     let script = Script::build(bench, SHADERX)?;
     let cost = median_of(3, || measure::command(&mut script.command(&project, &out(bench)?)))?;

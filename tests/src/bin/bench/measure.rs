@@ -74,6 +74,20 @@ pub fn median_of(runs: usize, run: impl FnMut() -> Result<Cost>) -> Result<Cost>
     Ok(median(iter::repeat_with(run).take(runs).collect::<Result<_>>()?))
 }
 
+/// The median of shaderx's runs and of a peer's. They take turns, so that a change in the machine's speed meets both.
+pub fn in_turns(
+    runs: usize,
+    mut shaderx: impl FnMut() -> Result<Cost>,
+    mut peer: impl FnMut() -> Result<Cost>,
+) -> Result<(Cost, Cost)> {
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..runs {
+        ours.push(shaderx()?);
+        theirs.push(peer()?);
+    }
+    Ok((median(ours), median(theirs)))
+}
+
 pub fn median(mut costs: Vec<Cost>) -> Cost {
     costs.sort_by(|a, b| a.wall.total_cmp(&b.wall));
     costs[costs.len() / 2]
