@@ -28,12 +28,13 @@ impl Script {
         command
     }
 
-    /// The cost of a run after one number in one of `files` has changed.
-    fn after_edit(&self, bench: &Bench, files: &Files, runs: usize) -> Result<Cost> {
-        let (project, out) = (package::project(&bench.work, "edited", "", files)?, out(bench)?);
+    /// Builds a project of `files`. Each call of the result changes one number in one of them, and gives the cost of the next run.
+    fn editor(&self, bench: &Bench, files: &Files) -> Result<impl FnMut() -> Result<Cost> + use<'_>> {
+        let project = package::project(&bench.work, &format!("edited-{}", files.len()), "", files)?;
+        let out = package::fresh(project.join("out"))?;
         measure::command(&mut self.command(&project, &out))?;
         let file = project.join("shaders").join(&files[0].0);
-        median_of(runs, || {
+        Ok(move || {
             fs::write(&file, fs::read_to_string(&file)?.replacen("0.04", "0.041", 1))?;
             measure::command(&mut self.command(&project, &out))
         })
@@ -48,7 +49,7 @@ fn smallest_package(bench: &Bench, tool: Tool) -> Result<Package> {
 
 pub fn empty_cache(bench: &Bench) -> Result {
     let script = Script::build(bench, SHADERX)?;
-    let shaderx = median_of(3, || Ok(measure::attempt(&mut script.command(&bench.project, &out(bench)?))?.0))?;
+    let shaderx = median_of(15, || Ok(measure::attempt(&mut script.command(&bench.project, &out(bench)?))?.0))?;
     let work = format!("{} GLSL files, build script, empty cache", command_line::glsl_files(&bench.project)?.len());
     report::row(&work, shaderx, &[(PER_FILE_ROUTE, command_line::per_file_route(bench)?)]);
 
@@ -63,14 +64,14 @@ pub fn empty_cache(bench: &Bench) -> Result {
 pub fn one_edit(bench: &Bench) -> Result {
     let (script, files) = (Script::build(bench, SHADERX)?, shaders::wgsl(200));
     let peer = |tool: Tool, runs| -> Result<_> {
-        Ok((tool.name, Script::build(bench, tool)?.after_edit(bench, &files, runs)?))
+        Ok((tool.name, median_of(runs, Script::build(bench, tool)?.editor(bench, &files)?)?))
     };
     let peers = [peer(WGSL_TO_WGPU, 3)?, peer(WGSL_BINDGEN, 1)?];
-    report::row("One edit in 200 WGSL files, build script", script.after_edit(bench, &files, 9)?, &peers);
-    for count in [20, 200, 2000] {
-        let shaderx = script.after_edit(bench, &shaders::glsl(count), 9)?;
-        report::row(&format!("One edit in {count} GLSL files, build script"), shaderx, &[]);
-    }
+    report::row("One edit in 200 WGSL files, build script", median_of(9, script.editor(bench, &files)?)?, &peers);
+    let [few, many] = [20, 2000].map(|count| script.editor(bench, &shaders::glsl(count)));
+    let (few, many) = in_turns(21, few?, many?)?;
+    report::row("One edit in 20 GLSL files, build script", few, &[]);
+    report::row("One edit in 2,000 GLSL files, build script", many, &[]);
     Ok(())
 }
 
