@@ -5,8 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::sort;
-use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Compiler, Places};
+use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Compiler, Places, sort};
 
 use crate::package::{Package, Summary};
 use crate::report::{Format, Severity};

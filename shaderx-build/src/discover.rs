@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rustc_hash::FxHashSet;
-use shaderx::compiler::driver::sort;
-use shaderx::compiler::driver::{FileName, Language};
+use shaderx::compiler::driver::{FileName, Language, sort};
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Location};
 

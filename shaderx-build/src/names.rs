@@ -13,6 +13,7 @@ pub fn suggest<'a>(error: Diagnostic, name: &str, known: impl IntoIterator<Item 
     suggest_one_of(error, name, &mut known.into_iter())
 }
 
+/// Not generic, so that rustc compiles it once.
 fn suggest_one_of(error: Diagnostic, name: &str, known: &mut dyn Iterator<Item = &str>) -> Diagnostic {
     // A path that only lacks its leading folders is the likeliest mistake.
     let ending = format!("/{name}");

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Digest, Language, Places, Recipe, map_in_chunks};
-use shaderx::compiler::driver::{sort, sort_by_key};
+use shaderx::compiler::driver::{Digest, Language, Places, Recipe, map_in_chunks, sort};
 
 use crate::discover::{self, Shader};
 use crate::names;
@@ -295,7 +294,7 @@ fn layers(settings: &Settings) -> Vec<Layer> {
         Layer { pattern: pattern.to_owned(), digest: Digest::of(&format!("{settings:?}")), settings }
     };
     let mut layers: Vec<Layer> = settings.shaders.iter().map(|(pattern, settings)| layer(pattern, settings)).collect();
-    sort_by_key(&mut layers, |layer| normalize(&layer.pattern).replace('*', "").len());
+    layers.sort_by_cached_key(|layer| normalize(&layer.pattern).replace('*', "").len());
     layers.insert(0, layer("", settings));
     layers
 }

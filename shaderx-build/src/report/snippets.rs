@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use codespan_reporting::diagnostic::{self as codespan, Label, LabelStyle};
 use codespan_reporting::files::{Error, Files};
+use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Chars, Config};
 use rustc_hash::FxHashMap;
 use shaderx::compiler::driver::read_text;
@@ -62,17 +63,10 @@ impl<'a> Snippets<'a> {
         shown.notes.extend(details.lines().map(|detail| printable(detail.trim_start())));
         shown.notes.extend(diagnostic.help.iter().map(|help| printable(&format!("help: {help}"))));
 
+        let mut buffer = if color { Buffer::ansi() } else { Buffer::no_color() };
         let config = Config { chars: Chars::ascii(), ..Config::default() };
-        let text = match color {
-            #[cfg(feature = "cli")]
-            true => {
-                let mut buffer = term::termcolor::Buffer::ansi();
-                let result = term::emit_to_write_style(&mut buffer, &config, &excerpts, &shown);
-                result.map(|()| String::from_utf8_lossy(buffer.as_slice()).into_owned())
-            }
-            _ => term::emit_into_string(&config, &excerpts, &shown),
-        };
-        text.expect("each label is within its excerpt")
+        term::emit_to_write_style(&mut buffer, &config, &excerpts, &shown).expect("each label is within its excerpt");
+        String::from_utf8_lossy(buffer.as_slice()).into_owned()
     }
 
     /// The line of a place, and the bytes to mark in it: the word at its column, or else all.

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 use shaderx_build::Builder;
 
-use crate::project::Project;
+use crate::project::{Project, run};
 use crate::{WGSL, assert_has, storing, storing_value};
 
 const KERNEL: &str = "RWStructuredBuffer<float> words;\n[shader(\"compute\")] [numthreads(1, 1, 1)]\n";
@@ -33,6 +33,14 @@ fn each_warning_of_a_compiler_reaches_cargo_once_in_every_build() {
     let ran = project.shaderx("compile shaders/b.slang -DLEVEL=1 -o made");
     assert_has(&ran.stderr, &["warning: use of uninitialized variable 'sum'", "--> shaders/sum.h:3:"]);
     ran.success();
+}
+
+#[test]
+fn a_build_script_colours_its_errors_when_cargo_does() {
+    let project = Project::new("coloured", "", &[("shaders/a.wgsl", &WGSL.replace("7001u", "missing"))]);
+    let errors = run(project.cargo_command("build").env("CARGO_TERM_COLOR", "always")).failure();
+    let headline = errors.lines().find(|line| line.contains("missing")).unwrap();
+    assert!(headline.contains('\x1b'), "{errors}");
 }
 
 #[test]
