@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process;
 
-use shaderx::compiler::driver::Places;
+use shaderx::compiler::driver::{CollectVec, Places};
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{ResourceOptions, Target};
 
@@ -85,7 +85,7 @@ impl Builder {
 
     /// Makes one program of files that have different stems.
     pub fn program(self, name: impl Into<String>, files: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.with(|settings| settings.programs.extend([(name.into(), files.into_iter().map(Into::into).collect())]))
+        self.with(|settings| settings.programs.extend([(name.into(), files.into_iter().map(Into::into).collect_vec())]))
     }
 
     /// Sets something only for the files, programs and folders that match.
@@ -120,7 +120,9 @@ impl Builder {
 
     /// Compiles a variant for each value of a macro: `[false, true]`, numbers or names.
     pub fn variant(self, name: impl Into<String>, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
-        self.with(|settings| settings.variants.extend([(name.into(), values.into_iter().map(Into::into).collect())]))
+        self.with(|settings| {
+            settings.variants.extend([(name.into(), values.into_iter().map(Into::into).collect_vec())])
+        })
     }
 
     /// Adds a variant to the list of the only ones to compile. A macro that it does not name has its first value.

@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, Compiler, Places, sort};
+use shaderx::compiler::driver::{self, AppleCompiler, ApplePlatform, CollectVec, Compiler, Places, sort};
 
 use crate::package::{Package, Summary};
 use crate::report::{Format, Severity};
@@ -63,7 +63,7 @@ fn folder_in(variable: &str) -> Result<PathBuf, Diagnostic> {
 
 fn libraries_of_dependencies() -> BTreeMap<String, PathBuf> {
     let is_ours = |name: &str| name.starts_with("DEP_") && name.ends_with(LIBRARIES);
-    let mut variables: Vec<_> = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)).collect();
+    let mut variables = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)).collect_vec();
     sort(&mut variables);
     let mut libraries = BTreeMap::new();
     for (_, json) in variables {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rustc_hash::FxHashSet;
-use shaderx::compiler::driver::{FileName, Language, sort};
+use shaderx::compiler::driver::{CollectVec, FileName, Language, sort, sort_unique};
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Location};
 
@@ -105,7 +105,7 @@ pub fn mark_products(shaders: &mut [Shader]) {
             }
             _ => false,
         };
-        shaders.iter().map(has_source).collect()
+        shaders.iter().map(has_source).collect_vec()
     };
     for (is_product, shader) in is_product(shaders).into_iter().zip(shaders) {
         shader.is_product = is_product;
@@ -116,15 +116,10 @@ pub fn mark_products(shaders: &mut [Shader]) {
 pub fn group(shaders: impl IntoIterator<Item = Shader>) -> BTreeMap<String, Vec<Shader>> {
     let mut programs: BTreeMap<String, Vec<Shader>> = BTreeMap::new();
     for shader in shaders {
-        // The shaders mostly come in order, and a search is slow in a build script.
-        match programs.last_entry() {
-            Some(last) if *last.key() == shader.program => last.into_mut().push(shader),
-            _ => programs.entry(shader.program.clone()).or_default().push(shader),
-        }
+        programs.entry(shader.program.clone()).or_default().push(shader);
     }
     for files in programs.values_mut().filter(|files| files.len() > 1) {
-        sort(files);
-        files.dedup();
+        sort_unique(files);
     }
     programs
 }

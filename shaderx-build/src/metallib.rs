@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{AppleCompiler, Digest, Loaded, parallel_map};
+use shaderx::compiler::driver::{AppleCompiler, CollectVec, Digest, Loaded, parallel_map};
 use shaderx::compiler::model::{Msl, Program};
 
 use crate::files;
@@ -26,7 +26,7 @@ pub fn add_libraries(
         }
     }
     let compile = |(key, (msl, path))| (key, through_cache(cache, key, || compiler.compile(msl, path)));
-    let libraries: FxHashMap<_, _> = parallel_map(distinct.into_iter().collect(), compile).into_iter().collect();
+    let libraries: FxHashMap<_, _> = parallel_map(distinct.into_iter().collect_vec(), compile).into_iter().collect();
 
     let mut errors = Vec::new();
     for (program, loaded) in programs {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{Program, Stage};
 
 use crate::settings::Settings;
@@ -60,22 +61,19 @@ pub fn has_any(settings: &Settings) -> bool {
 /// An error for each name in the settings that none of the programs that they are for declares.
 pub fn check(settings: &Settings, programs: &[&Declared]) -> Vec<Diagnostic> {
     let unknown = |what: &str, names: Vec<&String>, declared: fn(&Declared) -> &BTreeSet<String>| -> Vec<_> {
-        let mut known = BTreeSet::new();
-        for program in programs {
-            known.extend(declared(program).iter().map(String::as_str));
-        }
+        let known = || programs.iter().flat_map(|program| declared(program)).map(String::as_str);
         let error =
             |name: &String| Diagnostic::new(format!("`{name}` is no {what} of the shaders that this setting is for"));
-        let names = names.into_iter().filter(|name| !known.contains(name.as_str()));
-        names.map(|name| suggest(error(name), name, known.iter().copied())).collect()
+        let names = names.into_iter().filter(|name| !programs.iter().any(|program| declared(program).contains(*name)));
+        names.map(|name| suggest(error(name), name, known())).collect_vec()
     };
     // A constant that is fixed at build time keeps no id to look for.
     let named_constants = settings.constants.keys().filter(|name| name.parse::<u32>().is_err());
     [
-        unknown("resource", settings.resources.keys().collect(), |program| &program.resources),
-        unknown("specialization constant", named_constants.collect(), |program| &program.constants),
-        unknown("vertex attribute", settings.attributes.keys().collect(), |program| &program.attributes),
-        unknown("struct", settings.types.keys().collect(), |program| &program.types),
+        unknown("resource", settings.resources.keys().collect_vec(), |program| &program.resources),
+        unknown("specialization constant", named_constants.collect_vec(), |program| &program.constants),
+        unknown("vertex attribute", settings.attributes.keys().collect_vec(), |program| &program.attributes),
+        unknown("struct", settings.types.keys().collect_vec(), |program| &program.types),
     ]
     .concat()
 }

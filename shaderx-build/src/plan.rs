@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Digest, Language, Places, Recipe, map_in_chunks, sort};
+use shaderx::compiler::driver::{CollectVec, Digest, Language, Places, Recipe, map_in_chunks, sort, sort_unique};
 
 use crate::discover::{self, Shader};
 use crate::names;
@@ -75,7 +75,7 @@ impl Plan {
                 }
                 PlannedFile { layers: in_order(layers), shader }
             };
-            self.programs.push(Planned { files: shaders.into_iter().map(file).collect(), path });
+            self.programs.push(Planned { files: shaders.into_iter().map(file).collect_vec(), path });
         }
     }
 
@@ -101,7 +101,7 @@ impl Plan {
     pub fn drop_include_only_files(&mut self, indices: &[usize], places: &Places) {
         let verdicts = map_in_chunks(indices, |&index| {
             let program = &self.programs[index];
-            program.files.iter().map(|file| self.is_include_only(program, file, places)).collect::<Vec<_>>()
+            program.files.iter().map(|file| self.is_include_only(program, file, places)).collect_vec()
         });
         for (&index, verdicts) in indices.iter().zip(verdicts) {
             let mut verdicts = verdicts.into_iter();
@@ -176,8 +176,7 @@ impl Planned {
 }
 
 fn in_order(mut layers: Vec<usize>) -> Vec<usize> {
-    sort(&mut layers);
-    layers.dedup();
+    sort_unique(&mut layers);
     layers
 }
 
@@ -202,7 +201,7 @@ pub fn existing_folder(root: &Path, folder: &str) -> Result<String, Diagnostic> 
     let (parent, _) = normalized.split_at(normalized.rfind('/').map_or(0, |slash| slash + 1));
     let entries = root.join(parent).read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
     let mut siblings: Vec<String> =
-        entries.map(|entry| [parent, &entry.file_name().to_string_lossy()].concat()).collect();
+        entries.map(|entry| [parent, &entry.file_name().to_string_lossy()].concat()).collect_vec();
     sort(&mut siblings);
     let error = Diagnostic::new(format!("`{folder}` is not a folder in {}", root.display()));
     Err(names::suggest(error, &normalized, siblings.iter().map(String::as_str)))
@@ -257,8 +256,7 @@ fn add_named_programs(
         match paths.iter().map(find).collect::<Result<Vec<Shader>, _>>() {
             Ok(files) if files.is_empty() => errors.push(Diagnostic::new(format!("`{name}` lists no files"))),
             Ok(mut files) => {
-                sort(&mut files);
-                files.dedup();
+                sort_unique(&mut files);
                 named.push((name, program_path(name, paths), files));
             }
             Err(error) => errors.push(error),
@@ -293,7 +291,8 @@ fn layers(settings: &Settings) -> Vec<Layer> {
         let settings = settings.for_shaders();
         Layer { pattern: pattern.to_owned(), digest: Digest::of(&format!("{settings:?}")), settings }
     };
-    let mut layers: Vec<Layer> = settings.shaders.iter().map(|(pattern, settings)| layer(pattern, settings)).collect();
+    let mut layers: Vec<Layer> =
+        settings.shaders.iter().map(|(pattern, settings)| layer(pattern, settings)).collect_vec();
     layers.sort_by_cached_key(|layer| normalize(&layer.pattern).replace('*', "").len());
     layers.insert(0, layer("", settings));
     layers

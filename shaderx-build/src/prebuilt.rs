@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shaderx::compiler::driver::{
-    self, Binary, Declarations, Dependency, Digest, GlslDialect, Job, MatrixOrder, Outcome, Packing, Places,
+    self, Binary, CollectVec, Declarations, Dependency, Digest, GlslDialect, Job, MatrixOrder, Outcome, Packing, Places,
 };
 use shaderx::compiler::{Diagnostic, Location};
 
@@ -26,12 +26,16 @@ const INDEX_START: &str = ", \"shaders\": {";
 /// Format 1 has no declarations, and its HLSL is glslang's.
 const FORMAT: u32 = 2;
 
+/// What the index has in every format.
+#[derive(Deserialize)]
+struct Header {
+    format: u32,
+}
+
 #[derive(Deserialize)]
 struct Index {
-    format: u32,
-    /// By the [key](Prebuilt::key) of their job. A later format may have another shape.
-    #[serde(default)]
-    shaders: serde_json::Value,
+    /// By the [key](Prebuilt::key) of their job.
+    shaders: BTreeMap<String, Entry>,
 }
 
 /// What became of one job. Paths are from the package root, or `<library>/file`.
@@ -74,7 +78,7 @@ impl<'a> Prebuilt<'a> {
                 ));
             Outcome::new(Err(vec![error]))
         };
-        jobs.iter().map(|job| self.committed(job).unwrap_or_else(|cause| stale(job, cause))).collect()
+        jobs.iter().map(|job| self.committed(job).unwrap_or_else(|cause| stale(job, cause))).collect_vec()
     }
 
     fn refresh_command(&self) -> String {
@@ -212,7 +216,7 @@ fn read_index(path: &Path) -> Result<BTreeMap<String, Entry>, String> {
     let damaged = |error: serde_json::Error| format!("`{INDEX}` is damaged ({error})");
     let text = driver::read_text(path).map_err(|_| "there is none yet")?;
     match serde_json::from_str(&text).map_err(damaged)? {
-        Index { format: 1..=FORMAT, shaders } => serde_json::from_value(shaders).map_err(damaged),
-        Index { format, .. } => Err(format!("a later release of shaderx wrote it, in format {format}")),
+        Header { format: 1..=FORMAT } => Ok(serde_json::from_str::<Index>(&text).map_err(damaged)?.shaders),
+        Header { format } => Err(format!("a later release of shaderx wrote it, in format {format}")),
     }
 }

@@ -24,7 +24,7 @@ const PARTS: &[(&str, &[&str])] = &[
 ];
 
 /// What every part may use.
-const VOCABULARY: [&str; 4] = ["diagnostic", "model", "options", "sort"];
+const VOCABULARY: [&str; 4] = ["diagnostic", "lists", "model", "options"];
 
 /// A module's path from `compiler`.
 type ModulePath = Vec<String>;

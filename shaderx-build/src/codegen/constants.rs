@@ -1,5 +1,6 @@
 //! The shader's constants, and the struct of those that the host can set.
 
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{ArrayConstant, Constant, Interface, Override, Value};
 use shaderx::layout::Scalar;
 
@@ -13,10 +14,10 @@ pub fn add_constants(interface: &Interface, names: &mut Names, draft: &mut Draft
     }
     for ArrayConstant { name, scalar, lengths, bits, .. } in &interface.array_constants {
         let mut ty = scalar_type(*scalar).to_owned();
-        let mut parts: Vec<String> = bits.iter().map(|&bits| literal(Value { scalar: *scalar, bits })).collect();
+        let mut parts: Vec<String> = bits.iter().map(|&bits| literal(Value { scalar: *scalar, bits })).collect_vec();
         for &len in lengths.iter().rev() {
             ty = format!("[{ty}; {len}]");
-            parts = parts.chunks(len as usize).map(list).collect();
+            parts = parts.chunks(len as usize).map(list).collect_vec();
         }
         add_constant(name, &ty, &parts[0], names, draft);
     }

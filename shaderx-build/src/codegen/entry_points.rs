@@ -1,5 +1,6 @@
 //! The constants for entry points, and `PROGRAM`.
 
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{EntryPoint, Interface, Program, Stage};
 
 use super::draft::Draft;
@@ -53,7 +54,7 @@ impl<'a> EntryPoints<'a> {
             let StageConstant { name, ty } = &self.constants[index];
             let [wgsl, msl, metallib] = self.texts.of_stage(self.variant, *module);
             let metal_fields = metal::stage_fields(entry, self.program.code[*module].built_msl());
-            let layouts: Vec<_> = vertex_buffers[index].iter().map(|buffer| buffer.layout.as_str()).collect();
+            let layouts = vertex_buffers[index].iter().map(|buffer| buffer.layout.as_str()).collect_vec();
             draft.item(&format!(
                 "\
 /// The {stage} entry point {doc}.
@@ -98,7 +99,7 @@ pub const {name}: {ty} = host::Stage {{
         vertex_buffers: &[Vec<VertexBuffer>],
         draft: &mut Draft,
     ) {
-        let sets: Vec<String> = groups.modules.iter().map(|module| format!("{module}::SET")).collect();
+        let sets: Vec<String> = groups.modules.iter().map(|module| format!("{module}::SET")).collect_vec();
         let mut needs = String::new();
         for field in needs::fields(self.program, pipeline, vertex_buffers, groups.immediate_size) {
             put!(needs, "            {field},");

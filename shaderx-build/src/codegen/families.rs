@@ -1,5 +1,6 @@
 //! Groups the variants of a program by the Rust items that they need.
 
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{Descriptor, Interface, Msl, Pair, Program, Stage, WgslFeature};
 
 use super::VertexSource;
@@ -82,9 +83,9 @@ impl<'a> Key<'a> {
                 input.active = true;
             }
         }
-        let wgsl_features = program.code.iter().map(|code| Some(&code.built_wgsl()?.features)).collect();
-        let msl = program.code.iter().map(|code| Some(code.built_msl()?.without_source())).collect();
-        let descriptors = program.code.iter().map(|code| Some(&code.built_spirv()?.descriptors)).collect();
+        let wgsl_features = program.code.iter().map(|code| Some(&code.built_wgsl()?.features)).collect_vec();
+        let msl = program.code.iter().map(|code| Some(code.built_msl()?.without_source())).collect_vec();
+        let descriptors = program.code.iter().map(|code| Some(&code.built_spirv()?.descriptors)).collect_vec();
         Self { interface, vertex_source, wgsl_features, msl, descriptors }
     }
 }

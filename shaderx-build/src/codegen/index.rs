@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::Digest;
+use shaderx::compiler::driver::{CollectVec, Digest};
 
 use super::draft::Draft;
 use super::names::{Names, quoted};
@@ -31,7 +31,7 @@ pub fn write_index(out_dir: &Path, programs: &[Written]) -> Result<Vec<Diagnosti
         old_receipts: old_receipts.lines().filter_map(|line| line.split_once(' ')).collect(),
         receipts: String::new(),
         index: String::new(),
-        warnings: programs.iter().flat_map(|program| program.warnings.clone()).collect(),
+        warnings: programs.iter().flat_map(|program| program.warnings.clone()).collect_vec(),
     };
     let mut root = Folder::default();
     for program in programs {

@@ -1,5 +1,6 @@
 //! What `Default` gives a field whose uniform has an initial value in the shader.
 
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{Member, Type, Value};
 use shaderx::layout::Scalar;
 
@@ -16,7 +17,7 @@ pub fn expression(member: &Member, size: u32) -> Option<String> {
     Some(match member.ty {
         Type::Scalar(scalar) => component(scalar, &bytes),
         Type::Vector { scalar, .. } => {
-            let components: Vec<_> = bytes.chunks(scalar.size() as usize).map(|it| component(scalar, it)).collect();
+            let components = bytes.chunks(scalar.size() as usize).map(|it| component(scalar, it)).collect_vec();
             format!("[{}]", components.join(", "))
         }
         Type::Matrix { .. } | Type::Array { .. } | Type::Struct(_) => {

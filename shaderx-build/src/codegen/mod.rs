@@ -51,7 +51,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use shaderx::compiler::driver::Digest;
+use shaderx::compiler::driver::{CollectVec, Digest};
 use shaderx::compiler::{Diagnostic, Location};
 
 pub use self::comments::Comments;
@@ -101,11 +101,11 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
 
     let store = Store::new(out_dir);
     let own = [(store::RUST.to_owned(), rust.as_bytes()), (store::DRAFT.to_owned(), draft.as_str().as_bytes())];
-    let files: Vec<_> = texts.files().chain(own).collect();
+    let files = texts.files().chain(own).collect_vec();
     for (ending, contents) in &files {
         store.write(&stem, ending, contents)?;
     }
-    let endings: Vec<&str> = files.iter().map(|(ending, _)| &**ending).collect();
+    let endings: Vec<&str> = files.iter().map(|(ending, _)| &**ending).collect_vec();
     Ok(Written {
         path: input.path.to_owned(),
         files: input.files.to_vec(),

@@ -1,7 +1,6 @@
 //! What a pipeline's code needs of a device, as a `host::Needs`.
 
-use std::collections::BTreeSet;
-
+use shaderx::compiler::driver::{CollectVec, sort_unique};
 use shaderx::compiler::model::{Program, Stage, Varying, WgslFeature};
 
 use super::pipelines::Pipeline;
@@ -10,7 +9,7 @@ use super::vertex::{self, VertexBuffer};
 /// The most that any of a pipeline's entry points needs.
 #[derive(Default)]
 struct Needs {
-    features: BTreeSet<WgslFeature>,
+    features: Vec<WgslFeature>,
     vertex_attributes: u32,
     vertex_buffers: u32,
     vertex_stride: u32,
@@ -33,12 +32,13 @@ pub fn fields(
         needs.add(program, index, &vertex_buffers[index]);
     }
     if immediate_size > 0 {
-        needs.features.insert(WgslFeature::Immediates);
+        needs.features.push(WgslFeature::Immediates);
     }
+    sort_unique(&mut needs.features);
 
     let mut fields = Vec::new();
     let names =
-        |name: fn(WgslFeature) -> Option<&'static str>| Vec::from_iter(needs.features.iter().copied().filter_map(name));
+        |name: fn(WgslFeature) -> Option<&'static str>| needs.features.iter().copied().filter_map(name).collect_vec();
     for (field, names) in
         [("features", names(WgslFeature::webgpu_name)), ("wgpu_features", names(WgslFeature::wgpu_name))]
     {

@@ -1,7 +1,7 @@
 //! The types by which rustc refuses a vertex and a fragment stage that do not fit. See [`shaderx::host::Unpaired`].
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::sort;
+use shaderx::compiler::driver::{CollectVec, sort_unique};
 use shaderx::compiler::model::{Interface, Stage};
 use shaderx::host::DEPTH_ONLY;
 
@@ -68,7 +68,7 @@ pub fn add_marker(interface: &Interface, draft: &mut Draft) -> Result<(), Diagno
 
     let mut text = String::from("/// Which vertex and fragment stages make a pipeline together.\n///\n");
     for vertex in interface.entry_points_of(Stage::Vertex) {
-        let fragments: Vec<String> = partners(interface, vertex).into_iter().map(name).collect();
+        let fragments: Vec<String> = partners(interface, vertex).into_iter().map(name).collect_vec();
         if fragments.is_empty() {
             put!(text, "/// - {} without a fragment stage", name(vertex));
         } else {
@@ -77,10 +77,8 @@ pub fn add_marker(interface: &Interface, draft: &mut Draft) -> Result<(), Diagno
     }
     put!(text, "#[derive(Clone, Copy, Debug, PartialEq, Eq)]\npub struct {MARKER};\n");
     let classes = classes(interface);
-    let mut fitting: Vec<_> =
-        interface.pairs.iter().map(|pair| (classes[pair.vertex], classes[pair.fragment])).collect();
-    sort(&mut fitting);
-    fitting.dedup();
+    let mut fitting = interface.pairs.iter().map(|pair| (classes[pair.vertex], classes[pair.fragment])).collect_vec();
+    sort_unique(&mut fitting);
     for (vertex, fragment) in fitting {
         put!(text, "impl host::Fits<{vertex}, {fragment}> for {MARKER} {{}}");
         put!(text, "impl host::Fits<{fragment}, {vertex}> for {MARKER} {{}}");

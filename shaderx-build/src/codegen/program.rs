@@ -1,6 +1,7 @@
 //! The module of one program.
 
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{Interface, Program, Role, Stage};
 
 use super::contents::Contents;
@@ -51,7 +52,7 @@ fn add_families(input: &ProgramInput<'_>, texts: &Texts<'_>, draft: &mut Draft) 
         Diagnostic::new(format!("the variant `{label}` has other entry points than the default"))
             .help("make it a program of its own")
     };
-    let stages = |program: &Program| Vec::from_iter(program.interface.entry_points.iter().map(|entry| entry.stage));
+    let stages = |program: &Program| program.interface.entry_points.iter().map(|entry| entry.stage).collect_vec();
     if let Some(variant) = input.variants.iter().position(|variant| stages(variant) != stages(&input.variants[0])) {
         return Err(other_entry_points(variant));
     }
@@ -77,7 +78,7 @@ fn add_families(input: &ProgramInput<'_>, texts: &Texts<'_>, draft: &mut Draft) 
         draft.close();
         prefixes.push(name + "::");
     }
-    let prefixes: Vec<&str> = family_of.iter().map(|&family| &*prefixes[family]).collect();
+    let prefixes: Vec<&str> = family_of.iter().map(|&family| &*prefixes[family]).collect_vec();
     variants::add_selector(input, texts, &exports, &prefixes, &mut names, draft);
     Ok(())
 }

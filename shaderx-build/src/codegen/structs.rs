@@ -1,6 +1,7 @@
 //! Writes a `repr(C)` struct whose fields are at given offsets.
 
 use rustc_hash::FxHashMap;
+use shaderx::compiler::driver::CollectVec;
 
 use super::draft::Draft;
 use super::names::{Names, quoted};
@@ -139,7 +140,7 @@ impl Scope {
 
 impl Struct<'_> {
     fn key(&self, derives: &[String]) -> String {
-        let initial: Vec<_> = self.fields.iter().map(|field| &field.initial).collect();
+        let initial = self.fields.iter().map(|field| &field.initial).collect_vec();
         format!("{} {} {initial:?} {derives:?}", self.members_key(), self.size)
     }
 

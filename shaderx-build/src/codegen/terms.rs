@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+use shaderx::compiler::driver::CollectVec;
 use shaderx::host::Stages;
 
 use super::draft::stages_expression;
@@ -75,7 +76,7 @@ impl<'a> Term<'a> {
 
 /// The terms in a text.
 pub fn of(text: &str) -> Vec<Term<'_>> {
-    text.split(MARK).skip(1).step_by(2).map(Term::parse).collect()
+    text.split(MARK).skip(1).step_by(2).map(Term::parse).collect_vec()
 }
 
 /// A text without its terms.

@@ -55,7 +55,8 @@ pub struct Texts<'a> {
     msl: Pool<'a>,
     metallib: Pool<'a>,
     spirv: Pool<'a>,
-    spirv_modules: BTreeMap<usize, &'a Spirv>,
+    /// By their numbers.
+    spirv_modules: Vec<&'a Spirv>,
     /// For each variant, each of its modules.
     variants: Vec<Vec<Numbers>>,
 }
@@ -67,7 +68,7 @@ impl<'a> Texts<'a> {
             msl: Pool::new("MSL", "metal"),
             metallib: Pool::new("METALLIB", "metallib"),
             spirv: Pool::new("SPIRV", "spv"),
-            spirv_modules: BTreeMap::new(),
+            spirv_modules: Vec::new(),
             variants: Vec::new(),
         };
         for variant in variants {
@@ -80,7 +81,9 @@ impl<'a> Texts<'a> {
                     metallib: library.map(|library| texts.metallib.number(library)),
                     spirv: code.built_spirv().map(|spirv| texts.spirv.number(bytemuck::cast_slice(&spirv.words))),
                 };
-                texts.spirv_modules.extend(numbers.spirv.zip(code.built_spirv()));
+                if numbers.spirv == Some(texts.spirv_modules.len()) {
+                    texts.spirv_modules.extend(code.built_spirv());
+                }
                 modules.push(numbers);
             }
             texts.variants.push(modules);
@@ -140,7 +143,7 @@ impl<'a> Texts<'a> {
                 put!(text, "    pub const {prefix}_{number}: &{ty} = {include}!(\"{stem}{ending}\");");
             }
         }
-        for (&number, spirv) in &self.spirv_modules {
+        for (number, spirv) in self.spirv_modules.iter().enumerate() {
             let value = vulkan::module(spirv, &format!("{stem}{}", self.spirv.ending(number)));
             put!(text, "    pub const SPIRV_{number}: &host::vulkan::Module = &{value};");
         }

@@ -1,5 +1,7 @@
 //! The typed selector of a program's variants.
 
+use shaderx::compiler::driver::CollectVec;
+
 use super::draft::Draft;
 use super::names::{Names, quoted};
 use super::pairs::program_type;
@@ -31,7 +33,7 @@ impl Selector {
             put!(body, "    /// {}.\n{default}    {name},", quoted(value));
             format!("{ty}::{name}")
         };
-        let values = values.iter().enumerate().map(&mut add_value).collect();
+        let values = values.iter().enumerate().map(&mut add_value).collect_vec();
         let doc = quoted(&define.name);
         let text = format!("/// The values of {doc}.\n{DERIVE}\npub enum {ty} {{\n{body}}}\n");
         draft.shared(&ty, &format!("enum {doc} {body}"), &text);
@@ -52,11 +54,11 @@ pub fn add_selector(
 ) {
     let name = types.verbatim("Variant");
     let (selection, mut fields) = (input.selection, Names::default());
-    let selectors: Vec<_> = selection
+    let selectors = selection
         .defines
         .iter()
         .map(|define| Selector::new(define, fields.snake(&define.name), types, draft))
-        .collect();
+        .collect_vec();
 
     // The first values together may be a combination that is left out.
     let derive = if selection.is_partial { DERIVE.replace(" Default,", "") } else { DERIVE.to_owned() };
@@ -80,9 +82,9 @@ fn put_enumeration(text: &mut String, selection: &Selection, selectors: &[Select
     let literal = |choices: &Vec<usize>| {
         let field =
             |(selector, &choice): (&Selector, &usize)| format!("{}: {}", selector.field, selector.values[choice]);
-        format!("Self {{ {} }}", selectors.iter().zip(choices).map(field).collect::<Vec<_>>().join(", "))
+        format!("Self {{ {} }}", selectors.iter().zip(choices).map(field).collect_vec().join(", "))
     };
-    let literals: Vec<String> = selection.choices.iter().map(literal).collect();
+    let literals: Vec<String> = selection.choices.iter().map(literal).collect_vec();
     put!(text, "    /// Every variant, the default first.\n    pub const ALL: &'static [Self] = &[");
     for literal in &literals {
         put!(text, "        {literal},");
@@ -105,7 +107,7 @@ fn put_enumeration(text: &mut String, selection: &Selection, selectors: &[Select
         let scale = if weight == 1 { String::new() } else { format!(" * {weight}") };
         format!("self.{} as usize{scale}", selector.field)
     };
-    let sum = selectors.iter().map(term).collect::<Vec<_>>().join(" + ");
+    let sum = selectors.iter().map(term).collect_vec().join(" + ");
     put!(text, "    /// Its place in `ALL`.\n    #[inline]\n    #[must_use]");
     put!(text, "    pub const fn index(self) -> usize {{\n        {sum}\n    }}");
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::sort_by_key;
+use shaderx::compiler::driver::{CollectVec, sort_by_key};
 use shaderx::compiler::model::{EntryPoint, Member, Type, Varying};
 use shaderx::host::VertexFormat;
 use shaderx::layout::Scalar;
@@ -169,7 +169,7 @@ impl Interleaved {
     /// Adds the struct, under its own name and its label. `read` has the attributes as the entry point takes them.
     fn define(&self, prefix: &str, read: &[Attribute], types: &mut Types<'_>) -> Result<VertexBuffer, Diagnostic> {
         let label = format!("{prefix}{}", self.label);
-        let mut names: Vec<&str> = self.input_struct.as_deref().into_iter().chain([&*label]).collect();
+        let mut names: Vec<&str> = self.input_struct.as_deref().into_iter().chain([&*label]).collect_vec();
         names.dedup();
         let mut replacement = None;
         for name in &names {
@@ -245,7 +245,7 @@ fn natural_format(scalar: Scalar, len: u32) -> Option<VertexFormat> {
 fn named_format(name: &str, attribute: &str, scalar: Scalar) -> Result<VertexFormat, Diagnostic> {
     let readable = || VertexFormat::ALL.iter().copied().filter(|&format| is_readable_as(format, scalar));
     readable().find(|format| format.name() == name).ok_or_else(|| {
-        let names: Vec<_> = readable().map(VertexFormat::name).collect();
+        let names = readable().map(VertexFormat::name).collect_vec();
         Diagnostic::new(format!("`{name}` is no vertex format for the `{}` attribute `{attribute}`", scalar.name()))
             .help(format!("use one of {}", names.join(", ")))
     })

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::sort_by_key;
+use shaderx::compiler::driver::{CollectVec, sort_by_key};
 use shaderx::compiler::model::{EntryPoint, Varying};
 
 use super::VertexSource;
@@ -19,7 +19,7 @@ pub struct Sharing<'a> {
 
 /// Of the source's stages that have all of `reader`'s attributes, the one with the most is taken.
 pub fn find<'a>(reader: &EntryPoint, source: &'a VertexSource) -> Result<Sharing<'a>, Diagnostic> {
-    let mut candidates: Vec<&EntryPoint> = source.entry_points.iter().collect();
+    let mut candidates: Vec<&EntryPoint> = source.entry_points.iter().collect_vec();
     sort_by_key(&mut candidates, |entry| std::cmp::Reverse(entry.inputs.len()));
     let mut missing = None;
     for entry in candidates {
@@ -64,6 +64,6 @@ impl Sharing<'_> {
         let moved = |attribute: &Attribute| {
             Some(Attribute { location: *self.locations.get(&attribute.location)?, ..*attribute })
         };
-        buffer.iter().filter_map(moved).collect()
+        buffer.iter().filter_map(moved).collect_vec()
     }
 }

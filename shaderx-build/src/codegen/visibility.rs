@@ -3,6 +3,7 @@
 //! The more stages see a binding, the less an edit can change the layout. But WebGPU limits what one stage sees, so
 //! a kind of resource is shown to more stages only while the default limit holds.
 
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{Interface, Resource, ResourceKind};
 use shaderx::host::Stages;
 
@@ -38,8 +39,8 @@ fn budget(resource: &Resource) -> Option<Budget> {
 
 /// `needed` has the pipeline's resources, each with the stages that must see it.
 pub fn widen(interface: &Interface, entry_points: &[usize], needed: &[(usize, Stages)]) -> Vec<Visible> {
-    let resources: Vec<&Resource> = needed.iter().map(|&(index, _)| &interface.resources[index]).collect();
-    let least: Vec<Stages> = needed.iter().map(|&(_, stages)| stages).collect();
+    let resources: Vec<&Resource> = needed.iter().map(|&(index, _)| &interface.resources[index]).collect_vec();
+    let least: Vec<Stages> = needed.iter().map(|&(_, stages)| stages).collect_vec();
     let declaring = |resource: &Resource| {
         stages_among(interface, entry_points.iter().copied().filter(|entry| resource.declared_in.contains(entry)))
     };
@@ -48,7 +49,7 @@ pub fn widen(interface: &Interface, entry_points: &[usize], needed: &[(usize, St
     let reloaded = within_limits(&resources, &declared, |_| all);
     let visible =
         |index: usize| Visible { resource: needed[index].0, stages: declared[index], reloaded: reloaded[index] };
-    (0..needed.len()).map(visible).collect()
+    (0..needed.len()).map(visible).collect_vec()
 }
 
 /// Adds `more` stages to those of each resource, for the kinds that then stay within their limit.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::model::{Count, Program, Resource, ResourceKind, Role, Spirv};
 use shaderx::host::vulkan::DescriptorType;
 
@@ -26,7 +27,7 @@ pub fn module(spirv: &Spirv, file: &str) -> String {
 }
 
 fn c_strings<'a>(texts: impl Iterator<Item = &'a str>) -> String {
-    texts.map(|text| format!("host::vulkan::c_str({:?})", format!("{text}\0"))).collect::<Vec<_>>().join(", ")
+    texts.map(|text| format!("host::vulkan::c_str({:?})", format!("{text}\0"))).collect_vec().join(", ")
 }
 
 /// Adds the module `vulkan` of a pipeline.

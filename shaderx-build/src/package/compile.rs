@@ -5,7 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use shaderx::compiler::Diagnostic;
 use shaderx::compiler::driver::{
-    self, AppleCompiler, Blueprint, Dependency, Digest, Loaded, Places, Recipe, SpirvSource, parallel_map, sort,
+    self, AppleCompiler, Blueprint, CollectVec, Dependency, Digest, Loaded, Places, Recipe, SpirvSource, parallel_map,
+    sort_unique,
 };
 use shaderx::compiler::model::Program;
 
@@ -37,31 +38,30 @@ pub fn programs(
     let tasks = programs.iter().map(|&(program, key)| Task::new(package, plan, program, key, &comments));
     let tasks: Vec<Task<'_>> = tasks.collect::<Result<_, _>>().map_err(|error| vec![error])?;
     let batches = driver::batches(&tasks, |task| task.recipes.iter().map(|recipe| recipe.jobs.len()).sum());
-    Ok(batches.into_iter().flat_map(|tasks| batch(package, tasks, spirv, out_dir)).collect())
+    Ok(batches.into_iter().flat_map(|tasks| batch(package, tasks, spirv, out_dir)).collect_vec())
 }
 
 fn batch(package: &Package, tasks: &[Task<'_>], spirv: SpirvSource<'_>, out_dir: &Path) -> Vec<Compiled> {
     // Variants are spread over the cores as programs are, since one program may have them all.
-    let recipes: Vec<&Recipe> = tasks.iter().flat_map(|task| &task.recipes).collect();
+    let recipes: Vec<&Recipe> = tasks.iter().flat_map(|task| &task.recipes).collect_vec();
     let loaded = Recipe::load_all(&recipes, spirv);
-    let mut translations = parallel_map(loaded.iter().collect(), Loaded::translate_for_all_targets);
+    let mut translations = parallel_map(loaded.iter().collect_vec(), Loaded::translate_for_all_targets);
     if let Some(apple) = &package.apple {
         let wanted = tasks.iter().flat_map(|task| task.recipes.iter().map(|_| task.settings.metallib == Some(true)));
-        let mut chosen: Vec<_> =
-            translations.iter_mut().zip(&loaded).zip(wanted).filter(|(_, is)| *is).map(|(it, _)| it).collect();
+        let mut chosen =
+            translations.iter_mut().zip(&loaded).zip(wanted).filter(|(_, is)| *is).map(|(it, _)| it).collect_vec();
         add_libraries(apple, &mut chosen, out_dir);
     }
     let mut variants = translations.into_iter().zip(loaded);
     let with_variants = |task| (task, variants.by_ref().take(Task::recipe_count(task)).unzip());
     let finish = |(task, (translations, loaded)): (&Task<'_>, _)| task.finish(translations, loaded, out_dir);
-    parallel_map(tasks.iter().map(with_variants).collect(), finish)
+    parallel_map(tasks.iter().map(with_variants).collect_vec(), finish)
 }
 
 /// A translation that Apple's compiler refuses becomes its errors.
 fn add_libraries(apple: &AppleCompiler, variants: &mut Vec<(&mut Translation, &Loaded<'_>)>, out_dir: &Path) {
     variants.retain(|(translation, _)| translation.is_ok());
-    let mut programs: Vec<_> =
-        variants.iter_mut().filter_map(|(it, loaded)| Some((it.as_mut().ok()?, *loaded))).collect();
+    let mut programs = variants.iter_mut().filter_map(|(it, loaded)| Some((it.as_mut().ok()?, *loaded))).collect_vec();
     let errors = metallib::add_libraries(apple, &mut programs, Some(&out_dir.join("shaderx/metallib")));
     for ((translation, _), errors) in variants.iter_mut().zip(errors) {
         if !errors.is_empty() {
@@ -104,7 +104,7 @@ impl<'a> Task<'a> {
         }
         let base = plan.recipe(program)?;
         let mut recipes: Vec<Recipe> =
-            variants.combinations().iter().map(|defines| base.placed(&package.places, defines)).collect();
+            variants.combinations().iter().map(|defines| base.placed(&package.places, defines)).collect_vec();
         let mut vertex_layout = None;
         if let Some(owner) = vertex_layout::owner(plan, &settings)? {
             let layout = vertex_layout.insert(VertexLayout::new(plan, &package.places, owner, &variants)?);
@@ -130,10 +130,9 @@ impl<'a> Task<'a> {
     }
 
     fn finish(&self, translations: Vec<Translation>, loaded: Vec<Loaded<'_>>, out_dir: &Path) -> Compiled {
-        let warnings = report::once_each(loaded.iter().flat_map(Loaded::warnings).collect());
-        let mut dependencies: Vec<Dependency> = loaded.iter().flat_map(Loaded::dependencies).cloned().collect();
-        sort(&mut dependencies);
-        dependencies.dedup();
+        let warnings = report::once_each(loaded.iter().flat_map(Loaded::warnings).collect_vec());
+        let mut dependencies: Vec<Dependency> = loaded.iter().flat_map(Loaded::dependencies).cloned().collect_vec();
+        sort_unique(&mut dependencies);
         let mut errors = self.variants.check_conditions(&dependencies);
         let (mut programs, mut seen) = (Vec::new(), FxHashSet::default());
         for (index, translation) in translations.into_iter().enumerate() {
@@ -186,7 +185,7 @@ impl<'a> Task<'a> {
         let reload = files::json(&blueprint)?;
         let input = ProgramInput {
             path: &self.program.path,
-            files: &self.program.files.iter().map(|file| file.shader.path.clone()).collect::<Vec<_>>(),
+            files: &self.program.files.iter().map(|file| file.shader.path.clone()).collect_vec(),
             selection: &selection,
             variants: programs,
             attributes: &attributes,

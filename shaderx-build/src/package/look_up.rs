@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use shaderx::compiler::driver::{self, Digest, map_in_chunks, parallel_map, stamp};
+use shaderx::compiler::driver::{self, CollectVec, Digest, map_in_chunks, parallel_map, stamp};
 
 use super::Package;
 use super::compile::{self, Compiled};
@@ -36,16 +36,17 @@ pub fn states(
     let (first_keys, file_count) = (keys_of(plan), plan.files().count());
     let states = first_states(package, plan, &first_keys, cache, out_dir);
     // Only files with entry points get a record, so those of an up-to-date program need not be read to find out.
-    let others: Vec<usize> = (0..states.len()).filter(|&index| !matches!(states[index], State::UpToDate(_))).collect();
+    let others: Vec<usize> =
+        (0..states.len()).filter(|&index| !matches!(states[index], State::UpToDate(_))).collect_vec();
     plan.drop_include_only_files(&others, &package.places);
     if plan.files().count() == file_count {
         return states;
     }
     let keys = keys_of(plan);
     let mut by_key: FxHashMap<Digest, State> = first_keys.into_iter().zip(states).collect();
-    let new_keys: Vec<Digest> = keys.iter().copied().filter(|key| !by_key.contains_key(key)).collect();
+    let new_keys: Vec<Digest> = keys.iter().copied().filter(|key| !by_key.contains_key(key)).collect_vec();
     by_key.extend(new_keys.iter().copied().zip(reuse(cache, &new_keys)));
-    keys.into_iter().map(|key| by_key.remove(&key).unwrap_or(State::Stale(key))).collect()
+    keys.into_iter().map(|key| by_key.remove(&key).unwrap_or(State::Stale(key))).collect_vec()
 }
 
 fn first_states(package: &Package, plan: &Plan, keys: &[Digest], cache: &mut Cache<'_>, out_dir: &Path) -> Vec<State> {
@@ -53,7 +54,7 @@ fn first_states(package: &Package, plan: &Plan, keys: &[Digest], cache: &mut Cac
     if edited.is_empty() {
         return reuse(cache, keys);
     }
-    let work: Vec<(&Planned, Digest)> = edited.iter().map(|&index| (&plan.programs[index], keys[index])).collect();
+    let work: Vec<(&Planned, Digest)> = edited.iter().map(|&index| (&plan.programs[index], keys[index])).collect_vec();
     let (mut results, mut states) = (Vec::new(), Vec::new());
     // An error in the settings leaves them stale, and so comes again.
     let mut compile =
@@ -69,7 +70,7 @@ fn first_states(package: &Package, plan: &Plan, keys: &[Digest], cache: &mut Cac
 
 fn reuse(cache: &mut Cache<'_>, keys: &[Digest]) -> Vec<State> {
     let records = cache.reuse(keys).into_iter().zip(keys);
-    records.map(|(record, &key)| record.map_or(State::Stale(key), State::UpToDate)).collect()
+    records.map(|(record, &key)| record.map_or(State::Stale(key), State::UpToDate)).collect_vec()
 }
 
 /// The indices of a few programs whose records no longer hold, which are taken out of the cache.
@@ -79,7 +80,7 @@ fn take_edited(package: &Package, plan: &Plan, keys: &[Digest], cache: &mut Cach
     let Some(last_build) = cache.time().filter(|_| package.settings.prebuilt.is_none()) else { return Vec::new() };
     let is_newer = |path: &str| stamp(&package.places.root.join(path)).is_some_and(|(_, time)| time >= last_build);
     let are_saved = map_in_chunks(&plan.programs, |program| program.files.iter().any(|it| is_newer(&it.shader.path)));
-    let mut saved: Vec<usize> = (0..keys.len()).filter(|&index| are_saved[index]).collect();
+    let mut saved: Vec<usize> = (0..keys.len()).filter(|&index| are_saved[index]).collect_vec();
     if saved.len() > MOST_EDITED {
         return Vec::new();
     }

@@ -12,7 +12,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{self, AppleCompiler, Compiler, Digest, Language, Places, stamp};
+use shaderx::compiler::driver::{self, AppleCompiler, CollectVec, Compiler, Digest, Language, Places, stamp};
 
 use self::look_up::State;
 use crate::cache::{Cache, Record};
@@ -137,11 +137,11 @@ impl Package {
         // The running program stands for shaderx itself, whose version does not change with each commit.
         let own = env::current_exe().ok().and_then(|path| stamp(&path));
         // A new generated file may take the place of one that an include found.
-        let places = (&self.places, Vec::from_iter(self.settings.sources.keys()));
+        let places = (&self.places, self.settings.sources.keys().collect_vec());
         let common =
             Digest::of(&(env!("CARGO_PKG_VERSION"), own, places, &self.settings.prebuilt, refresh, &self.apple));
         let digest_of = |compiler: &Compiler| Digest::of(&(compiler, compiler.path.as_deref().and_then(stamp)));
-        let compilers: Vec<_> = compilers.iter().map(|(language, compiler)| (*language, digest_of(compiler))).collect();
+        let compilers = compilers.iter().map(|(language, compiler)| (*language, digest_of(compiler))).collect_vec();
         let shares_vertices = plan.layers.iter().any(|layer| layer.settings.vertex_layout.is_some());
         let key = |program: &Planned| {
             let languages = program.files.iter().map(|file| &file.shader.language);
@@ -149,7 +149,7 @@ impl Package {
             let start = Digest::of(&(common, plan.digest(program), shares_vertices.then(owner)));
             languages.fold(start, |key, language| Digest::of(&(key, compilers.iter().find(|(own, _)| own == language))))
         };
-        plan.programs.iter().map(key).collect()
+        plan.programs.iter().map(key).collect_vec()
     }
 
     /// Refuses a resource, constant or attribute in the settings that no shader has.
@@ -164,7 +164,7 @@ impl Package {
         }
         let errors =
             plan.layers.iter().zip(&declared).flat_map(|(layer, declared)| names::check(&layer.settings, declared));
-        let errors: Vec<Diagnostic> = errors.collect();
+        let errors: Vec<Diagnostic> = errors.collect_vec();
         if errors.is_empty() { Ok(()) } else { Err(self.report_settings(errors)) }
     }
 
@@ -172,15 +172,15 @@ impl Package {
     /// Returns the warnings.
     fn publish(&self, records: Vec<Record>, out_dir: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
         files::write_if_changed(&out_dir.join("shaderx/places.json"), files::json(&self.places)?.as_bytes())?;
-        codegen::write_index(out_dir, &records.into_iter().map(|record| record.written).collect::<Vec<_>>())
+        codegen::write_index(out_dir, &records.into_iter().map(|record| record.written).collect_vec())
     }
 
     pub fn report_settings(&self, errors: Vec<Diagnostic>) -> Report {
         let placed = |error: Diagnostic| if error.location.is_some() { error } else { self.manifest.at_subject(error) };
         // A setting may be wrong only because a shader is missing.
         let folders = self.settings.folders.iter().map(String::as_str).chain([DEFAULT_FOLDER]);
-        let watched = folders.map(|folder| self.places.root.join(folder)).collect();
-        Report::new(errors.into_iter().map(placed).collect(), &self.places.root).watching(watched)
+        let watched = folders.map(|folder| self.places.root.join(folder)).collect_vec();
+        Report::new(errors.into_iter().map(placed).collect_vec(), &self.places.root).watching(watched)
     }
 }
 
@@ -192,5 +192,5 @@ fn compilers(plan: &Plan) -> Vec<(Language, Compiler)> {
             languages.push(file.shader.language);
         }
     }
-    languages.into_iter().filter_map(|language| Some((language, Compiler::of(language)?))).collect()
+    languages.into_iter().filter_map(|language| Some((language, Compiler::of(language)?))).collect_vec()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use shaderx::compiler::Diagnostic;
-use shaderx::compiler::driver::{Places, Recipe};
+use shaderx::compiler::driver::{CollectVec, Places, Recipe};
 use shaderx::compiler::model::{Program, Stage};
 
 use crate::codegen::VertexSource;
@@ -55,7 +55,7 @@ impl VertexLayout {
             }
             recipe_of.extend(needed.iter().position(|&known| known == counterpart));
         }
-        let recipes = needed.iter().map(|&variant| base.placed(places, &combinations[variant])).collect();
+        let recipes = needed.iter().map(|&variant| base.placed(places, &combinations[variant])).collect_vec();
         Ok(Self { path: owner.path.clone(), attributes: settings.attributes, recipes, recipe_of })
     }
 
@@ -73,6 +73,6 @@ impl VertexLayout {
             }
             VertexSource { path: self.path.clone(), entry_points, attributes: self.attributes.clone() }
         };
-        self.recipe_of.iter().map(source).collect()
+        self.recipe_of.iter().map(source).collect_vec()
     }
 }

@@ -1,9 +1,8 @@
 //! What Cargo must watch so that a change to a shader reruns the build script, and one to Rust does not.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use shaderx::compiler::driver::Dependency;
+use shaderx::compiler::driver::{CollectVec, Dependency, sort_unique};
 
 use super::Package;
 use crate::plan::Plan;
@@ -16,10 +15,9 @@ pub fn paths<'a>(
 ) -> Vec<PathBuf> {
     let root = &package.places.root;
     // Cargo looks at all that is in a folder, which notices new, renamed and deleted files.
-    let folders: Vec<PathBuf> = plan.folders.iter().map(|folder| root.join(folder)).collect();
-    let mut paths = BTreeSet::new();
-    paths.extend(compilers);
-    paths.insert(package.manifest.path().to_owned());
+    let folders: Vec<PathBuf> = plan.folders.iter().map(|folder| root.join(folder)).collect_vec();
+    let mut paths = compilers.collect_vec();
+    paths.push(package.manifest.path().to_owned());
     for dependency in sources {
         // Watching what this very script writes would run it again each time.
         let generated = package.places.generated.iter().map(|generated| &generated.folder);
@@ -27,14 +25,15 @@ pub fn paths<'a>(
             continue;
         }
         if dependency.digest.is_some() {
-            paths.insert(dependency.path.clone());
+            paths.push(dependency.path.clone());
         } else {
             // Cargo reruns every time for a file that does not exist, so its folder stands for it.
             let folder = dependency.path.ancestors().skip(1).find(|folder| folder.is_dir());
             paths.extend(folder.filter(|folder| !holds_rust(folder, root)).map(Path::to_owned));
         }
     }
-    paths.into_iter().chain(folders).collect()
+    sort_unique(&mut paths);
+    [paths, folders].concat()
 }
 
 /// By their spelling, since this is asked of every shader in every build.

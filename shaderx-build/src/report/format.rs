@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
+use shaderx::compiler::driver::CollectVec;
 use shaderx::compiler::{Diagnostic, Location};
 
 use super::snippets::Snippets;
@@ -47,7 +48,7 @@ impl Format {
 fn short(level: &str, diagnostic: &Diagnostic, root: &Path) -> String {
     let Diagnostic { message, location, help, .. } = diagnostic;
     let place = location.as_ref().map_or_else(String::new, |location| format!("{}: ", relative(location, root)));
-    let message = message.lines().map(str::trim).collect::<Vec<_>>().join("; ");
+    let message = message.lines().map(str::trim).collect_vec().join("; ");
     let help = help.as_ref().map_or_else(String::new, |help| format!(" (help: {help})"));
     printable(&format!("{place}{level}: {message}{help}"))
 }

@@ -8,7 +8,7 @@ use codespan_reporting::files::{Error, Files};
 use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Chars, Config};
 use rustc_hash::FxHashMap;
-use shaderx::compiler::driver::read_text;
+use shaderx::compiler::driver::{CollectVec, read_text};
 use shaderx::compiler::{Diagnostic, Location};
 
 use super::format::{Severity, printable, relative};
@@ -71,10 +71,10 @@ impl<'a> Snippets<'a> {
 
     /// The line of a place, and the bytes to mark in it: the word at its column, or else all.
     fn excerpt(&mut self, location: &Location) -> Option<(Excerpt, Range<usize>)> {
-        let read = || read_text(&location.path).unwrap_or_default().lines().map(printable).collect();
+        let read = || read_text(&location.path).unwrap_or_default().lines().map(printable).collect_vec();
         let lines = self.files.entry(location.path.clone()).or_insert_with(read);
         let number = location.line? as usize;
-        let line: Vec<char> = lines.get(number.checked_sub(1)?)?.trim_end().chars().collect();
+        let line: Vec<char> = lines.get(number.checked_sub(1)?)?.trim_end().chars().collect_vec();
 
         let indent = line.iter().take_while(|character| character.is_whitespace()).count();
         let position = location.column.map(|column| column.saturating_sub(1) as usize);

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use shaderx::compiler::driver::{GlslDialect, Job, MatrixOrder, Packing};
+use shaderx::compiler::driver::{CollectVec, GlslDialect, Job, MatrixOrder, Packing};
 use shaderx::compiler::model::Stage;
 use shaderx::compiler::{Diagnostic, Options, ResourceOptions, Target, WgslDialect};
 
@@ -139,7 +139,7 @@ impl Settings {
             }
         }
         Job {
-            include_dirs: self.include_dirs.iter().map(PathBuf::from).collect(),
+            include_dirs: self.include_dirs.iter().map(PathBuf::from).collect_vec(),
             defines,
             entry_points: self.entry_points.clone(),
             time_limit: self.time_limit,

@@ -1,10 +1,11 @@
 //! The keys by which settings choose files, programs and folders.
 
 use rustc_hash::FxHashMap;
+use shaderx::compiler::driver::CollectVec;
 
 /// A path as settings and `include_shader!` spell it: with `/` between its parts, and no `.` parts.
 pub fn normalize(path: &str) -> String {
-    let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect_vec();
     let start = if path.starts_with('/') { "/" } else { "" };
     start.to_owned() + &parts.join("/")
 }
@@ -24,7 +25,7 @@ impl Patterns {
             let pattern = normalize(pattern);
             if pattern.contains('*') {
                 let anywhere = (!pattern.contains('/')).then_some("**");
-                wild.push((anywhere.into_iter().chain(pattern.split('/')).map(str::to_owned).collect(), index));
+                wild.push((anywhere.into_iter().chain(pattern.split('/')).map(str::to_owned).collect_vec(), index));
             } else {
                 literal.entry(pattern).or_default().push(index);
             }
@@ -39,8 +40,8 @@ impl Patterns {
         }
         let ancestors = path.match_indices('/').map(|(end, _)| &path[..end]).chain(["", path]);
         let mut found: Vec<usize> =
-            ancestors.filter_map(|ancestor| self.literal.get(ancestor)).flatten().copied().collect();
-        let parts: Vec<&str> = path.split('/').collect();
+            ancestors.filter_map(|ancestor| self.literal.get(ancestor)).flatten().copied().collect_vec();
+        let parts: Vec<&str> = path.split('/').collect_vec();
         found.extend(self.wild.iter().filter(|(pattern, _)| starts_with(&parts, pattern)).map(|(_, index)| index));
         found
     }

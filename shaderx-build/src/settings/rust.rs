@@ -1,6 +1,7 @@
 //! The settings whose values are Rust paths. They go into generated code, so nothing but a path gets through.
 
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::CollectVec;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::Settings;
@@ -33,7 +34,7 @@ impl Settings {
 
 /// The path as any module can spell it. A single name stays as it is.
 fn absolute_path(text: &str) -> Option<String> {
-    let parts: Vec<&str> = text.strip_prefix("::").unwrap_or(text).split("::").collect();
+    let parts: Vec<&str> = text.strip_prefix("::").unwrap_or(text).split("::").collect_vec();
     match parts[..] {
         _ if !parts.iter().all(|part| is_identifier(part)) => None,
         ["self" | "super", ..] => None,

@@ -1,6 +1,7 @@
 //! One define of a program's variants, and the values that it takes.
 
 use rustc_hash::FxHashSet;
+use shaderx::compiler::driver::CollectVec;
 
 use crate::settings::Value;
 
@@ -64,7 +65,7 @@ impl Axis {
             Self::Names(values) => {
                 let constants =
                     values.iter().zip(1..).map(|(value, place)| (format!("{name}_{value}"), format!("{place}")));
-                constants.chain([(name.to_owned(), format!("{}", choice + 1))]).collect()
+                constants.chain([(name.to_owned(), format!("{}", choice + 1))]).collect_vec()
             }
         }
     }

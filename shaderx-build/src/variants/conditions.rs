@@ -1,6 +1,6 @@
 //! Looks at how a program's sources test its variant defines.
 
-use shaderx::compiler::driver::{Dependency, Directive, Syntax, directives, read_text, tokens};
+use shaderx::compiler::driver::{CollectVec, Dependency, Directive, Syntax, directives, read_text, tokens};
 use shaderx::compiler::{Diagnostic, Location};
 
 use super::Variants;
@@ -15,7 +15,7 @@ impl Variants {
             .iter()
             .filter_map(|(name, axis)| if let Axis::Names(values) = axis { Some((name, values)) } else { None });
         let named: Vec<(&String, &String)> =
-            named.flat_map(|(name, values)| values.iter().map(move |value| (name, value))).collect();
+            named.flat_map(|(name, values)| values.iter().map(move |value| (name, value))).collect_vec();
         let mut errors = Vec::new();
         for file in files.iter().filter(|_| !named.is_empty()) {
             let text = read_text(&file.path).unwrap_or_default();
@@ -36,7 +36,7 @@ impl Variants {
 
     /// A warning for each define that neither the sources nor the other macros of the program mention.
     pub fn warn_of_untested(&self, program: &str, files: &[Dependency], settings: &Settings) -> Vec<Diagnostic> {
-        let mut untested: Vec<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect();
+        let mut untested: Vec<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect_vec();
         let sources = files.iter().map(|file| read_text(&file.path).unwrap_or_default());
         let mut texts =
             sources.chain(settings.defines.values().filter_map(|value| value.as_macro().map(str::to_owned)));
@@ -53,7 +53,7 @@ impl Variants {
                 format!("no code of `{program}` tests the variant define `{name}`, so its variants are all alike");
             Diagnostic::new(message).help("check its spelling, or set it only for the shaders that use it")
         };
-        untested.into_iter().map(warning).collect()
+        untested.into_iter().map(warning).collect_vec()
     }
 }
 

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use shaderx::compiler::Diagnostic;
+use shaderx::compiler::driver::CollectVec;
 
 use self::axis::Axis;
 use crate::codegen::{Define, Selection};
@@ -34,7 +35,7 @@ impl Variants {
         let is_partial = !settings.only_variants.is_empty() || !settings.exclude_variants.is_empty();
         let mut variants = Self { axes: axes(settings, program)?, choices: Vec::new(), is_partial };
         for entry in &settings.only_variants {
-            let listed = variants.resolve(entry, program)?.into_iter().map(Option::unwrap_or_default).collect();
+            let listed = variants.resolve(entry, program)?.into_iter().map(Option::unwrap_or_default).collect_vec();
             if !variants.choices.contains(&listed) {
                 variants.choices.push(listed);
             }
@@ -42,7 +43,7 @@ impl Variants {
         if settings.only_variants.is_empty() {
             let count = variants.axes.iter().map(|(_, axis)| axis.len()).fold(1, usize::saturating_mul);
             check_count(count, if is_partial { LIMIT_BEFORE_EXCLUDING } else { LIMIT }, program)?;
-            variants.choices = (0..count).map(|index| variants.choices_at(index)).collect();
+            variants.choices = (0..count).map(|index| variants.choices_at(index)).collect_vec();
         }
         for entry in &settings.exclude_variants {
             let excluded = variants.resolve(entry, program)?;
@@ -92,7 +93,7 @@ impl Variants {
             Axis::Numbers(values) | Axis::Names(values) => Some(values.clone()),
         };
         let defines =
-            self.axes.iter().map(|(name, axis)| Define { name: name.clone(), values: values(axis) }).collect();
+            self.axes.iter().map(|(name, axis)| Define { name: name.clone(), values: values(axis) }).collect_vec();
         Selection { defines, choices: self.choices.clone(), is_partial: self.is_partial }
     }
 
@@ -105,7 +106,7 @@ impl Variants {
             }
             macros
         };
-        self.choices.iter().map(macros).collect()
+        self.choices.iter().map(macros).collect_vec()
     }
 
     /// The variant that has the values of one of `other`'s, for the defines that both have. If several do, the first.

@@ -6,6 +6,7 @@ use super::input::Input;
 use super::model::{Code, Program};
 use super::passes::Runner;
 use super::{Diagnostic, Options, Target, pipeline, read, spirv};
+use crate::compiler::lists::CollectVec;
 
 /// A shader that has been read, with one or more entry points.
 #[derive(Clone, Debug)]
@@ -49,13 +50,13 @@ pub fn translate(modules: &[Module], options: &Options) -> Result<Program, Vec<D
 }
 
 pub(super) fn translate_borrowed(modules: &[&Module], options: &Options) -> Result<Program, Vec<Diagnostic>> {
-    pipeline::run(&Vec::from_iter(modules.iter().map(|module| &module.0)), options, &mut Runner::default())
+    pipeline::run(&modules.iter().map(|module| &module.0).collect_vec(), options, &mut Runner::default())
 }
 
 /// [`translate`] with one of the passes that [`trace`] names left out, to show that tests notice.
 #[doc(hidden)]
 pub fn translate_without(pass: &str, modules: &[Module], options: &Options) -> Result<Program, Vec<Diagnostic>> {
-    let inputs: Vec<&Input> = modules.iter().map(|module| &module.0).collect();
+    let inputs: Vec<&Input> = modules.iter().map(|module| &module.0).collect_vec();
     pipeline::run(&inputs, options, &mut Runner { skipped: Some(pass), observer: None })
 }
 

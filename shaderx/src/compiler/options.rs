@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 use super::model::StorageFormat;
+use crate::compiler::lists::CollectVec;
 
 /// A language that shaderx writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ impl Target {
 
     /// All their names, for an error about what none of them can do.
     pub(crate) fn any() -> String {
-        let mut names: Vec<String> = Self::ALL.iter().map(Self::to_string).collect();
+        let mut names: Vec<String> = Self::ALL.iter().map(Self::to_string).collect_vec();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
     }

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::fingerprint::Fingerprint;
 use super::{Generated, Job, Language, Recipe};
+use crate::compiler::lists::{CollectVec, sort_unique};
 use crate::compiler::model::{Pair, Program, VertexFunctions, WgslFeature};
-use crate::compiler::sort::sort;
 use crate::compiler::{Diagnostic, Target};
 use crate::host::metal::CompileOptions;
 
@@ -28,7 +28,7 @@ impl Recipe {
     /// This recipe, whose paths start at a package's root, for that package and with more defines.
     #[must_use]
     pub fn placed(&self, places: &Places, defines: &BTreeMap<String, String>) -> Self {
-        let mut jobs: Vec<Job> = self.jobs.iter().map(|job| places.place(job)).collect();
+        let mut jobs: Vec<Job> = self.jobs.iter().map(|job| places.place(job)).collect_vec();
         for job in jobs.iter_mut().filter(|job| job.language().is_some_and(Language::has_preprocessor)) {
             job.defines.extend(defines.clone());
         }
@@ -43,7 +43,7 @@ impl Places {
         if !job.language().is_some_and(Language::has_preprocessor) {
             return Job::new(path);
         }
-        let include_dirs = job.include_dirs.iter().map(|folder| self.root.join(folder)).collect();
+        let include_dirs = job.include_dirs.iter().map(|folder| self.root.join(folder)).collect_vec();
         Job {
             path,
             folder: job.folder.as_ref().map(|folder| self.root.join(folder)),
@@ -93,15 +93,14 @@ impl Contract {
         let mut built = Vec::new();
         built.extend(wgsl.clone().next().map(|_| Target::Wgsl));
         built.extend(msl.clone().next().map(|_| Target::Msl));
-        let mut wgsl_features: Vec<WgslFeature> = wgsl.flat_map(|wgsl| wgsl.features.clone()).collect();
-        sort(&mut wgsl_features);
-        wgsl_features.dedup();
+        let mut wgsl_features: Vec<WgslFeature> = wgsl.flat_map(|wgsl| wgsl.features.clone()).collect_vec();
+        sort_unique(&mut wgsl_features);
         Self {
             fingerprint: Fingerprint::of(&program.interface, &built),
             wgsl_features,
-            msl_versions: msl.clone().map(|msl| msl.version).collect(),
-            msl_options: msl.clone().map(|msl| msl.options).collect(),
-            msl_vertex_functions: msl.flat_map(|msl| msl.vertex_functions.clone()).collect(),
+            msl_versions: msl.clone().map(|msl| msl.version).collect_vec(),
+            msl_options: msl.clone().map(|msl| msl.options).collect_vec(),
+            msl_vertex_functions: msl.flat_map(|msl| msl.vertex_functions.clone()).collect_vec(),
         }
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Digest;
 use crate::compiler::Target;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{
     EntryPoint, Interface, MslSlot, Resource, ResourceKind, Role, SampleType, SamplerKind, Stage,
 };
@@ -86,12 +87,12 @@ fn entry_point_digest(entry_point: &EntryPoint) -> Digest {
         Stage::Fragment => &entry_point.outputs,
         _ => &[],
     };
-    let varyings: Vec<_> = varyings.iter().map(|it| (it.location, it.component, it.blend_source, &it.ty)).collect();
+    let varyings = varyings.iter().map(|it| (it.location, it.component, it.blend_source, &it.ty)).collect_vec();
     let names = (&entry_point.wgsl_name, &entry_point.msl_name, entry_point.module);
     Digest::of(&(names, entry_point.workgroup_size, entry_point.workgroup_size_overrides, varyings))
 }
 
 /// Indices with the same width on every machine.
 fn numbers(indices: &[usize]) -> Vec<u32> {
-    indices.iter().map(|&index| index as u32).collect()
+    indices.iter().map(|&index| index as u32).collect_vec()
 }

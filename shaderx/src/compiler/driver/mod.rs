@@ -11,13 +11,13 @@ pub use self::blueprint::{Blueprint, Places};
 pub use self::metallib::{AppleCompiler, ApplePlatform};
 pub use self::recipe::{Loaded, Recipe, batches};
 use super::Module;
+pub use super::lists::{CollectVec, sort, sort_by_key, sort_unique};
 pub use super::read::comments::{MemberComment, member_comments};
 pub use super::read::lexer::{Directive, Syntax, directives, tokens};
 pub use super::read::{
     Binary, Declarations, FileName, Generated, GlslDialect, Job, Language, MatrixOrder, Outcome, Packing,
 };
 use super::read::{glsl, job, slang, wgsl};
-pub use super::sort::{sort, sort_by_key};
 pub use super::system::digest::Digest;
 pub use super::system::files::{Dependency, read_text, stamp};
 pub use super::system::limits;
@@ -39,9 +39,9 @@ pub type SpirvSource<'a> = &'a dyn Fn(&[&Job]) -> Vec<Outcome<Binary>>;
 /// Like [`compile`], but asks `spirv` for whatever needs an outside compiler.
 pub fn compile_with(jobs: &[Job], spirv: SpirvSource<'_>) -> Vec<Outcome<Module>> {
     let is_outside = |job: &Job| job.language().is_some_and(Language::needs_outside_compiler);
-    let mut binaries = spirv(&jobs.iter().filter(|job| is_outside(job)).collect::<Vec<_>>()).into_iter();
+    let mut binaries = spirv(&jobs.iter().filter(|job| is_outside(job)).collect_vec()).into_iter();
     let pending = jobs.iter().map(|job| (job, is_outside(job).then(|| binaries.next()).flatten()));
-    parallel_map(pending.collect(), |(job, binary)| match binary {
+    parallel_map(pending.collect_vec(), |(job, binary)| match binary {
         Some(binary) => binary.and_then(|binary| binary.read(&job.path).map(Module).map_err(|error| vec![error])),
         None => read_directly(job),
     })
@@ -54,7 +54,7 @@ pub fn to_spirv(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     let mut from_slang =
         slang::compile(&slang_jobs).into_iter().map(|outcome| outcome.and_then(|own| Ok(Binary::from_slang(own))));
     let mut from_glslang = glsl::compile(&glslang_jobs).into_iter();
-    jobs.iter().filter_map(|job| if is_slang(job) { from_slang.next() } else { from_glslang.next() }).collect()
+    jobs.iter().filter_map(|job| if is_slang(job) { from_slang.next() } else { from_glslang.next() }).collect_vec()
 }
 
 impl Compiler {

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::fingerprint::Fingerprint;
 use super::{Dependency, Job, Language, Outcome, SpirvSource, compile_with};
 use crate::compiler::api::translate_borrowed;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Code, Msl, Program};
 use crate::compiler::read::glsl::reached_includes;
 use crate::compiler::read::job::{TARGET_MACROS, asks_for_target};
@@ -49,22 +50,22 @@ impl Recipe {
             .map(|((job, targets), outcome)| {
                 let asks = outcome.asks_for_target || job.defines.values().any(|value| asks_for_target(value));
                 let targets = targets.iter().skip(1).filter(|_| asks && has_preprocessor(job));
-                targets.map(|target| for_target(job, Some(target))).collect()
+                targets.map(|target| for_target(job, Some(target))).collect_vec()
             })
-            .collect();
+            .collect_vec();
         let mut others = compile_distinct(other_jobs.iter().flatten().cloned(), spirv).into_iter();
 
         let outcomes_of =
-            |(first, jobs): (_, &Vec<Job>)| [first].into_iter().chain(others.by_ref().take(jobs.len())).collect();
+            |(first, jobs): (_, &Vec<Job>)| [first].into_iter().chain(others.by_ref().take(jobs.len())).collect_vec();
         let mut files = first.into_iter().zip(&other_jobs).map(outcomes_of);
         recipes
             .iter()
             .map(|&recipe| Loaded {
                 jobs: &recipe.jobs,
                 options: &recipe.options,
-                files: files.by_ref().take(recipe.jobs.len()).collect(),
+                files: files.by_ref().take(recipe.jobs.len()).collect_vec(),
             })
-            .collect()
+            .collect_vec()
     }
 }
 
@@ -106,9 +107,9 @@ fn compile_distinct(jobs: impl Iterator<Item = Job>, spirv: SpirvSource<'_>) -> 
             distinct.len() - 1
         })
     };
-    let indices: Vec<usize> = jobs.map(index_of).collect();
-    let outcomes: Vec<_> = compile_with(&distinct, spirv).into_iter().map(Arc::new).collect();
-    indices.into_iter().map(|index| Arc::clone(&outcomes[index])).collect()
+    let indices: Vec<usize> = jobs.map(index_of).collect_vec();
+    let outcomes = compile_with(&distinct, spirv).into_iter().map(Arc::new).collect_vec();
+    indices.into_iter().map(|index| Arc::clone(&outcomes[index])).collect_vec()
 }
 
 impl Loaded<'_> {
@@ -168,7 +169,7 @@ impl Loaded<'_> {
     /// If a file does not compile, or the files or the targets do not agree. What one target
     /// refuses is in [`Program::code`] instead; see [`Code::refusals`].
     pub fn translate(&self) -> Result<Program, Vec<Diagnostic>> {
-        self.translate_each_target().map_err(|errors| errors.into_iter().map(|it| self.with_includes(it)).collect())
+        self.translate_each_target().map_err(|errors| errors.into_iter().map(|it| self.with_includes(it)).collect_vec())
     }
 
     fn translate_each_target(&self) -> Result<Program, Vec<Diagnostic>> {
@@ -195,7 +196,7 @@ impl Loaded<'_> {
     pub fn translate_for_all_targets(&self) -> Result<Program, Vec<Diagnostic>> {
         let program = self.translate()?;
         let refusals: Vec<Diagnostic> =
-            program.code.iter().flat_map(Code::refusals).map(|it| self.with_includes(it.clone())).collect();
+            program.code.iter().flat_map(Code::refusals).map(|it| self.with_includes(it.clone())).collect_vec();
         if refusals.is_empty() { Ok(program) } else { Err(refusals) }
     }
 
@@ -215,8 +216,8 @@ impl Loaded<'_> {
     fn modules(&self, target: usize) -> Result<Vec<&Module>, Vec<Diagnostic>> {
         let results = self.files.iter().map(|outcomes| &outcomes.get(target).unwrap_or(&outcomes[0]).module);
         let errors: Vec<Diagnostic> =
-            results.clone().filter_map(|result| result.as_ref().err()).flatten().cloned().collect();
-        if errors.is_empty() { Ok(results.flatten().collect()) } else { Err(errors) }
+            results.clone().filter_map(|result| result.as_ref().err()).flatten().cloned().collect_vec();
+        if errors.is_empty() { Ok(results.flatten().collect_vec()) } else { Err(errors) }
     }
 
     fn at_asking_file(&self, error: Diagnostic) -> Diagnostic {

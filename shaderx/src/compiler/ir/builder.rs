@@ -7,6 +7,7 @@ use super::{
     Type, TypeId, ValueId,
 };
 use crate::compiler::Diagnostic;
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 /// What becomes of an instruction, after whatever the pass has emitted in front of it.
@@ -266,7 +267,7 @@ impl<'m> Builder<'m> {
         let ty = self.like(value, scalar);
         if let Some(components) = self.components(value) {
             let component = self.scalar(scalar);
-            let parts: Vec<ValueId> = components.into_iter().map(|bits| self.splat(component, bits)).collect();
+            let parts: Vec<ValueId> = components.into_iter().map(|bits| self.splat(component, bits)).collect_vec();
             return self.construct(ty, &parts);
         }
         match self.producer(value).filter(|inst| inst.op == Op::Bitcast).map(Inst::operands) {

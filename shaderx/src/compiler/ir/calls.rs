@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Function, FunctionId, Module, Table};
+use crate::compiler::lists::CollectVec;
 
 impl Function {
     pub fn callees(&self) -> Vec<FunctionId> {
@@ -39,7 +40,7 @@ impl Module {
         let positions = self.function_positions();
         let mut states = vec![State::New; self.functions.len()];
         let mut order = Vec::new();
-        let mut stack: Vec<(usize, bool)> = roots.iter().rev().map(|root| (positions[root], false)).collect();
+        let mut stack: Vec<(usize, bool)> = roots.iter().rev().map(|root| (positions[root], false)).collect_vec();
         while let Some((position, leaving)) = stack.pop() {
             match states[position] {
                 _ if leaving => {
@@ -61,9 +62,9 @@ impl Module {
     /// The functions that an entry point's function reaches, each after its callees.
     pub fn reachable(&self, root: FunctionId) -> Vec<&Function> {
         if self.entry_points.len() == 1 {
-            return self.functions.iter().collect();
+            return self.functions.iter().collect_vec();
         }
-        self.call_order(&[root]).unwrap_or_default().into_iter().map(|position| &self.functions[position]).collect()
+        self.call_order(&[root]).unwrap_or_default().into_iter().map(|position| &self.functions[position]).collect_vec()
     }
 
     /// For each value, whether it is an operand in the functions that `root` reaches.
@@ -93,10 +94,10 @@ impl Module {
     /// # Errors
     /// With a recursive function.
     pub fn sort_functions(&mut self) -> Result<(), usize> {
-        let roots: Vec<FunctionId> = self.entry_points.iter().map(|entry| entry.function).collect();
+        let roots: Vec<FunctionId> = self.entry_points.iter().map(|entry| entry.function).collect_vec();
         let order = self.call_order(&roots)?;
-        let mut functions: Vec<Option<Function>> = self.functions.drain(..).map(Some).collect();
-        self.functions = order.into_iter().filter_map(|position| functions[position].take()).collect();
+        let mut functions: Vec<Option<Function>> = self.functions.drain(..).map(Some).collect_vec();
+        self.functions = order.into_iter().filter_map(|position| functions[position].take()).collect_vec();
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Constant, Inst, Module, Op, Type, ValueId, View, sign_extend, truncate};
+use crate::compiler::lists::CollectVec;
 
 type Known = FxHashMap<ValueId, Option<Vec<u64>>>;
 
@@ -89,7 +90,8 @@ impl Module {
             }
             _ if is_flat(&id) && inst.args.iter().all(is_flat) => (0..self.shape(id).1 as usize)
                 .map(|lane| {
-                    let lanes: Vec<u64> = operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect();
+                    let lanes: Vec<u64> =
+                        operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect_vec();
                     Some(truncate(self.apply(inst, &lanes)?, self.shape(id).0))
                 })
                 .collect(),

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BlockId, Function, Inst, Line, Module, View};
 use crate::compiler::Diagnostic;
+use crate::compiler::lists::CollectVec;
 
 /// Keeps the walks over statements shallow. The printers have their targets' own limits.
 const MAX_NESTING: u32 = 256;
@@ -58,7 +59,7 @@ impl Node {
             Self::If { accept: first, reject: second, .. } | Self::Loop { body: first, continuing: second, .. } => {
                 vec![first, second]
             }
-            Self::Switch { chains, .. } => chains.iter().flatten().map(|case| &case.body[..]).collect(),
+            Self::Switch { chains, .. } => chains.iter().flatten().map(|case| &case.body[..]).collect_vec(),
             Self::IfFlag { body, .. } => vec![body],
             _ => Vec::new(),
         }
@@ -69,7 +70,7 @@ impl Node {
             Self::If { accept: first, reject: second, .. } | Self::Loop { body: first, continuing: second, .. } => {
                 vec![first, second]
             }
-            Self::Switch { chains, .. } => chains.iter_mut().flatten().map(|case| &mut case.body).collect(),
+            Self::Switch { chains, .. } => chains.iter_mut().flatten().map(|case| &mut case.body).collect_vec(),
             Self::IfFlag { body, .. } => vec![body],
             _ => Vec::new(),
         }

@@ -14,9 +14,9 @@
 
 use super::{Entry, of_stage, pairs};
 use crate::compiler::Diagnostic;
+use crate::compiler::lists::sort_by_key;
 use crate::compiler::model::{Pair, Stage};
 use crate::compiler::reflect::{MAX_LOCATIONS, Port, Ports};
-use crate::compiler::sort::sort_by_key;
 
 /// A fragment input that needs a location.
 struct Demand<'e> {

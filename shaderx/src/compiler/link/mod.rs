@@ -23,6 +23,7 @@ use super::model::{self, Interface, Stage};
 use super::reflect::{Declaration, Ports, StageInterface, Usage};
 use super::{Diagnostic, Location, Options};
 use crate::compiler::ir::{EntryPoint, Module, ValueId};
+use crate::compiler::lists::CollectVec;
 
 /// A module that is ready to be linked.
 pub(crate) struct Unit {
@@ -65,13 +66,13 @@ pub(crate) fn link(units: &mut [Unit], mut interface: Interface, options: &Optio
     chains::check_bindings(&entries, &conflicts)?;
     let ports = if is_chain {
         interface.pairs = chains::fitting(&entries)?;
-        entries.iter().map(|entry| entry.io.ports.clone()).collect()
+        entries.iter().map(|entry| entry.io.ports.clone()).collect_vec()
     } else {
         interface.pairs = pairs::fitting(&entries, &conflicts)?;
         locations::assign(&entries, &interface.pairs).map_err(|error| vec![error])?
     };
-    interface.entry_points = entries.iter().zip(&ports).map(|(entry, ports)| entry.reflect(ports)).collect();
-    let usages = entries.into_iter().map(|entry| entry.usage).collect();
+    interface.entry_points = entries.iter().zip(&ports).map(|(entry, ports)| entry.reflect(ports)).collect_vec();
+    let usages = entries.into_iter().map(|entry| entry.usage).collect_vec();
 
     let mut attachments = Vec::new();
     for (index, linked) in resources.into_iter().enumerate() {
@@ -99,7 +100,7 @@ fn entries(units: &[Unit]) -> Result<Vec<Entry<'_>>, Diagnostic> {
 
 /// The indices of the entry points of one stage.
 fn of_stage(entries: &[Entry<'_>], stage: Stage) -> Vec<usize> {
-    (0..entries.len()).filter(|&index| entries[index].point.stage == stage).collect()
+    (0..entries.len()).filter(|&index| entries[index].point.stage == stage).collect_vec()
 }
 
 impl Entry<'_> {

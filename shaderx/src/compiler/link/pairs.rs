@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use super::resources::Conflict;
 use super::{Entry, of_stage};
 use crate::compiler::ir::{BuiltIn, Interpolation};
+use crate::compiler::lists::{CollectVec, sort};
 use crate::compiler::model::{Pair, Stage};
 use crate::compiler::reflect::{Leaf, Semantic};
-use crate::compiler::sort::sort;
 use crate::compiler::{Diagnostic, Location};
 use crate::layout::Scalar;
 
@@ -55,7 +55,7 @@ pub(super) fn writers_that_fit(
     for &earlier in writers {
         let writer = &entries[earlier];
         let read = reader.io.inputs.iter().filter(|input| input.is_active && input.io.location.is_some());
-        let mut mismatches: Vec<_> = read.filter_map(|input| mismatch(writer, reader, input)).collect();
+        let mut mismatches = read.filter_map(|input| mismatch(writer, reader, input)).collect_vec();
         mismatches.extend(missing_clip_distances(writer, reader));
         mismatches.extend(conflicts.iter().filter(|conflict| conflict.parts([earlier, index])).map(Mismatch::Binding));
         if mismatches.is_empty() {
@@ -66,7 +66,7 @@ pub(super) fn writers_that_fit(
     }
     match &unfit[..] {
         _ if unfit.is_empty() || !fit.is_empty() => Ok(fit),
-        [(writer, mismatches)] => Err(mismatches.iter().map(|it| it.describe(writer, reader)).collect()),
+        [(writer, mismatches)] => Err(mismatches.iter().map(|it| it.describe(writer, reader)).collect_vec()),
         several => Err(vec![fits_none(reader, several)]),
     }
 }

@@ -1,12 +1,12 @@
 //! What takes several parts of an interface to tell.
 
 use super::{Interface, Resource, Stage};
-use crate::compiler::sort::sort;
+use crate::compiler::lists::{CollectVec, sort_unique};
 
 impl Interface {
     /// The entry points of one stage, as indices into [`entry_points`](Self::entry_points).
     pub fn entry_points_of(&self, stage: Stage) -> Vec<usize> {
-        (0..self.entry_points.len()).filter(|&index| self.entry_points[index].stage == stage).collect()
+        (0..self.entry_points.len()).filter(|&index| self.entry_points[index].stage == stage).collect_vec()
     }
 
     /// Whether a render pipeline of it has other stages than the vertex and fragment stages.
@@ -21,8 +21,7 @@ impl Interface {
             resource.is_measured |= other.is_measured;
             resource.has_open_kind &= other.has_open_kind;
             resource.active_in.extend(&other.active_in);
-            sort(&mut resource.active_in);
-            resource.active_in.dedup();
+            sort_unique(&mut resource.active_in);
         }
         for (entry_point, other) in self.entry_points.iter_mut().zip(&other.entry_points) {
             let varyings = entry_point.inputs.iter_mut().chain(&mut entry_point.outputs);

@@ -9,6 +9,7 @@ use super::{Context, Result};
 use crate::compiler::ir::{
     Builder, BuiltIn, Global, Length, Member, Module, Op, Rewrite, StorageClass, Struct, Type, ValueId, View,
 };
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{self, Count, Resource, ResourceKind, Role};
 use crate::layout::Scalar;
 
@@ -77,7 +78,7 @@ fn declare<'a>(
         };
         Member { offset: Some(member.offset), ..Member::new(member.name.as_str().into(), ty) }
     };
-    let members = block.members.iter().map(member).collect();
+    let members = block.members.iter().map(member).collect_vec();
     let ty = module.intern_struct(Struct::new(block.name.as_str().into(), members));
     let global = Global { resource: Some(index), ..Global::new(StorageClass::Uniform, ty) };
     Some((module.add_global(None, global), &resource.role))

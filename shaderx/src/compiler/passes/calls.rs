@@ -14,6 +14,7 @@ use super::{Result, pointers};
 use crate::compiler::ir::{
     Builder, Function, FunctionId, Inst, Line, Module, Op, Rewrite, StorageClass, TypeId, ValueId, View,
 };
+use crate::compiler::lists::CollectVec;
 
 /// Copies can multiply with each level of calls, so their instructions are bounded: by this many, and
 /// by this many more for each id of the module.
@@ -50,7 +51,7 @@ pub(super) fn run(module: &mut Module) -> Result {
     let is_callable = |function: &Function| {
         function.params.iter().all(|&id| !module.is_reference(id) || is_local_pointer(module, id))
     };
-    module.functions = functions.into_iter().filter(is_callable).collect();
+    module.functions = functions.into_iter().filter(is_callable).collect_vec();
     let mut done = Vec::new();
     while !module.functions.is_empty() {
         module.rewrite(|b, inst| match inst.view() {
@@ -89,7 +90,7 @@ fn source_of(b: &Builder<'_>, value: ValueId, is_operand: bool, args: &mut Vec<V
         return Source::Fixed(value);
     }
     if let (true, Some(inst)) = (b.is_reference(value), b.producer(value)) {
-        let operands = inst.args.iter().map(|&operand| source_of(b, operand, true, args)).collect();
+        let operands = inst.args.iter().map(|&operand| source_of(b, operand, true, args)).collect_vec();
         return Source::Computed(inst.op, inst.ty, operands);
     }
     let known = args.iter().position(|&arg| arg == value && (is_operand || b.is_reference(value)));
@@ -102,7 +103,7 @@ fn source_of(b: &Builder<'_>, value: ValueId, is_operand: bool, args: &mut Vec<V
 impl Specializer {
     fn call(&mut self, b: &mut Builder<'_>, callee: FunctionId, call: &mut Inst) -> Result<Rewrite> {
         let mut args = Vec::new();
-        let sources = call.args.iter().map(|&arg| source_of(b, arg, false, &mut args)).collect::<Vec<_>>();
+        let sources = call.args.iter().map(|&arg| source_of(b, arg, false, &mut args)).collect_vec();
         if sources.iter().enumerate().all(|(position, source)| *source == Source::Parameter(position)) {
             return Ok(Rewrite::Keep);
         }
@@ -124,7 +125,7 @@ impl Specializer {
 
 fn copy(module: &mut Module, original: &Function, sources: &[Source], args: &[ValueId]) -> Function {
     let mut copy = original.clone();
-    copy.params = args.iter().map(|&arg| module.new_value(module.type_of(arg))).collect();
+    copy.params = args.iter().map(|&arg| module.new_value(module.type_of(arg))).collect_vec();
     let mut renamed = FxHashMap::default();
     let mut prologue = Vec::new();
     for (&param, source) in original.params.iter().zip(sources) {
@@ -168,7 +169,7 @@ fn follow(module: &mut Module, source: &Source, params: &[ValueId], line: Line, 
         Source::Fixed(id) => id,
         Source::Computed(op, ty, ref operands) => {
             let args: Vec<ValueId> =
-                operands.iter().map(|operand| follow(module, operand, params, line, insts)).collect();
+                operands.iter().map(|operand| follow(module, operand, params, line, insts)).collect_vec();
             let id = module.new_value(ty);
             insts.push(Inst { id: Some(id), ..Inst::operation(op, ty, &args, &[], line) });
             id

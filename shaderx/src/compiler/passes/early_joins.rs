@@ -10,6 +10,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compiler::ir::{Block, BlockId, Function, Inst, Module, Op, StorageClass, View};
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 /// The function must have no `OpPhi`. Any other join that does not nest stays, and is refused later.
@@ -41,14 +42,14 @@ fn joins(function: &Function) -> Vec<BlockId> {
         }
     }
     let labels = function.blocks.iter().map(|block| block.label);
-    labels.filter(|label| sources.get(label) > Some(&1) && !expected.contains(label)).collect()
+    labels.filter(|label| sources.get(label) > Some(&1) && !expected.contains(label)).collect_vec()
 }
 
 /// The position of the innermost `if` that holds all the ways to `join`, and the blocks of its arms.
 fn selection_before(function: &Function, join: BlockId) -> Option<(usize, FxHashSet<BlockId>)> {
     let blocks: FxHashMap<BlockId, &Block> = function.blocks.iter().map(|block| (block.label, block)).collect();
     let sources = function.blocks.iter().filter(|block| block.terminator().successors().contains(&join));
-    let sources: Vec<BlockId> = sources.map(|block| block.label).collect();
+    let sources: Vec<BlockId> = sources.map(|block| block.label).collect_vec();
     let first_source = function.blocks.iter().position(|block| block.label == sources[0])?;
     for (position, header) in function.blocks[..=first_source].iter().enumerate().rev() {
         let (Some(View::SelectionMerge { merge }), View::BranchIf { .. }) =

@@ -7,6 +7,7 @@
 
 use super::Result;
 use crate::compiler::ir::{Builder, Inst, Module, Op, Rewrite, Type, TypeId, ValueId, View};
+use crate::compiler::lists::CollectVec;
 
 pub(super) fn run(module: &mut Module) -> Result {
     if !module.type_ids().iter().any(|&ty| module.is_empty(ty)) {
@@ -19,7 +20,7 @@ pub(super) fn run(module: &mut Module) -> Result {
         function.variables.retain(|&id| !is_empty(module, id));
     }
     module.functions = functions;
-    let kept = |module: &Module, ids: &[ValueId]| ids.iter().copied().filter(|&id| !is_empty(module, id)).collect();
+    let kept = |module: &Module, ids: &[ValueId]| ids.iter().copied().filter(|&id| !is_empty(module, id)).collect_vec();
     module.globals = kept(module, &module.globals);
     for index in 0..module.entry_points.len() {
         module.entry_points[index].interface = kept(module, &module.entry_points[index].interface);

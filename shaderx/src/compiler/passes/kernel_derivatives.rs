@@ -14,6 +14,7 @@ use super::{Context, Result, invocation_ids};
 use crate::compiler::ir::{
     Builder, BuiltIn, DerivativeGroups, EntryPoint, ImageOp, Inst, Math, Module, Op, Rewrite, ValueId,
 };
+use crate::compiler::lists::CollectVec;
 
 /// The bit of an invocation's place in its quad that says on which side it is.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
         }
     }
     let has_squares: Vec<bool> =
-        module.entry_points.iter().map(|entry| entry.derivative_groups == Some(DerivativeGroups::Quads)).collect();
+        module.entry_points.iter().map(|entry| entry.derivative_groups == Some(DerivativeGroups::Quads)).collect_vec();
     invocation_ids::compute(module, context, &has_squares, Some(index_in_squares))?;
     module.rewrite(|b, inst| {
         let is_derivative = is_lowered[b.function.id] && inst.takes_derivatives();

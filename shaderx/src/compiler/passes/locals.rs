@@ -13,6 +13,7 @@ use super::Result;
 use crate::compiler::ir::{
     BlockId, Builder, Global, Inst, Module, Op, Rewrite, StorageClass, Table, Type, ValueId, View,
 };
+use crate::compiler::lists::CollectVec;
 
 /// A constant array of more structs or matrices than this is not copied at each use.
 const MAX_COPIED_ELEMENTS: u32 = 16;
@@ -65,7 +66,7 @@ pub(super) fn run(module: &mut Module) -> Result {
                 }
             }
             View::Extract { composite, path } if immutable_source(b, composite).is_some() => {
-                let indices: Vec<ValueId> = path.iter().map(|&index| b.uint(index)).collect();
+                let indices: Vec<ValueId> = path.iter().map(|&index| b.uint(index)).collect_vec();
                 Rewrite::Replace(read_part(b, composite, &indices))
             }
             View::Construct { .. } if matches!(b.ty(inst.ty), Type::Numeric(..)) => rejoin_vectors(b, inst),
@@ -79,7 +80,7 @@ fn find_replaceable(module: &mut Module) -> Table<Option<ValueId>> {
     let uses = uses(module);
     let mut contents = module.table(None);
     let mut tables = FxHashMap::default();
-    let variables: Vec<ValueId> = module.functions.iter().flat_map(|function| function.variables.clone()).collect();
+    let variables: Vec<ValueId> = module.functions.iter().flat_map(|function| function.variables.clone()).collect_vec();
     for variable in variables {
         let Uses { value: Some(value), is_variable: false, is_read_elsewhere, is_indexed, is_buffer_copy, .. } =
             uses[variable]

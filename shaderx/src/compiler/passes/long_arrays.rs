@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
 use crate::compiler::ir::{Builder, Constant, Length, Module, Op, Rewrite, StorageClass, Type, TypeId, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 pub(crate) struct Config {
@@ -125,11 +126,12 @@ impl Splitter {
         }
         let ty = self.split_type(module, own);
         let Some(Constant::Composite(parts)) = module.as_constant(value).cloned() else { return module.zero(ty) };
-        let mut parts: Vec<ValueId> = parts.iter().map(|&part| self.split_constant(module, part)).collect();
+        let mut parts: Vec<ValueId> = parts.iter().map(|&part| self.split_constant(module, part)).collect_vec();
         if self.is_long(module.ty(own)) {
             let (row, row_length) = (module.element(ty, 0), self.row_length() as usize);
             parts.resize(parts.len().next_multiple_of(row_length), module.zero(module.element(row, 0)));
-            parts = parts.chunks(row_length).map(|it| module.constant(row, Constant::Composite(it.into()))).collect();
+            parts =
+                parts.chunks(row_length).map(|it| module.constant(row, Constant::Composite(it.into()))).collect_vec();
         }
         let split = module.constant(ty, Constant::Composite(parts.into()));
         self.split.insert(value, split);

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Result;
 use crate::compiler::ir::{Global, Module, Op, Rewrite, StorageClass, Type, ValueId};
+use crate::compiler::lists::CollectVec;
 
 pub(super) fn run(module: &mut Module) -> Result {
     let mut vertices = FxHashMap::default();
@@ -26,7 +27,7 @@ pub(super) fn run(module: &mut Module) -> Result {
         if inst.op != Op::Load {
             return Err(b.invalid(inst.line, "it interpolates an input that is given for each vertex"));
         }
-        let values: Vec<ValueId> = parts.iter().map(|&part| b.load(part)).collect();
+        let values: Vec<ValueId> = parts.iter().map(|&part| b.load(part)).collect_vec();
         let whole = b.construct(b.pointee(variable), &values);
         Ok(Rewrite::Replace(b.index_value(whole, &indices)))
     })?;
@@ -34,7 +35,7 @@ pub(super) fn run(module: &mut Module) -> Result {
     module.globals.retain(|variable| !vertices.contains_key(variable));
     for entry in &mut module.entry_points {
         for list in [&mut entry.interface, &mut entry.static_uses] {
-            *list = list.iter().flat_map(|id| vertices.get(id).cloned().unwrap_or_else(|| vec![*id])).collect();
+            *list = list.iter().flat_map(|id| vertices.get(id).cloned().unwrap_or_else(|| vec![*id])).collect_vec();
         }
     }
     Ok(())

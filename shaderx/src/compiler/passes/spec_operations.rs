@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Result;
 use crate::compiler::ir::{Builder, Constant, Module, Rewrite, ValueId};
+use crate::compiler::lists::CollectVec;
 
 pub(super) fn run(module: &mut Module) -> Result {
     if module.spec_constants.is_empty() {
@@ -16,7 +17,7 @@ pub(super) fn run(module: &mut Module) -> Result {
     }
     let initialized =
         |&id: &ValueId| Some((id, module.global(id).initializer.filter(|&value| module.is_specializable(value))?));
-    let late: Vec<(ValueId, ValueId)> = module.globals.iter().filter_map(initialized).collect();
+    let late: Vec<(ValueId, ValueId)> = module.globals.iter().filter_map(initialized).collect_vec();
     for &(variable, _) in &late {
         module.edit_global(variable, |global| global.initializer = None);
     }
@@ -61,7 +62,7 @@ fn compute(b: &mut Builder<'_>, constant: ValueId, computed: &mut FxHashMap<Valu
             stack.push(missing);
             continue;
         }
-        let args: Vec<ValueId> = inst.args.iter().map(|arg| *computed.get(arg).unwrap_or(arg)).collect();
+        let args: Vec<ValueId> = inst.args.iter().map(|arg| *computed.get(arg).unwrap_or(arg)).collect_vec();
         let value = b.emit(inst.op, inst.ty, &args, &inst.literals);
         b.inherit_name(value, next);
         computed.insert(next, value);

@@ -8,6 +8,7 @@
 use super::capabilities::Feature;
 use super::{Context, Result};
 use crate::compiler::ir::{Builder, BuiltIn, GroupOperation, Inst, Math, Module, Op, Rewrite, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 const ALL_BITS: u64 = u32::MAX as u64;
@@ -146,7 +147,7 @@ fn lower(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
                 other => other,
             };
             let number = as_number(b, value?);
-            let args: Vec<ValueId> = [scope, number].into_iter().chain(lane).collect();
+            let args: Vec<ValueId> = [scope, number].into_iter().chain(lane).collect_vec();
             let number = b.emit(op, b.type_of(number), &args, &inst.literals);
             b.compare_with(INotEqual, number, 0)
         }

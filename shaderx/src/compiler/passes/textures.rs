@@ -17,6 +17,7 @@ use crate::compiler::ir::{
     Builder, BuiltIn, Dim, Global, Image, ImageOp, Inst, Member, Module, Op, Rewrite, StorageClass, Struct, Type,
     TypeId, ValueId, View, sign_extend,
 };
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Resource, ResourceKind, SampleType};
 use crate::layout::Scalar;
 
@@ -85,7 +86,7 @@ fn gains_height(image: Image) -> bool {
 fn with_height(b: &mut Builder<'_>, value: ValueId, y: f64) -> ValueId {
     let (scalar, len) = b.shape(value);
     let ty = b.scalar(scalar);
-    let mut parts: Vec<ValueId> = (0..len).map(|index| b.extract(value, index)).collect();
+    let mut parts: Vec<ValueId> = (0..len).map(|index| b.extract(value, index)).collect_vec();
     parts.insert(1, if scalar.is_float() { b.float(ty, y) } else { b.zero(ty) });
     b.concatenate(&parts)
 }
@@ -108,7 +109,7 @@ fn query(b: &mut Builder<'_>, inst: &Inst, handle: ValueId, level: Option<ValueI
     args.extend(level.map(|level| b.resize(level, Scalar::I32)));
     let mut size = b.op(inst.op, ty, &args);
     if is_size && bound.dim != image.dim {
-        let mut parts: Vec<ValueId> = (0..b.shape(size).1).map(|index| b.extract(size, index)).collect();
+        let mut parts: Vec<ValueId> = (0..b.shape(size).1).map(|index| b.extract(size, index)).collect_vec();
         if gains_height(image) {
             parts.remove(1);
         } else {

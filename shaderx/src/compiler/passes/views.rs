@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Result;
 use crate::compiler::input::{Facts, Registers};
 use crate::compiler::ir::{Length, Module, StorageClass, Type, ValueId};
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::reflect;
-use crate::compiler::sort::sort_by_key;
 
 pub(super) fn run(module: &mut Module, facts: &Facts) -> Result {
     // WGSL forbids it, and the user's own text could not follow.
@@ -59,7 +59,7 @@ fn groups(module: &Module, facts: &Facts) -> Vec<Vec<ValueId>> {
                 .push(variable);
         }
     }
-    groups.into_values().collect()
+    groups.into_values().collect_vec()
 }
 
 fn are_used_together(module: &Module, views: &[ValueId]) -> bool {

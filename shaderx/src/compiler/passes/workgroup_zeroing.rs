@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::barriers::{invocations, wait_for_workgroup};
 use super::{Result, spec_operations};
 use crate::compiler::ir::{Builder, BuiltIn, FunctionId, Length, Module, Op, Rewrite, StorageClass, Type, ValueId};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::reflect::Usage;
 use crate::layout::Scalar;
 
@@ -44,7 +45,7 @@ fn uses_by_kernel(module: &Module, variables: &[ValueId]) -> FxHashMap<FunctionI
     let mut kernels = FxHashMap::default();
     for entry in &module.entry_points {
         let usage = Usage::of(module, &producers, entry);
-        let used: Vec<ValueId> = variables.iter().copied().filter(|id| usage.0.contains_key(id)).collect();
+        let used: Vec<ValueId> = variables.iter().copied().filter(|id| usage.0.contains_key(id)).collect_vec();
         if let (Some(size), false) = (entry.workgroup_size, used.is_empty()) {
             kernels.insert(entry.function, (used, size));
         }

@@ -3,6 +3,7 @@
 //! They mean nothing to the shader, so conditions and macros are not applied.
 
 use super::lexer::{self, Syntax, Token};
+use crate::compiler::lists::CollectVec;
 
 /// What the source says of one member.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub struct MemberComment {
 
 /// The comment just before each member, and the one after it on its line.
 pub fn member_comments(code: &str, syntax: Syntax) -> Vec<MemberComment> {
-    let tokens: Vec<Token<'_>> = lexer::tokens(code, syntax).collect();
+    let tokens: Vec<Token<'_>> = lexer::tokens(code, syntax).collect_vec();
     let mut found = Vec::new();
     for (position, pair) in tokens.windows(2).enumerate() {
         if matches!(pair[0].text, "struct" | "uniform" | "buffer" | "cbuffer" | "tbuffer") {
@@ -91,7 +92,7 @@ fn words(comments: &str) -> String {
     let lines = comments
         .lines()
         .map(|line| line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '!']).trim_start_matches("< "));
-    lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    lines.flat_map(str::split_whitespace).collect_vec().join(" ")
 }
 
 #[cfg(test)]

@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::{self, Syntax};
 use crate::compiler::ir::{Module, Type, ValueId};
+use crate::compiler::lists::CollectVec;
 
 pub(super) fn mark(module: &mut Module) {
     let is_sampler = |&id: &ValueId| module.ty(module.innermost(module.global(id).ty)) == Type::Sampler;
-    let samplers: Vec<ValueId> = module.globals.iter().copied().filter(is_sampler).collect();
+    let samplers: Vec<ValueId> = module.globals.iter().copied().filter(is_sampler).collect_vec();
     if samplers.is_empty() {
         return;
     }

@@ -9,6 +9,7 @@
 use crate::compiler::Diagnostic;
 use crate::compiler::input::{Facts, Input};
 use crate::compiler::ir::{Constant, Module, Rewrite, StorageClass, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::lexer::{self, Syntax, Token};
 
 /// It has no `_`, since GLSL reserves the names with two in a row.
@@ -108,7 +109,7 @@ pub(super) fn take(Input { module, facts }: &mut Input) -> Result<(), Diagnostic
         module.as_global(variable).is_some_and(|global| global.class == StorageClass::Private)
             && module.name(variable).is_some_and(|name| name.starts_with(PREFIX))
     };
-    let probes: Vec<ValueId> = module.globals.iter().copied().filter(|&it| is_probe(module, it)).collect();
+    let probes: Vec<ValueId> = module.globals.iter().copied().filter(|&it| is_probe(module, it)).collect_vec();
     if probes.is_empty() {
         return Ok(());
     }

@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use crate::compiler::lists::CollectVec;
 use crate::compiler::{Diagnostic, Location};
 
 /// What joins two lines in [`Syntax::C`]. Between tokens it counts as a space here.
@@ -165,7 +166,8 @@ pub(crate) fn check_comments(text: &str, path: &Path) -> Result<(), Diagnostic> 
         return Ok(());
     }
     let splices = text.match_indices(SPLICE).map(|(offset, _)| offset);
-    let doubtful: Vec<usize> = splices.filter(|&offset| text[..offset].ends_with(|c: char| !c.is_ascii())).collect();
+    let doubtful: Vec<usize> =
+        splices.filter(|&offset| text[..offset].ends_with(|c: char| !c.is_ascii())).collect_vec();
     let mut unjoined = text.to_owned();
     for &offset in &doubtful {
         unjoined.replace_range(offset..=offset, " ");

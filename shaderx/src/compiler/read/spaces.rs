@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use super::lexer::{self, Syntax, Token};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::{Diagnostic, Location};
 
 pub(super) const HELP: &str = "replace it with an ordinary space";
@@ -24,7 +25,7 @@ pub(super) fn check_directives(text: &str, syntax: Syntax, path: &Path) -> Resul
     if text.is_ascii() {
         return Ok(());
     }
-    let tokens: Vec<Token<'_>> = lexer::tokens(text, syntax).collect();
+    let tokens: Vec<Token<'_>> = lexer::tokens(text, syntax).collect_vec();
     for line in tokens.chunk_by(|_, next| !next.starts_line) {
         // Such spaces may be the indentation.
         let Some(hash) = line.iter().position(|token| token.text.bytes().any(|byte| byte.is_ascii())) else { continue };

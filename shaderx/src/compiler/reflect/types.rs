@@ -3,8 +3,8 @@
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Facts;
 use crate::compiler::ir::{self, Length, Line, Module, StorageClass, TypeId, ValueId, Wrapper};
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::{Member, Struct, Type};
-use crate::compiler::sort::sort_by_key;
 use crate::layout::{Major, Rule, Scalar, round_up};
 
 /// Keeps every sum of offsets and sizes within `u32`.
@@ -139,7 +139,7 @@ impl Reader<'_> {
     fn structure(&self, ty: TypeId, room: u32) -> Option<Struct> {
         let declared = self.module.structure(ty);
         let mut sorted: Vec<&ir::Member> =
-            declared.members.iter().filter(|member| !self.module.is_empty(member.ty)).collect();
+            declared.members.iter().filter(|member| !self.module.is_empty(member.ty)).collect_vec();
         sort_by_key(&mut sorted, |member| member.offset);
         let mut members = Vec::with_capacity(sorted.len());
         for (index, member) in sorted.iter().enumerate() {

@@ -4,8 +4,8 @@ use super::{Leaf, Usage, leaves};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Facts;
 use crate::compiler::ir::{EntryPoint, Interpolation, Module, StorageClass, Type, TypeId};
+use crate::compiler::lists::sort_by_key;
 use crate::compiler::model::{self, Stage, Varying};
-use crate::compiler::sort::sort_by_key;
 use crate::layout::{Major, Scalar};
 
 /// What passes through one location.

@@ -6,6 +6,8 @@ use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::thread::{Scope, ScopedJoinHandle};
 use std::{panic, thread};
 
+use crate::compiler::lists::CollectVec;
+
 /// Compilers recurse as deep as a shader nests, and unoptimised frames are large.
 const STACK_BYTES: usize = 64 << 20;
 
@@ -66,7 +68,7 @@ fn join(thread: ScopedJoinHandle<'_, ()>) {
 
 /// Applies `work` to each item, on all cores. The results are in the items' order.
 pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
-    let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect();
+    let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect_vec();
     let workers = if items.len() > 1 { cores().min(items.len()) } else { items.len() };
     let queue = Mutex::new(items.into_iter().zip(&mut results));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -75,13 +77,13 @@ pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Syn
             *result = Some(work(item));
         }
     });
-    results.into_iter().flatten().collect()
+    results.into_iter().flatten().collect_vec()
 }
 
 /// [`parallel_map`] for items that are each too little work to be worth a thread.
 pub fn map_in_chunks<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let chunks = parallel_map(items.chunks(32).collect(), |chunk| chunk.iter().map(&work).collect::<Vec<_>>());
-    chunks.into_iter().flatten().collect()
+    let chunks = parallel_map(items.chunks(32).collect_vec(), |chunk| chunk.iter().map(&work).collect_vec());
+    chunks.into_iter().flatten().collect_vec()
 }
 
 fn run_on_threads(count: usize, work: &(dyn Fn() + Sync)) {
@@ -111,7 +113,7 @@ fn run_on_threads(count: usize, work: &(dyn Fn() + Sync)) {
     };
     run_with_large_stack(&mut || {
         thread::scope(|scope| {
-            let others: Vec<_> = (1..count).map_while(|_| start(scope, Box::new(|| worker(false)))).collect();
+            let others = (1..count).map_while(|_| start(scope, Box::new(|| worker(false)))).collect_vec();
             worker(true);
             for thread in others {
                 join(thread);

@@ -3,8 +3,8 @@
 use super::values::{Expr, Precedence};
 use super::{Dialect, Printer};
 use crate::compiler::ir::{Constant, Length, Type, ValueId};
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::Override;
-use crate::compiler::sort::sort_by_key;
 
 /// Constants can share their parts, and so be far larger as text.
 const MAX_CONSTANT_BYTES: usize = 1 << 24;
@@ -25,7 +25,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 Constant::Override { id, default } if id == reflected.id => Some((constant, default)),
                 _ => None,
             };
-            let mut constants: Vec<(ValueId, u64)> = self.module.spec_constants.iter().filter_map(own).collect();
+            let mut constants: Vec<(ValueId, u64)> = self.module.spec_constants.iter().filter_map(own).collect_vec();
             sort_by_key(&mut constants, |&(constant, _)| self.module.name(constant).is_none());
             for &(constant, _) in &constants {
                 let name = self.names.global(self.module.name(constant).map_or(&reflected.name, |name| name));

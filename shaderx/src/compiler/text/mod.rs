@@ -28,7 +28,7 @@ use self::values::{Expr, Operands};
 use super::Diagnostic;
 use super::passes::Context;
 use crate::compiler::ir::{Function, FunctionId, Line, Module, Producers, StorageClass, Table, TypeId, ValueId};
-use crate::compiler::sort::sort;
+use crate::compiler::lists::{CollectVec, sort_unique};
 
 pub(crate) struct Printer<'a, D> {
     pub module: &'a Module,
@@ -195,8 +195,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 passed_globals.extend(D::passed_for(self, variable));
             }
         });
-        sort(&mut passed_globals);
-        passed_globals.dedup();
+        sort_unique(&mut passed_globals);
         self.passed_globals.insert(function.id, passed_globals.clone());
         self.names.begin_function();
         self.result = None;
@@ -220,7 +219,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             self.bind(id, join(&[&result, ".", &member]));
             member
         };
-        let names = outputs.iter().map(bind).collect();
+        let names = outputs.iter().map(bind).collect_vec();
         self.result = (!outputs.is_empty()).then_some(result);
         names
     }

@@ -3,7 +3,7 @@
 use super::statements::Scope;
 use super::{Dialect, Printer};
 use crate::compiler::ir::{Case, Node, ValueId, sign_extend};
-use crate::compiler::sort::sort_by_key;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::layout::Scalar;
 
 /// Each part of a longer chain would test more labels than the last.
@@ -22,7 +22,7 @@ impl<D: Dialect> Printer<'_, D> {
         let flag = leaves_loop.then(|| self.flag("leave_loop"));
         let scope = Scope { leave_loop: flag.as_deref(), ..outer };
         let (scalar, name) = (self.module.shape(selector).0, self.named(selector));
-        let mut chains: Vec<&[Case]> = chains.iter().map(Vec::as_slice).collect();
+        let mut chains: Vec<&[Case]> = chains.iter().map(Vec::as_slice).collect_vec();
         if chains.iter().map(|chain| label_count(chain)).sum::<usize>() > D::SYNTAX.max_labels {
             sort_by_key(&mut chains, |chain| has_default(chain));
         }
@@ -64,7 +64,7 @@ impl<D: Dialect> Printer<'_, D> {
     fn falling_chain(&mut self, chain: &[Case], scalar: Scalar, scope: Scope<'_>) {
         for (index, case) in chain.iter().enumerate() {
             let mut labels: Vec<String> =
-                case.values.iter().map(|&value| format!("case {}:", literal(value, scalar))).collect();
+                case.values.iter().map(|&value| format!("case {}:", literal(value, scalar))).collect_vec();
             if case.is_default {
                 labels.push("default:".to_owned());
             }
@@ -117,7 +117,7 @@ fn label_count(cases: &[Case]) -> usize {
 }
 
 fn literals(cases: &[Case], scalar: Scalar) -> Vec<String> {
-    cases.iter().flat_map(|case| &case.values).map(|&value| literal(value, scalar)).collect()
+    cases.iter().flat_map(|case| &case.values).map(|&value| literal(value, scalar)).collect_vec()
 }
 
 /// One `case` with the labels of all of these.
@@ -133,7 +133,7 @@ fn case_head(cases: &[Case], scalar: Scalar) -> String {
 fn is_reached(chain: &[Case], index: usize, Selector { name, scalar }: Selector<'_>) -> String {
     let (reached, later) = chain.split_at(index + 1);
     let (cases, test, join) = if has_default(reached) { (later, "!=", " && ") } else { (reached, "==", " || ") };
-    literals(cases, scalar).iter().map(|value| format!("{name} {test} {value}")).collect::<Vec<_>>().join(join)
+    literals(cases, scalar).iter().map(|value| format!("{name} {test} {value}")).collect_vec().join(join)
 }
 
 fn literal(value: u32, scalar: Scalar) -> String {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Dialect, Field, Printer};
 use crate::compiler::ir::{Qualifier, Type, TypeId};
+use crate::compiler::lists::CollectVec;
 use crate::layout::{Layout, round_up};
 
 impl<D: Dialect> Printer<'_, D> {
@@ -31,7 +32,8 @@ impl<D: Dialect> Printer<'_, D> {
     /// Declares a struct, and checks that the target's rule gives it the offsets that it must have.
     pub fn declare_struct(&mut self, ty: TypeId) -> String {
         let (module, rule) = (self.module, self.context.capabilities.layout_rule);
-        let types: Vec<String> = module.members(ty).iter().map(|it| self.qualified_name(it.ty, it.qualifier)).collect();
+        let types: Vec<String> =
+            module.members(ty).iter().map(|it| self.qualified_name(it.ty, it.qualifier)).collect_vec();
         let mut names = self.names.for_members();
         if D::SYNTAX.members_hide_names {
             for word in types.iter().flat_map(|ty| ty.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')) {
@@ -57,7 +59,7 @@ impl<D: Dialect> Printer<'_, D> {
         let name = self.names.global(&module.structure(ty).name);
         let declaration = D::declare_struct(self, &name, &fields, module.layout(rule, ty, Qualifier::Plain));
         self.structs.push_str(&declaration);
-        self.member_names.insert(ty, fields.into_iter().map(|field| field.name).collect());
+        self.member_names.insert(ty, fields.into_iter().map(|field| field.name).collect_vec());
         name
     }
 }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::override_id;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Constant, ImageOp, Length, Module, StorageClass, Type, TypeId, ValueId};
+use crate::compiler::lists::CollectVec;
 
 /// Specialization ids, by what depends on them.
 #[derive(Default)]
@@ -85,7 +86,7 @@ fn ids_behind(module: &Module, mut constants: Vec<ValueId>) -> Vec<u32> {
             }
         }
     }
-    seen.into_iter().filter_map(|constant| override_id(module, constant)).collect()
+    seen.into_iter().filter_map(|constant| override_id(module, constant)).collect_vec()
 }
 
 /// Turns the constants with these ids, and all that is made of them alone, into plain ones.
@@ -101,7 +102,8 @@ pub(super) fn fix(module: &mut Module, ids: &BTreeSet<u32>) -> Result<(), Diagno
             module.redefine(constant, plain);
         }
     }
-    module.spec_constants = module.spec_constants.iter().copied().filter(|&it| module.is_specializable(it)).collect();
+    module.spec_constants =
+        module.spec_constants.iter().copied().filter(|&it| module.is_specializable(it)).collect_vec();
     let lengths = module.type_ids().iter().filter_map(|&ty| constant_length(module.ty(ty)));
     if let Some(len) = lengths.chain(workgroup_sizes(module)).find(|&len| module.default_length(len).is_none()) {
         let message = "the setting `constants` makes a length zero or negative";

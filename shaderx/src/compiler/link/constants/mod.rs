@@ -7,8 +7,8 @@ mod settings;
 use self::fixing::Needs;
 use crate::compiler::input::{Facts, Input};
 use crate::compiler::ir::{Constant, Module, ValueId};
+use crate::compiler::lists::sort_by_key;
 use crate::compiler::model::{self, Interface, Override, Value};
-use crate::compiler::sort::sort_by_key;
 use crate::compiler::{Diagnostic, Options};
 use crate::layout::Scalar;
 

@@ -11,9 +11,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compiler::link::Unit;
+use crate::compiler::lists::{CollectVec, sort_by_key, sort_unique};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::reflect::Declaration;
-use crate::compiler::sort::{sort, sort_by_key};
 
 /// A class keeps a number that it shares with those after it.
 #[derive(Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,9 +62,8 @@ pub(super) fn assign(units: &mut [Unit]) {
     let foreign: FxHashSet<u32> =
         others.filter_map(|other| other.place).filter(|&(set, _)| set == 0).map(|(_, it)| it).collect();
 
-    let mut written: Vec<(Class, u32)> = requests.iter().filter_map(|it| Some((it.class, it.written?))).collect();
-    sort(&mut written);
-    written.dedup();
+    let mut written: Vec<(Class, u32)> = requests.iter().filter_map(|it| Some((it.class, it.written?))).collect_vec();
+    sort_unique(&mut written);
     let mut taken: FxHashSet<u32> = written.iter().map(|&(_, number)| number).chain(foreign).collect();
     let mut claim = |from: u32| (from..=u32::MAX).find(|&binding| taken.insert(binding)).unwrap_or(u32::MAX);
     let mut by_number = FxHashMap::default();

@@ -15,9 +15,9 @@ use rustc_hash::FxHashMap;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Interpolation, StorageClass, Type, ValueId};
 use crate::compiler::link::Unit;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::Stage;
 use crate::compiler::reflect;
-use crate::compiler::sort::sort_by_key;
 use crate::layout::Scalar;
 
 /// The locations that WebGPU promises between two stages.
@@ -70,7 +70,7 @@ fn variables(units: &[Unit], unit: usize, class: StorageClass) -> Result<Vec<Var
     let is_used = module.used_from(module.entry_points[0].function);
     let mut variables = Vec::new();
     for (id, name) in units[unit].opengl_names().iter().filter(|(id, _)| module.global(*id).class == class) {
-        let locations = reflect::leaves(module, *id)?.iter().filter_map(|leaf| leaf.io.location).collect();
+        let locations = reflect::leaves(module, *id)?.iter().filter_map(|leaf| leaf.io.location).collect_vec();
         let is_implicit = module.global(*id).io.has_implicit_location;
         variables.push(Variable { unit, id: *id, name: name.clone(), locations, is_implicit, is_used: is_used[*id] });
     }

@@ -10,9 +10,9 @@
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{self, Global, Rewrite, StorageClass, ValueId};
 use crate::compiler::link::Unit;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::{Member, ResourceKind, Struct, Type};
 use crate::compiler::reflect::Declaration;
-use crate::compiler::sort::sort_by_key;
 use crate::layout::{Layout, Rule};
 
 /// The names of the block and of its variable, and those to use if a shader has taken either.
@@ -50,7 +50,7 @@ fn loose_uniforms(unit: &Unit) -> Vec<(&Declaration, &Member)> {
 }
 
 fn lay_out(units: &[Unit], name: &str) -> Result<Struct, Diagnostic> {
-    let mut in_order: Vec<&Unit> = units.iter().collect();
+    let mut in_order: Vec<&Unit> = units.iter().collect_vec();
     sort_by_key(&mut in_order, |unit| unit.module.entry_points.first().map(|entry| entry.stage as u8));
 
     let mut layout = Rule::Std140.structure();
@@ -78,7 +78,7 @@ fn lay_out(units: &[Unit], name: &str) -> Result<Struct, Diagnostic> {
                 .help("the stages share a uniform by its name, so declare it alike in both, or rename one"));
         }
     }
-    let members = known.into_iter().map(|(member, ..)| member).collect();
+    let members = known.into_iter().map(|(member, ..)| member).collect_vec();
     Ok(Struct { name: name.to_owned(), size: layout.finish().size, members })
 }
 
@@ -96,7 +96,7 @@ fn alignment(ty: &Type) -> u32 {
 fn join_blocks(unit: &mut Unit, block: &Struct, name: &str) -> Result<(), Diagnostic> {
     let uniforms = loose_uniforms(unit);
     let Some(&(first, _)) = uniforms.first() else { return Ok(()) };
-    let declared: Vec<ValueId> = uniforms.iter().map(|(declaration, _)| declaration.variable).collect();
+    let declared: Vec<ValueId> = uniforms.iter().map(|(declaration, _)| declaration.variable).collect_vec();
     let first = first.clone();
 
     let module = &mut unit.module;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::bindings::{self, Taken};
 use super::{LinkedResource, Linker};
 use crate::compiler::ir::BuiltIn;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Count, Member, Resource, ResourceKind, Role, SampleType, SamplerKind, Struct, Type};
 use crate::layout::Scalar;
 
@@ -102,8 +103,8 @@ impl Linker<'_> {
         let (kind, role) = (block_of_words("BufferSizes", &members), Role::BufferSizes { buffers });
         let mut added =
             LinkedResource::new("buffer_sizes".to_owned(), (0, bindings::BUFFER_SIZES), role, kind, Count::One);
-        added.resource.declared_in = declared_in.into_iter().collect();
-        added.resource.active_in = active_in.into_iter().collect();
+        added.resource.declared_in = declared_in.into_iter().collect_vec();
+        added.resource.active_in = active_in.into_iter().collect_vec();
         self.resources.push(added);
     }
 }

@@ -1,7 +1,7 @@
 //! Makes one resource of two stages' declarations.
 
+use crate::compiler::lists::sort_by_key;
 use crate::compiler::model::{Access, Member, ResourceKind, SampleType, SamplerKind, Struct, Type};
-use crate::compiler::sort::sort_by_key;
 
 /// The kind that serves both declarations, if there is one.
 pub(super) fn merge(a: &ResourceKind, b: &ResourceKind) -> Option<ResourceKind> {

@@ -13,9 +13,9 @@ pub(super) use self::collisions::Conflict;
 use self::merge::{merge, names_agree};
 use super::{Entry, Unit};
 use crate::compiler::ir::ValueId;
+use crate::compiler::lists::{CollectVec, sort_by_key, sort_unique};
 use crate::compiler::model::{Count, Resource, ResourceKind, Role};
 use crate::compiler::reflect::{Declaration, Use};
-use crate::compiler::sort::{sort, sort_by_key};
 use crate::compiler::{Diagnostic, Options};
 
 pub(super) struct LinkedResource {
@@ -111,7 +111,8 @@ impl Linker<'_> {
         };
         let Declaration { name, kind, count, .. } = declaration;
         let mut new = LinkedResource::new(name.clone(), place, role, kind.clone(), *count);
-        new.resource.declared_in = (0..self.entries.len()).filter(|&entry| self.entries[entry].unit == unit).collect();
+        new.resource.declared_in =
+            (0..self.entries.len()).filter(|&entry| self.entries[entry].unit == unit).collect_vec();
         new.input_attachment = declaration.input_attachment;
         new.is_combined = declaration.is_combined;
         new.is_implicit = declaration.has_implicit_binding;
@@ -122,8 +123,7 @@ impl Linker<'_> {
             let known = &mut self.resources[index];
             known.resource.kind = kind;
             known.resource.declared_in.append(&mut new.resource.declared_in);
-            sort(&mut known.resource.declared_in);
-            known.resource.declared_in.dedup();
+            sort_unique(&mut known.resource.declared_in);
             known.variables.append(&mut new.variables);
             known.is_combined |= new.is_combined;
             known.is_implicit |= new.is_implicit;
@@ -156,7 +156,7 @@ impl Linker<'_> {
     /// Goes by the stages alone, so that no binding depends on which varyings are read.
     fn may_share_pipeline(&self, a: &LinkedResource, b: &LinkedResource) -> bool {
         let stages = |linked: &LinkedResource| {
-            Vec::from_iter(linked.resource.declared_in.iter().map(|&entry| self.entries[entry].point.stage))
+            linked.resource.declared_in.iter().map(|&entry| self.entries[entry].point.stage).collect_vec()
         };
         let others = stages(b);
         a.shares_unit(b) || stages(a).into_iter().any(|own| others.iter().any(|&other| own.may_run_with(other)))
@@ -189,7 +189,7 @@ impl Linker<'_> {
                 })
             };
             linked.resource.active_in =
-                (0..self.entries.len()).filter(|&entry| is_used_by(&self.entries[entry])).collect();
+                (0..self.entries.len()).filter(|&entry| is_used_by(&self.entries[entry])).collect_vec();
         }
     }
 }

@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::merge::merge;
 use crate::compiler::link::Unit;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::reflect::Declaration;
-use crate::compiler::sort::sort_by_key;
 
 /// A set and a binding.
 type Place = (u32, u32);
@@ -31,7 +31,7 @@ pub(super) fn places(units: &[Unit]) -> Vec<Vec<Option<Place>>> {
             let moved = moves.get(&(index, place)).filter(|_| declaration.has_implicit_binding);
             Some(*moved.unwrap_or(&place))
         };
-        places.push(unit.declarations.iter().map(place_of).collect());
+        places.push(unit.declarations.iter().map(place_of).collect_vec());
     }
     places
 }

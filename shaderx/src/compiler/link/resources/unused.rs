@@ -5,6 +5,7 @@
 
 use super::{LinkedResource, Linker};
 use crate::compiler::ResourceOptions;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Dimension, ResourceKind, Role, SampleType, SamplerKind};
 
 impl Linker<'_> {
@@ -12,7 +13,7 @@ impl Linker<'_> {
         for index in 0..self.resources.len() {
             self.resources[index].resource.has_open_kind = self.has_open_kind(&self.resources[index]);
         }
-        let settled: Vec<_> = self.resources.iter().map(|linked| self.sample_type(linked)).collect();
+        let settled = self.resources.iter().map(|linked| self.sample_type(linked)).collect_vec();
         for (linked, settled) in self.resources.iter_mut().zip(settled) {
             if let (ResourceKind::Texture { sample, .. }, Some(settled)) = (&mut linked.resource.kind, settled) {
                 *sample = settled;

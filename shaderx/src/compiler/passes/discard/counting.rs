@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::compiler::ir::{BlockId, Function, Inst, Module, Node, Op, Producers, StorageClass, ValueId, View};
+use crate::compiler::lists::CollectVec;
 
 /// How far back the inputs of a start or a limit are followed.
 const MAX_DEPTH: u32 = 6;
@@ -29,7 +30,7 @@ pub(super) fn limit(
 ) -> Option<Limit> {
     let Node::Loop { body, continuing, .. } = node else { return None };
     let skips_ahead = |node: &Node| Node::escapes(std::slice::from_ref(node), &|jump| matches!(jump, Node::Continue));
-    let in_every_round: Vec<&Node> = body.iter().take_while(|node| !skips_ahead(node)).chain(continuing).collect();
+    let in_every_round: Vec<&Node> = body.iter().take_while(|node| !skips_ahead(node)).chain(continuing).collect_vec();
     let is_in_every_round = |label: BlockId| {
         in_every_round.iter().any(|node| matches!(node, Node::Block(block) if function.blocks[*block].label == label))
     };

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::flow::{BeforeDerivative, Runs};
 use super::{Result, any_return, is_discard, needs_neighbours, spill};
 use crate::compiler::ir::{Block, BlockId, Function, Inst, Module, Node, Op, Type, View};
+use crate::compiler::lists::CollectVec;
 
 /// A block that ends in `OpKill` or `OpUnreachable`, with the places where it could go on.
 struct DeadEnd<'n> {
@@ -47,7 +48,7 @@ pub(super) fn run(module: &mut Module) -> Result {
     for function in &module.functions {
         for DeadEnd { block, other_arm, exit } in dead_ends(function, &module.statements(function)?) {
             let places = other_arm.map(|arm| arm.start).into_iter().chain(exit.map(|exit| exit.target));
-            resumptions.insert(function.blocks[block].label, places.collect());
+            resumptions.insert(function.blocks[block].label, places.collect_vec());
         }
     }
     let before_derivative = BeforeDerivative::of(module, &resumptions);
@@ -60,7 +61,7 @@ pub(super) fn run(module: &mut Module) -> Result {
             Op::Unreachable => discards.is_in(block),
             _ => false,
         };
-        let pending = function.blocks.iter().filter(must_resume).map(|block| block.label).collect();
+        let pending = function.blocks.iter().filter(must_resume).map(|block| block.label).collect_vec();
         resume_all(module, function, pending, &before_derivative)?;
     }
     module.functions = functions;

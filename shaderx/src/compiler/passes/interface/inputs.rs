@@ -2,6 +2,7 @@
 
 use super::plan::{Part, Plan};
 use crate::compiler::ir::{Builder, BuiltIn, Inst, List, Math, Op, Rewrite, TypeId, ValueId};
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 /// Takes the place of `access`, which loads an input or interpolates it at a chosen point.
@@ -13,7 +14,7 @@ pub(super) fn rewrite(b: &mut Builder<'_>, access: &Inst, plan: &Plan) -> Rewrit
     let (value, used) = match plan.part_at(b, variable, &indices) {
         Some(part) => (read(b, access, part), part.leaf.path.len()),
         None => {
-            let mut path: Vec<u32> = indices.iter().map_while(|&index| b.index(index)).collect();
+            let mut path: Vec<u32> = indices.iter().map_while(|&index| b.index(index)).collect_vec();
             let ty = path.iter().fold(b.pointee(variable), |ty, &index| b.element(ty, index));
             (assemble(b, access, parts, ty, &mut path), path.len())
         }

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Result, built_ins};
 use crate::compiler::ir::{BuiltIn, EntryPoint, FunctionId, Global, Io, Line, Module, StorageClass, ValueId};
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::Stage;
 use crate::compiler::passes::sample_shading::is_per_sample;
 use crate::compiler::reflect::{self, Leaf, Port, Ports, Usage};
-use crate::compiler::sort::sort_by_key;
 use crate::layout::Scalar;
 
 /// A leaf of an input or output as the source declares it.
@@ -39,7 +39,8 @@ impl Plan {
     /// Also gives each entry point its new interface.
     pub fn make(module: &mut Module, context: &Context<'_>) -> Result<Self> {
         let producers = module.producers();
-        let usages: Vec<Usage> = module.entry_points.iter().map(|entry| Usage::of(module, &producers, entry)).collect();
+        let usages: Vec<Usage> =
+            module.entry_points.iter().map(|entry| Usage::of(module, &producers, entry)).collect_vec();
         let mut plan = Self { kept: kept_variables(module, context), ..Self::default() };
         for (index, (usage, ports)) in usages.iter().zip(context.ports).enumerate() {
             let entry = module.entry_points[index].clone();
@@ -140,7 +141,7 @@ impl Planner<'_> {
             None => reflect::leaves(self.module, variable)?
                 .into_iter()
                 .map(|leaf| Part { leaf, plain: Vec::new() })
-                .collect(),
+                .collect_vec(),
         };
         let is_block = !self.module.members(self.module.pointee(variable)).is_empty();
         if parts.is_empty() && !is_block && self.usage.get(variable).is_some() {

@@ -1,6 +1,7 @@
 //! Functions of floats.
 
 use crate::compiler::ir::{Builder, Inst, Math, Op, ValueId};
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 const SIGN: u64 = 0x8000_0000;
@@ -105,14 +106,14 @@ pub(super) fn regroup_halves(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId
             let halves = b.slice(singles, 2 * index, 2);
             b.math_as(Math::PackHalf2x16, word, &[halves])
         };
-        (0..to_len).map(pack).collect()
+        (0..to_len).map(pack).collect_vec()
     } else if from.size() > to.size() {
         let words = b.bitcast(value, Scalar::U32);
         let unpack = |index: u32| {
             let word = b.extract(words, index);
             b.math_as(Math::UnpackHalf2x16, pair, &[word])
         };
-        (0..from_len).map(unpack).collect()
+        (0..from_len).map(unpack).collect_vec()
     } else {
         return None;
     };

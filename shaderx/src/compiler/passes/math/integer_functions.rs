@@ -1,6 +1,7 @@
 //! Intel's functions of integers: saturating sums, averages, distances and counts of zeros.
 
 use crate::compiler::ir::{Builder, Inst, Math, Op, ValueId};
+use crate::compiler::lists::CollectVec;
 
 pub(super) fn lower(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     use Op::*;
@@ -10,7 +11,8 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     );
     let result = b.numeric(inst.ty).0;
     let bits = u64::from(8 * result.size());
-    let operands: Vec<ValueId> = inst.args.iter().map(|&arg| b.bitcast(arg, result.to_integer(is_signed))).collect();
+    let operands: Vec<ValueId> =
+        inst.args.iter().map(|&arg| b.bitcast(arg, result.to_integer(is_signed))).collect_vec();
     let (x, y) = (operands[0], operands[operands.len() - 1]);
     let (min, max, shift) = if is_signed {
         (Math::SMin, Math::SMax, ShiftRightArithmetic)

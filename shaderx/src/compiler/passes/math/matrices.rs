@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::compiler::ir::{Builder, FunctionId, Inst, Module, Op, TypeId, ValueId};
+use crate::compiler::lists::CollectVec;
 
 pub(super) fn outer_product(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     let [left, right] = inst.operands();
@@ -11,7 +12,7 @@ pub(super) fn outer_product(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
         let factor = b.extract(right, index);
         b.binary(Op::VectorTimesScalar, left, factor)
     };
-    let columns: Vec<ValueId> = (0..count).map(column).collect();
+    let columns: Vec<ValueId> = (0..count).map(column).collect_vec();
     b.construct(inst.ty, &columns)
 }
 
@@ -27,7 +28,7 @@ pub(super) fn inverse_function(module: &mut Module, ty: TypeId) -> FunctionId {
                 let minor = minors.determinant(b, all & !(1 << row), all & !(1 << column));
                 if (row + column).is_multiple_of(2) { minor } else { b.op(Op::FNegate, b.type_of(minor), &[minor]) }
             };
-            let cofactors: Vec<ValueId> = (0..size).map(cofactor).collect();
+            let cofactors: Vec<ValueId> = (0..size).map(cofactor).collect_vec();
             columns.push(b.concatenate(&cofactors));
         }
         let (adjugate, determinant) = (b.construct(ty, &columns), minors.determinant(b, all, all));

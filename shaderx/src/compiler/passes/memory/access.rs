@@ -4,6 +4,7 @@ use rspirv::spirv::Scope;
 
 use super::plan::{Plan, Shape};
 use crate::compiler::ir::{Builder, Op, Type, TypeId, ValueId};
+use crate::compiler::lists::CollectVec;
 
 /// Arrays up to this length of scalars, vectors or matrices are converted without a loop.
 const MAX_UNROLLED: u32 = 4;
@@ -80,8 +81,8 @@ fn assemble_unrolled(
     ty: TypeId,
     part: &mut dyn FnMut(&mut Builder<'_>, ValueId) -> ValueId,
 ) -> ValueId {
-    let indices: Vec<ValueId> = (0..b.part_count(ty).unwrap_or(0)).map(|index| b.uint(index)).collect();
-    let parts: Vec<ValueId> = indices.into_iter().map(|index| part(b, index)).collect();
+    let indices: Vec<ValueId> = (0..b.part_count(ty).unwrap_or(0)).map(|index| b.uint(index)).collect_vec();
+    let parts: Vec<ValueId> = indices.into_iter().map(|index| part(b, index)).collect_vec();
     b.construct(ty, &parts)
 }
 

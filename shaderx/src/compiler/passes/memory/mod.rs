@@ -23,7 +23,7 @@ use crate::compiler::ir::{
     Builder, Inst, Member, Module, Name, Op, Qualifier, Rewrite, StorageClass, Struct, Table, Type, TypeId, ValueId,
     View,
 };
-use crate::compiler::sort::sort;
+use crate::compiler::lists::{CollectVec, sort};
 use crate::compiler::{model, reflect};
 use crate::layout::{Major, Rule, Scalar};
 
@@ -203,7 +203,7 @@ fn natural_type(module: &mut Module, rule: Rule, ty: TypeId) -> TypeId {
                 let offset = layout.push(module.layout(rule, member.ty, Qualifier::Plain));
                 placed_member(module, rule, member.name.clone(), member.ty, offset)
             };
-            let members = module.members(ty).iter().map(place).collect();
+            let members = module.members(ty).iter().map(place).collect_vec();
             module.intern_struct(Struct::new(module.structure(ty).name.clone(), members))
         }
         _ => ty,

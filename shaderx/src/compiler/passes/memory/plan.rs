@@ -3,7 +3,7 @@
 use super::paths::Accesses;
 use super::{BlockRules, Config, placed_member};
 use crate::compiler::ir::{Length, Member, Module, Name, Qualifier, Struct, Table, Type, TypeId};
-use crate::compiler::sort::sort_by_key;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::layout::{Layout, Major, Rule, Scalar, round_up};
 
 /// What arrays and structs are aligned to under [`BlockRules::AlignedTo16`].
@@ -207,9 +207,9 @@ impl Planner<'_> {
     fn unrolled(&mut self, value: TypeId, element: &Plan, stride: u32) -> Option<Plan> {
         let indices = 0..self.module.part_count(value)?;
         let member = |index| self.member(format!("at{index}").into(), element, index * stride);
-        let members = indices.clone().map(member).collect();
+        let members = indices.clone().map(member).collect_vec();
         let storage = self.module.intern_struct(Struct::new("Elements".into(), members));
-        let shape = Shape::Fields(indices.map(|index| (Some(index), element.clone())).collect());
+        let shape = Shape::Fields(indices.map(|index| (Some(index), element.clone())).collect_vec());
         Some(Plan { value, storage, qualifier: Qualifier::Plain, shape })
     }
 
@@ -217,7 +217,7 @@ impl Planner<'_> {
     fn by_fields(&self, plan: Plan, storage: TypeId) -> Plan {
         let direct = |(index, member): (u32, &Member)| (Some(index), Plan::direct(member.ty, Qualifier::Plain));
         let shape = match plan.shape {
-            Shape::Direct => Shape::Fields((0..).zip(self.module.members(storage)).map(direct).collect()),
+            Shape::Direct => Shape::Fields((0..).zip(self.module.members(storage)).map(direct).collect_vec()),
             fields => fields,
         };
         Plan { storage, shape, ..plan }
@@ -241,7 +241,7 @@ impl Planner<'_> {
 
     fn fields(&mut self, ty: TypeId, slot: Slot) -> Option<Plan> {
         let declared = self.module.structure(ty).clone();
-        let mut order: Vec<usize> = (0..declared.members.len()).collect();
+        let mut order: Vec<usize> = (0..declared.members.len()).collect_vec();
         sort_by_key(&mut order, |&index| declared.members[index].offset);
         let (mut members, mut fields) = (Vec::new(), Vec::new());
         for (position, &index) in order.iter().enumerate() {
@@ -275,7 +275,7 @@ impl Planner<'_> {
         {
             return Some(Plan::direct(value, Qualifier::Plain));
         }
-        let shape = Shape::Fields(fields.into_iter().map(|(_, field)| field).collect());
+        let shape = Shape::Fields(fields.into_iter().map(|(_, field)| field).collect_vec());
         Some(Plan { value, storage, qualifier: Qualifier::Plain, shape })
     }
 
@@ -300,7 +300,7 @@ impl Planner<'_> {
             ));
             (Some(members.len() as u32 - 1), plan)
         };
-        let shape = Shape::Fields((0..len).zip(['x', 'y', 'z', 'w']).map(component).collect());
+        let shape = Shape::Fields((0..len).zip(['x', 'y', 'z', 'w']).map(component).collect_vec());
         Some(Plan { shape, ..Plan::direct(vector.ty, Qualifier::Plain) })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::unit::Unit;
 use super::{Compiled, backend};
-use crate::compiler::sort::sort_by_key;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::system::parallel::{cores, parallel_map};
 
 /// Below this many shaders, another start of the compiler costs more than it saves.
@@ -14,17 +14,17 @@ const VERSION_COST: usize = 60;
 
 /// The results are in the units' order.
 pub(super) fn compile(units: &[&Unit]) -> Vec<Compiled> {
-    let mut order: Vec<usize> = (0..units.len()).collect();
-    let versions: Vec<_> = units.iter().map(|unit| (unit.opengl.is_some(), unit.version())).collect();
+    let mut order: Vec<usize> = (0..units.len()).collect_vec();
+    let versions = units.iter().map(|unit| (unit.opengl.is_some(), unit.version())).collect_vec();
     sort_by_key(&mut order, |&index| versions[index]);
-    let sorted: Vec<_> = order.iter().map(|&index| versions[index]).collect();
+    let sorted = order.iter().map(|&index| versions[index]).collect_vec();
 
     let mut rest = &order[..];
-    let batches = lengths(&sorted, cores()).into_iter().filter_map(|len| rest.split_off(..len)).collect();
-    let compile = |batch: &[usize]| backend::compile(&batch.iter().map(|&index| units[index]).collect::<Vec<_>>());
-    let mut results: Vec<_> = order.iter().zip(parallel_map(batches, compile).into_iter().flatten()).collect();
+    let batches = lengths(&sorted, cores()).into_iter().filter_map(|len| rest.split_off(..len)).collect_vec();
+    let compile = |batch: &[usize]| backend::compile(&batch.iter().map(|&index| units[index]).collect_vec());
+    let mut results = order.iter().zip(parallel_map(batches, compile).into_iter().flatten()).collect_vec();
     sort_by_key(&mut results, |(index, _)| **index);
-    results.into_iter().map(|(_, result)| result).collect()
+    results.into_iter().map(|(_, result)| result).collect_vec()
 }
 
 /// How many shaders each batch takes from the front of a list that is sorted by version.

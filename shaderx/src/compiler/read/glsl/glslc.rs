@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::unit::Unit;
 use super::{Compiled, messages};
 use crate::compiler::Diagnostic;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::Stage;
 use crate::compiler::system::scratch::{Scratch, scratch_error};
 use crate::compiler::system::tool::{Compiler, Ending, GLSLC, Run};
@@ -113,7 +114,7 @@ impl Batch {
                 Some(Err(errors))
             }
         };
-        units.iter().map(answer).collect()
+        units.iter().map(answer).collect_vec()
     }
 }
 

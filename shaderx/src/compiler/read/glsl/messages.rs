@@ -1,6 +1,7 @@
 //! Turns shaderc's messages into errors and warnings at the user's lines.
 
 use super::unit::Unit;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::columns::columns_of;
 use crate::compiler::read::includes::PROBLEM;
 use crate::compiler::read::lexer::{self, Syntax};
@@ -43,7 +44,7 @@ pub(super) fn errors<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> V
 /// Likewise its warnings. Those on no line of the user's are about what shaderx has added.
 pub(super) fn warnings<'a>(unit: &Unit, lines: impl Iterator<Item = &'a str>) -> Vec<Diagnostic> {
     let placed = lines.filter_map(|line| parse(unit, line, ": warning: ")).filter(|(at, _)| at.line.is_some());
-    placed.map(|(location, message)| explain(unit, &opengl::as_written(message)).at(location)).collect()
+    placed.map(|(location, message)| explain(unit, &opengl::as_written(message)).at(location)).collect_vec()
 }
 
 /// Reads `file:line: error: message`, where the line is optional, and `level` is what follows it.

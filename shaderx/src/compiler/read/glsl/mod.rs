@@ -20,6 +20,7 @@ use self::unit::Unit;
 use super::includes::Files;
 use super::preprocessor::with_files;
 use super::{Binary, FileName, GlslDialect, Job, Outcome, job};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::Stage;
 use crate::compiler::system::parallel::{cores, parallel_map};
 use crate::compiler::{Diagnostic, Location};
@@ -31,14 +32,14 @@ pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     if jobs.is_empty() {
         return Vec::new();
     }
-    let numbered: Vec<(usize, &Job)> = jobs.iter().copied().enumerate().collect();
+    let numbered: Vec<(usize, &Job)> = jobs.iter().copied().enumerate().collect_vec();
     let prepare_all = |jobs: &[(usize, &Job)]| {
         let mut files = Files::default();
-        jobs.iter().map(|&(index, job)| prepare(job, index, &mut files)).collect::<Vec<_>>()
+        jobs.iter().map(|&(index, job)| prepare(job, index, &mut files)).collect_vec()
     };
-    let prepared = parallel_map(numbered.chunks(jobs.len().div_ceil(cores())).collect(), prepare_all);
-    let prepared: Vec<Outcome<Unit>> = prepared.into_iter().flatten().collect();
-    let units: Vec<&Unit> = prepared.iter().flat_map(|outcome| &outcome.module).collect();
+    let prepared = parallel_map(numbered.chunks(jobs.len().div_ceil(cores())).collect_vec(), prepare_all);
+    let prepared: Vec<Outcome<Unit>> = prepared.into_iter().flatten().collect_vec();
+    let units: Vec<&Unit> = prepared.iter().flat_map(|outcome| &outcome.module).collect_vec();
     let mut results = batches::compile(&units).into_iter();
     let finish = |(outcome, compiled): (Outcome<Unit>, Option<Compiled>)| {
         outcome.and_read(|unit| {
@@ -55,7 +56,7 @@ pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
         let compiled = if outcome.module.is_ok() { results.next() } else { None };
         (outcome, compiled)
     };
-    let mut outcomes = parallel_map(prepared.into_iter().map(with_result).collect(), finish);
+    let mut outcomes = parallel_map(prepared.into_iter().map(with_result).collect_vec(), finish);
     suggest_opengl(jobs, &mut outcomes);
     outcomes
 }
@@ -72,7 +73,7 @@ fn suggest_opengl(jobs: &[&Job], outcomes: &mut [Outcome<Binary>]) {
             errors.push(error);
         }
     }
-    for (error, retry) in errors.into_iter().zip(compile(&retries.iter().collect::<Vec<_>>())) {
+    for (error, retry) in errors.into_iter().zip(compile(&retries.iter().collect_vec())) {
         if retry.module.is_ok() {
             error.help = Some("this is OpenGL-style GLSL; set `glsl = \"opengl\"`".to_owned());
         }

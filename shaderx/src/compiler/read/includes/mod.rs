@@ -15,6 +15,7 @@ use self::parsed::{Edit, EditKind, Parsed};
 use super::generated::without_parent_steps;
 use super::job::{self, Job};
 use super::lexer;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::system::files::{Dependency, read_text};
 use crate::compiler::system::limits;
 use crate::compiler::{Diagnostic, Location};
@@ -268,11 +269,16 @@ pub(super) fn candidates(job: &Job, name: &str, beside: Option<&Path>) -> Vec<Pa
     });
     let searched = job.include_dirs.iter().map(|folder| folder.join(&name));
     let in_library = name.split_once('/').and_then(|(library, rest)| Some(job.libraries.get(library)?.join(rest)));
-    beside.into_iter().chain(searched).chain(in_library).map(|path| job.locate(path.components().collect())).collect()
+    beside
+        .into_iter()
+        .chain(searched)
+        .chain(in_library)
+        .map(|path| job.locate(path.components().collect()))
+        .collect_vec()
 }
 
 pub(super) fn not_found(name: &str, candidates: &[PathBuf]) -> Diagnostic {
-    let tried: Vec<_> = candidates.iter().map(|path| path.display().to_string()).collect();
+    let tried = candidates.iter().map(|path| path.display().to_string()).collect_vec();
     let tried = if tried.is_empty() { String::new() } else { format!("looked for {}; ", tried.join(", ")) };
     Diagnostic::new(format!("cannot find the include `{name}`"))
         .help(format!("{tried}add its folder to the setting `include-dirs`, or depend on the library that exports it"))

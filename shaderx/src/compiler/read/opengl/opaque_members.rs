@@ -13,8 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{PREFIX, as_written};
 use super::outline::{Declaration, Declarator, Kind, Outline, Place};
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::read::preprocessor::Edits;
-use crate::compiler::sort::sort_by_key;
 
 /// More than any device binds. Nested structs can double their number at each level.
 const MAX_LEAVES: usize = 1024;
@@ -57,8 +57,7 @@ pub(super) fn take_out(outline: &Outline) -> Edits {
         edits: Edits::default(),
     };
     // A struct that is defined inside another ends first.
-    let mut structs: Vec<_> =
-        outline.declarations.iter().enumerate().filter(|(_, own)| own.kind == Kind::Struct).collect();
+    let mut structs = outline.declarations.iter().enumerate().filter(|(_, own)| own.kind == Kind::Struct).collect_vec();
     sort_by_key(&mut structs, |(_, declaration)| declaration.last);
     for (index, declaration) in structs {
         splitter.split_struct(index, declaration);

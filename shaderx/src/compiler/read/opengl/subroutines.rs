@@ -9,6 +9,7 @@
 
 use super::names::{PREFIX, as_written};
 use super::outline::{Declaration, Kind, Outline};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::preprocessor::Edits;
 
 /// A function that subroutine uniforms can choose.
@@ -43,7 +44,7 @@ pub(super) fn lower(outline: &Outline) -> Edits {
 
 /// `functions` has each with the bracket that lists its types.
 fn number<'o>(outline: &'o Outline, functions: &[(&Declaration, usize)]) -> Vec<Choice<'o>> {
-    let written: Vec<String> = functions.iter().filter_map(|(own, _)| outline.layout_value(own, "index")).collect();
+    let written: Vec<String> = functions.iter().filter_map(|(own, _)| outline.layout_value(own, "index")).collect_vec();
     let mut free = (0_u32..).map(|number| number.to_string()).filter(|number| !written.contains(number));
     let mut choices: Vec<Choice<'_>> = Vec::new();
     for &(function, list) in functions {
@@ -53,7 +54,7 @@ fn number<'o>(outline: &'o Outline, functions: &[(&Declaration, usize)]) -> Vec<
             choices.push(Choice {
                 name,
                 number,
-                types: outline.inside(list).map(|token| outline.text(token)).collect(),
+                types: outline.inside(list).map(|token| outline.text(token)).collect_vec(),
             });
         }
     }
@@ -94,7 +95,7 @@ fn add_dispatcher(outline: &Outline, index: usize, choices: &[Choice<'_>], edits
         if result == "void" { format!("{{ {call} return; }}") } else { format!("return {call}") }
     };
     let own: Vec<&Choice<'_>> =
-        choices.iter().filter(|choice| choice.types.iter().any(|ty| as_written(ty) == name)).collect();
+        choices.iter().filter(|choice| choice.types.iter().any(|ty| as_written(ty) == name)).collect_vec();
     let Some((first, others)) = own.split_first() else { return };
     let mut body = String::new();
     for choice in others {

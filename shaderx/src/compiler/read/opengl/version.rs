@@ -2,6 +2,7 @@
 
 use super::is_listed;
 use crate::compiler::Diagnostic;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::Stage;
 use crate::compiler::read::preprocessor::{self, Files, Preprocessed, Token, spell};
 
@@ -67,7 +68,8 @@ impl Version {
 
     /// The macros that are defined as 1.
     fn flags(self) -> Vec<&'static str> {
-        let mut flags: Vec<&str> = if self.is_es() { ES_EXTENSIONS } else { DESKTOP_EXTENSIONS }.split(' ').collect();
+        let mut flags: Vec<&str> =
+            if self.is_es() { ES_EXTENSIONS } else { DESKTOP_EXTENSIONS }.split(' ').collect_vec();
         match self.profile {
             Profile::None => {}
             Profile::Core => flags.push("GL_core_profile"),

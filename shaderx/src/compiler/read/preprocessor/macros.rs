@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::token::{self, Position, Token};
 use super::{Problem, Result};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::system::limits;
 
 const VARIADIC: &str = "__VA_ARGS__";
@@ -65,7 +66,7 @@ impl Macros {
 
     /// `depth` counts the macro calls whose arguments these tokens are in.
     fn expand_at(&mut self, depth: usize, tokens: Vec<Token>, output: &mut Vec<Token>) -> Result<()> {
-        let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
+        let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect_vec();
         while let Some(name) = self.next(&mut pending) {
             let found = if name.is_identifier() && !name.is_final { self.defined.get(&name.text) } else { None };
             let Some(called) = found.cloned() else {

@@ -6,6 +6,7 @@
 
 use super::outline::{Item, Kind, Outline};
 use super::unit::Part;
+use crate::compiler::lists::CollectVec;
 
 /// The probe numbers the constants from here, and the uniforms' initial values from 0.
 pub(super) const FIRST: u32 = 1 << 20;
@@ -39,7 +40,7 @@ fn constants(outline: &Outline, item: &Item, is_hlsl: bool) -> Vec<String> {
         return Vec::new();
     }
     let valued = declarators.iter().filter(|declarator| declarator.initializer.is_some());
-    valued.map(|declarator| outline.text(declarator.name).to_owned()).collect()
+    valued.map(|declarator| outline.text(declarator.name).to_owned()).collect_vec()
 }
 
 /// Whether it names a scalar, vector or matrix, or an enum. A struct may hold what cannot be copied.
@@ -73,5 +74,10 @@ fn enumerators(outline: &Outline, item: &Item, is_hlsl: bool) -> Vec<String> {
             && matches!(outline.text_before(word), "{" | ",")
             && matches!(outline.text(word + 1), "=" | "," | "}")
     };
-    outline.outermost(body).into_iter().filter(is_name).map(|word| format!("{scope}{}", outline.text(word))).collect()
+    outline
+        .outermost(body)
+        .into_iter()
+        .filter(is_name)
+        .map(|word| format!("{scope}{}", outline.text(word)))
+        .collect_vec()
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::outline::{Item, Kind, Outline};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{PipelineKind, Stage};
 use crate::compiler::read::preprocessor::{Files, Position};
 use crate::compiler::{Diagnostic, Location};
@@ -22,7 +23,7 @@ pub(super) fn choose(
         check_stage(stage).map_err(|error| error.at(Location::in_file(files.path(0))))?;
     }
     let is_wanted = |stage: Stage| named.is_none_or(|named| named == stage);
-    let mut chosen: Vec<(String, Stage)> = files.job.entry_points.clone().into_iter().collect();
+    let mut chosen: Vec<(String, Stage)> = files.job.entry_points.clone().into_iter().collect_vec();
     chosen.retain(|&(_, stage)| is_wanted(stage));
     if !chosen.is_empty() {
         for &(_, stage) in &chosen {
@@ -174,7 +175,7 @@ impl<'o> Function<'o> {
     fn writes(&self, semantic: &str) -> bool {
         let outline = self.outline;
         let mut outputs: Vec<usize> =
-            (self.item.head.start..self.name).chain(self.parameters.end..self.item.head.end).collect();
+            (self.item.head.start..self.name).chain(self.parameters.end..self.item.head.end).collect_vec();
         let mut is_output = false;
         for index in outline.outermost(self.parameters.clone()) {
             match outline.text(index) {

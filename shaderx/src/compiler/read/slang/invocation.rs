@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::reflection::Reflection;
 use super::unit::Unit;
 use super::{Compiled, facts, messages, probe, repairs};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::Stage;
 use crate::compiler::read::job::{MatrixOrder, Packing};
 use crate::compiler::read::spirv::with_file_names;
@@ -70,7 +71,7 @@ pub(super) fn compile(
     // The compiler cannot keep an unused byte-address buffer, nor an array of them.
     let keeps_unused = !matches!(output.run.ending, Ending::Crash(_)) && !errors.iter().any(messages::is_internal);
     if !keeps_unused {
-        let probed: Vec<usize> = unit.parts.iter().map(|part| part.probed.len()).collect();
+        let probed: Vec<usize> = unit.parts.iter().map(|part| part.probed.len()).collect_vec();
         if let Some(reflection) = &attempt(unit, &entry_points, "-no-codegen")?.1.reflection {
             probe::use_everything(&mut unit.parts, reflection);
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::entry_points::HOW_TO_NAME_THEM;
 use super::unit::Unit;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::columns::users_column;
 use crate::compiler::{Diagnostic, Location};
 
@@ -37,7 +38,7 @@ struct Line<'m> {
 }
 
 fn parse(line: &str) -> Option<Line<'_>> {
-    let fields: Vec<&str> = line.splitn(8, '\t').collect();
+    let fields: Vec<&str> = line.splitn(8, '\t').collect_vec();
     let [code, level, file, number, column, _, _, text] = fields[..] else { return None };
     let [number, column] = [number, column].map(|field| field.parse().ok().filter(|&number| number > 0));
     Some(Line { code, level, file, number, column, text: text.trim() })
@@ -116,7 +117,7 @@ pub(super) fn errors(unit: &Unit<'_, '_>, messages: &str) -> Vec<Diagnostic> {
         is_in_error = is_error || is_in_error && line.level != "warning";
     }
     errors.dedup();
-    errors.into_iter().map(|error| finish(error, unit.path())).collect()
+    errors.into_iter().map(|error| finish(error, unit.path())).collect_vec()
 }
 
 fn with_detail(message: &str, detail: &str) -> String {

@@ -11,6 +11,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::outline::{Declarator, Kind, Outline};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::preprocessor::Edits;
 
 /// A function that has a body and an `out` or `inout` parameter.
@@ -81,7 +82,7 @@ fn is_in_a_body(outline: &Outline, token: usize) -> bool {
 /// The first token of each argument of a call.
 fn arguments(outline: &Outline, open: usize) -> Vec<usize> {
     let tokens = outline.outermost(outline.inside(open));
-    tokens.into_iter().filter(|&token| token == open + 1 || outline.text_before(token) == ",").collect()
+    tokens.into_iter().filter(|&token| token == open + 1 || outline.text_before(token) == ",").collect_vec()
 }
 
 /// The globals and members that a function names, or that those do which it may call.

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::outline::{Kind, Outline};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::preprocessor::Edits;
 
 pub(super) const MODULE: &str = "shaderx_support";
@@ -26,7 +27,7 @@ static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
     let mut sections = Vec::new();
     for section in include_str!("support.slang").split("//# ").skip(1) {
         let Some((heading, text)) = section.split_once('\n') else { continue };
-        let words = heading.split_whitespace().skip(1).collect();
+        let words = heading.split_whitespace().skip(1).collect_vec();
         sections.push(Section { words, is_for_hlsl_only: !heading.starts_with("both:"), text });
     }
     sections

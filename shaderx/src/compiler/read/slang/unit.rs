@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::outline::{Kind, Outline};
 use super::{assignments, constants, counters, dxc, entry_points, notes, parameters, probe, structs, support};
+use crate::compiler::lists::sort;
 use crate::compiler::model::Stage;
 use crate::compiler::read::preprocessor::{self, Edits, Files, Preprocessed};
 use crate::compiler::read::{FileName, Language};
-use crate::compiler::sort::sort;
 use crate::compiler::{Diagnostic, Location};
 
 /// What the compiler calls the user's files, each followed by its index.

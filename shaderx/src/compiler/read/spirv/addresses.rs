@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::operands::Split;
 use super::{Parser, Result};
 use crate::compiler::ir::{Constant, Inst, Op, StorageClass, Type, TypeId, ValueId};
-use crate::compiler::sort::sort_by_key;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::layout::Scalar;
 
 /// What the binary says of its addresses, by its own ids.
@@ -27,7 +27,7 @@ impl Addresses {
 impl Parser<'_> {
     /// Notes in the module which structs the binary declares addresses of.
     pub(super) fn list_addressed_types(&mut self) {
-        let mut declared: Vec<(u32, Option<u32>)> = self.addresses.types.values().copied().collect();
+        let mut declared: Vec<(u32, Option<u32>)> = self.addresses.types.values().copied().collect_vec();
         // Of two kinds of address of one struct, the one with a stride comes first.
         sort_by_key(&mut declared, |&(pointee, stride)| (pointee, std::cmp::Reverse(stride)));
         declared.dedup_by_key(|&mut (pointee, _)| pointee);

@@ -12,6 +12,7 @@ use super::validate::Valid;
 use super::{Source, features, lower, rewrite};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::{Edits, Facts, OverrideFacts, Verbatim};
+use crate::compiler::lists::CollectVec;
 use crate::host::F16;
 
 /// `browser_error` is the first breach of a rule that only browsers have.
@@ -37,7 +38,7 @@ pub(super) fn gather(source: &Source, valid: &Valid, browser_error: Option<Diagn
 }
 
 fn for_target(edits: Vec<Edit>) -> Edits {
-    edits.into_iter().map(|edit| (edit.span.start..edit.span.end, edit.text)).collect()
+    edits.into_iter().map(|edit| (edit.span.start..edit.span.end, edit.text)).collect_vec()
 }
 
 fn overrides(tree: &Tree, module: &naga::Module) -> Vec<OverrideFacts> {
@@ -76,8 +77,8 @@ pub(super) fn add_constants(tree: &Tree, values: &Constants, module: &naga::Modu
                 concretize(&numbers)
             }
         };
-        let values: Vec<_> = literals.into_iter().filter_map(lower::literal_value).collect();
-        facts.add_constant(name, values[0].scalar, lengths, values.iter().map(|value| value.bits).collect());
+        let values = literals.into_iter().filter_map(lower::literal_value).collect_vec();
+        facts.add_constant(name, values[0].scalar, lengths, values.iter().map(|value| value.bits).collect_vec());
     }
 }
 
@@ -123,5 +124,5 @@ fn concretize(numbers: &[Number]) -> Vec<Literal> {
         Number::Float(_, value) if fit_f32 => Literal::F32(value as f32),
         Number::Float(_, value) => Literal::F64(value),
     };
-    numbers.iter().map(literal).collect()
+    numbers.iter().map(literal).collect_vec()
 }

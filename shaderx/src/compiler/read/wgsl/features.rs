@@ -8,6 +8,7 @@ use naga::{AddressSpace, Binding, BuiltIn, Expression, TypeInner};
 use super::Source;
 use super::syntax::Fault;
 use super::validate::Valid;
+use crate::compiler::lists::{CollectVec, sort_unique};
 use crate::compiler::model::{WgpuFeature, WgslFeature};
 use crate::compiler::{Diagnostic, Target};
 
@@ -98,18 +99,19 @@ pub(super) fn needs(Source { text, tree }: &Source, valid: &Valid) -> Needs {
             Fault::new(offset, message).help("do without it, or build only for Metal with the setting `targets`"),
         )
     });
-    Needs { features: features.into_iter().collect(), beyond_webgpu }
+    Needs { features: features.into_iter().collect_vec(), beyond_webgpu }
 }
 
 /// Takes away each capability in turn, and keeps those without which the module is not valid.
-fn wgpu_features(module: &naga::Module) -> BTreeSet<WgpuFeature> {
-    let (mut allowed, mut needed) = (Capabilities::all(), BTreeSet::new());
+fn wgpu_features(module: &naga::Module) -> Vec<WgpuFeature> {
+    let (mut allowed, mut needed) = (Capabilities::all(), Vec::new());
     for (capability, features) in WGPU_CAPABILITIES {
         match Validator::new(ValidationFlags::all(), allowed - capability).validate(module) {
             Ok(_) => allowed -= capability,
             Err(_) => needed.extend(features),
         }
     }
+    sort_unique(&mut needed);
     needed
 }
 

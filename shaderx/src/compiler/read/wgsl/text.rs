@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::syntax::{Fault, Span};
 use crate::compiler::ir::{Line, Sources};
-use crate::compiler::sort::sort_by_key;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::{Diagnostic, Location};
 
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl Edit {
 impl Text {
     /// These parts of the files, one after the other. Each starts on a line of its own.
     pub fn new(sources: Sources, parts: &[(u32, Span)]) -> Self {
-        let texts: Vec<&str> = sources.files.iter().map(|file| file.text.as_deref().unwrap_or_default()).collect();
+        let texts: Vec<&str> = sources.files.iter().map(|file| file.text.as_deref().unwrap_or_default()).collect_vec();
         let (mut code, mut pieces) = (String::new(), Vec::new());
         for &(file, span) in parts {
             if !code.is_empty() && !code.ends_with('\n') {
@@ -71,8 +71,10 @@ impl Text {
             pieces.push(Piece { start: code.len(), file, offset: span.start, is_copied: true });
             code.push_str(&texts[file as usize][span.start..span.end]);
         }
-        let line_starts = |text: &&str| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let (line_starts, is_ascii) = (texts.iter().map(line_starts).collect(), texts.iter().all(|it| it.is_ascii()));
+        let line_starts =
+            |text: &&str| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect_vec();
+        let (line_starts, is_ascii) =
+            (texts.iter().map(line_starts).collect_vec(), texts.iter().all(|it| it.is_ascii()));
         Self { code: code.into(), pieces: pieces.into(), files: Rc::new(Files { sources, line_starts, is_ascii }) }
     }
 

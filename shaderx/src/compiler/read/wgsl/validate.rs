@@ -11,6 +11,7 @@ use super::syntax::{Fault, Span};
 use super::text::Edit;
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::catch_panic;
+use crate::compiler::lists::CollectVec;
 
 /// A module that naga has validated.
 pub(super) struct Valid {
@@ -59,9 +60,9 @@ fn parse_fault(source: &Source, error: &ParseError) -> Fault {
     let (offset, remark) = labels.next().unwrap_or_else(|| (function_at_fault(source), ""));
     let is_new = !matches!(remark, "" | "see msg") && !error.message().contains(remark);
     let message = if is_new { format!("{}: {remark}", error.message()) } else { error.message().to_owned() };
-    let notes: Vec<_> = error.notes().collect();
+    let notes = error.notes().collect_vec();
     Fault {
-        related: labels.map(|(offset, remark)| (offset, remark.to_owned())).collect(),
+        related: labels.map(|(offset, remark)| (offset, remark.to_owned())).collect_vec(),
         help: (!notes.is_empty()).then(|| notes.join("; ")),
         ..Fault::new(offset, without_handles(&message))
     }
@@ -72,7 +73,7 @@ fn function_at_fault(source: &Source) -> usize {
     let functions = &source.tree.functions;
     let reads_with = |kept: usize| {
         let bodies = functions[kept..].iter().map(|it| Span::new(it.body.span.start + 1, it.body.span.end - 1));
-        parse_str(&source.text.edited(bodies.map(Edit::remove).collect()).code).is_ok()
+        parse_str(&source.text.edited(bodies.map(Edit::remove).collect_vec()).code).is_ok()
     };
     let first_failing = Vec::from_iter(0..functions.len()).partition_point(|&kept| reads_with(kept));
     first_failing.checked_sub(1).map_or(0, |position| functions[position].name.start)
@@ -81,13 +82,13 @@ fn function_at_fault(source: &Source) -> usize {
 fn validation_fault(source: &Source, error: &naga::WithSpan<ValidationError>) -> Fault {
     let outermost: &dyn Error = error.as_inner();
     let causes = std::iter::successors(Some(outermost), |&error| error.source());
-    let mut causes: Vec<String> = causes.map(|cause| without_handles(&cause.to_string())).collect();
+    let mut causes: Vec<String> = causes.map(|cause| without_handles(&cause.to_string())).collect_vec();
     // The place says which function and expression it is.
     let last = causes.pop().unwrap_or_default();
     causes.retain(|cause| !["Function ", "Entry point ", "Expression "].iter().any(|start| cause.starts_with(start)));
     causes.push(last);
     // The spans run from the outside in, and a type's is wherever it was first named.
-    let spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
+    let spans = error.spans().filter_map(|(span, _)| span.to_range()).collect_vec();
     let innermost = spans.iter().rfind(|span| spans[0].contains(&span.start)).map(|span| span.start);
     let offset = innermost.or_else(|| {
         let ValidationError::EntryPoint { name, .. } = error.as_inner() else { return None };
@@ -114,5 +115,5 @@ fn without_handles(message: &str) -> String {
         let word = word.strip_prefix("Some(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(word);
         word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).is_some_and(|it| it.parse::<u32>().is_ok())
     };
-    message.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
+    message.split(' ').filter(|word| !is_handle(word)).collect_vec().join(" ")
 }

@@ -4,6 +4,7 @@ use rspirv::spirv::Decoration;
 
 use super::{Encoder, operands};
 use crate::compiler::ir::{Coherence, Constant, Dim, Id, Image, Io, Length, Op, Type, TypeId, ValueId, sign_extend};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::StorageFormat;
 use crate::compiler::spirv::words::of_string;
 use crate::host::vulkan::IS_SET_ID_OFFSET;
@@ -77,7 +78,7 @@ impl Encoder {
     }
 
     pub(super) fn declare_values(&mut self, values: &[ValueId]) -> Vec<u32> {
-        values.iter().map(|&value| self.declare_value(value)).collect()
+        values.iter().map(|&value| self.declare_value(value)).collect_vec()
     }
 
     fn constant(&mut self, id: ValueId, constant: &Constant) -> (Op, Vec<u32>) {
@@ -152,7 +153,7 @@ impl Encoder {
             self.decorate(&target, major, member.matrix_stride.map(|_| &[][..]));
             self.decorate_io(&target, &member.io);
         }
-        structure.members.iter().map(|member| self.declare_type(member.ty)).collect()
+        structure.members.iter().map(|member| self.declare_type(member.ty)).collect_vec()
     }
 
     fn image(&mut self, image: Image) -> Vec<u32> {

@@ -4,15 +4,15 @@ use rspirv::spirv::{Decoration, ExecutionMode};
 
 use super::{Encoder, Section, numbers};
 use crate::compiler::ir::{BuiltIn, DepthPromise, DerivativeGroups, EntryPoint, Id, Interlock, Module, Op, ValueId};
+use crate::compiler::lists::{CollectVec, sort_unique};
 use crate::compiler::model::Stage;
-use crate::compiler::sort::sort;
 use crate::compiler::spirv::stages;
 use crate::compiler::spirv::words::of_string;
 
 /// Whether a workgroup size that constants set is written as the built-in `WorkgroupSize`, which every device
 /// takes. A module has only one of those, for all of its kernels.
 pub(crate) fn size_is_built_in(module: &Module) -> bool {
-    let sizes: Vec<[ValueId; 3]> = module.entry_points.iter().filter_map(|entry| entry.workgroup_size).collect();
+    let sizes: Vec<[ValueId; 3]> = module.entry_points.iter().filter_map(|entry| entry.workgroup_size).collect_vec();
     let [size] = sizes[..] else { return false };
     size.iter().all(|&len| module.shape(len).0 == module.shape(size[0]).0)
 }
@@ -26,8 +26,7 @@ impl Encoder {
         for function in self.module.reachable(entry.function) {
             function.visit(|inst| variables.extend(inst.args.iter().filter(|&&arg| is_listed(arg))));
         }
-        sort(&mut variables);
-        variables.dedup();
+        sort_unique(&mut variables);
         let function = entry.function.number();
         start.put(Op::EntryPoint, &[&[model as u32, function], &of_string(&entry.name), &numbers(&variables)]);
         for mode in plain_modes(&self.module, entry) {
@@ -76,5 +75,5 @@ fn plain_modes(module: &Module, entry: &EntryPoint) -> Vec<ExecutionMode> {
         (DerivativeGroupLinearKHR, entry.derivative_groups == Some(DerivativeGroups::Linear)),
         (DerivativeGroupQuadsKHR, entry.derivative_groups == Some(DerivativeGroups::Quads)),
     ];
-    modes.into_iter().filter(|&(_, is_set)| is_set).map(|(mode, _)| mode).collect()
+    modes.into_iter().filter(|&(_, is_set)| is_set).map(|(mode, _)| mode).collect_vec()
 }

@@ -15,7 +15,7 @@ use super::words::{self, of_string};
 use crate::compiler::ir::{
     Coherence, Function, Global, Id, Inst, Length, Line, Module, Op, StorageClass, Type, TypeId, View,
 };
-use crate::compiler::sort::sort;
+use crate::compiler::lists::{CollectVec, sort_unique};
 
 #[derive(Default)]
 struct Section(Vec<u32>);
@@ -30,9 +30,9 @@ impl Section {
 fn operands(inst: &Inst, set: u32) -> Vec<u32> {
     let (values, blocks) = (inst.args.iter().map(|id| id.number()), inst.blocks.iter().map(|id| id.number()));
     let ids: Vec<u32> = match inst.op {
-        Op::Phi => values.zip(blocks).flat_map(<[u32; 2]>::from).collect(),
-        Op::ExtInst => [set].into_iter().chain(values).collect(),
-        _ => inst.callee.map(Id::number).into_iter().chain(values).chain(blocks).collect(),
+        Op::Phi => values.zip(blocks).flat_map(<[u32; 2]>::from).collect_vec(),
+        Op::ExtInst => [set].into_iter().chain(values).collect_vec(),
+        _ => inst.callee.map(Id::number).into_iter().chain(values).chain(blocks).collect_vec(),
     };
     let (mut ids, mut literals) = (ids.into_iter(), inst.literals.iter().copied());
     let mut words = Vec::new();
@@ -61,7 +61,7 @@ fn operands(inst: &Inst, set: u32) -> Vec<u32> {
 }
 
 fn numbers(ids: &[impl Id]) -> Vec<u32> {
-    ids.iter().map(|id| id.number()).collect()
+    ids.iter().map(|id| id.number()).collect_vec()
 }
 
 #[derive(Default)]
@@ -147,15 +147,15 @@ impl Encoder {
                 || module.members(ty).iter().any(|member| member.io.built_in.is_some())
                 || global.io.is_block
         };
-        let mut blocks: Vec<TypeId> = globals.filter(|&(global, ty)| is_block(global, ty)).map(|(_, ty)| ty).collect();
+        let mut blocks: Vec<TypeId> =
+            globals.filter(|&(global, ty)| is_block(global, ty)).map(|(_, ty)| ty).collect_vec();
         // What an address leads to must be one too, if it ends in a runtime-sized array.
         let is_unsized = |ty: Type| matches!(ty, Type::Array { len: Length::Runtime, .. });
         module.visit(|inst| {
             let block = (inst.op == Op::ConvertUToPtr).then(|| module.pointee(inst.result()));
             blocks.extend(block.filter(|&it| module.members(it).iter().any(|member| is_unsized(module.ty(member.ty)))));
         });
-        sort(&mut blocks);
-        blocks.dedup();
+        sort_unique(&mut blocks);
         for ty in blocks {
             self.decorate(&[ty.number()], Decoration::Block, Some(&[]));
         }

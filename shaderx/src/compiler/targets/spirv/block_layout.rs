@@ -1,7 +1,7 @@
 //! Which of Vulkan's sets of rules a block's offsets and strides keep.
 
 use crate::compiler::ir::{Member, Module, Type, TypeId};
-use crate::compiler::sort::sort_by_key;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::layout::{Scalar, round_up};
 
 /// What a uniform block's arrays, matrices and structs are aligned to, unless a device has the standard layout.
@@ -20,7 +20,7 @@ struct Checker<'m> {
 impl Checker<'_> {
     /// The size of a struct at `start` up to the end of its last member, or `None` if it breaks a rule.
     fn structure(&self, ty: TypeId, start: u32) -> Option<u32> {
-        let mut members: Vec<&Member> = self.module.members(ty).iter().collect();
+        let mut members: Vec<&Member> = self.module.members(ty).iter().collect_vec();
         sort_by_key(&mut members, |member| member.offset);
         let (mut end, mut free) = (0, 0);
         for member in members {

@@ -18,6 +18,7 @@ use self::requirements::Requirements;
 use super::backend::Backend;
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::ir::Module;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Code, Spirv};
 use crate::compiler::passes::{Context, Runner};
 use crate::compiler::spirv::{self, Header};
@@ -37,7 +38,7 @@ fn translate(mut module: Module, context: &Context<'_>, runner: &mut Runner<'_>,
         let requirements = Requirements::of(&module, context)?;
         let header = Header {
             minor_version: requirements.minor_version,
-            capabilities: requirements.capabilities.iter().copied().collect(),
+            capabilities: requirements.capabilities.iter().copied().collect_vec(),
             extensions: requirements.spirv_extensions(),
             decorations: decorations::of(&module, context),
             has_names: context.options.debug_info,

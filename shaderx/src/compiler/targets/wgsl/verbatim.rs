@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::{limits, passes, wgpu_dialect};
 use crate::compiler::input::{Edits, OverrideFacts, Verbatim};
 use crate::compiler::ir::Module;
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::{Count, ResourceKind, Stage, WgpuFeature, Wgsl, WgslFeature};
 use crate::compiler::passes::capabilities::Feature;
 use crate::compiler::passes::{Context, Result, discard};
-use crate::compiler::sort::sort_by_key;
 use crate::compiler::text::source_lines;
 use crate::compiler::{Diagnostic, WgslDialect};
 use crate::layout::Scalar;
@@ -36,7 +36,7 @@ pub(super) fn pass_on(verbatim: &Verbatim, module: &Module, context: &Context<'_
         source.extend([&verbatim.code[copied..range.start], &text]);
         copied = range.end;
     }
-    Ok(Wgsl::new(source + &verbatim.code[copied..], features.into_iter().collect()))
+    Ok(Wgsl::new(source + &verbatim.code[copied..], features.into_iter().collect_vec()))
 }
 
 /// Also adds the features that storage textures need.

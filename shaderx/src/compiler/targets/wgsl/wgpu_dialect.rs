@@ -2,6 +2,7 @@
 
 use super::capabilities;
 use crate::compiler::ir::{BuiltIn, Global, Inst, Module, Op, Rewrite, StorageClass, Type, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Count, Resource, ResourceKind, Role, WgslType};
 use crate::compiler::passes::capabilities::{Capabilities, Feature, Support};
 use crate::compiler::passes::{Context, Result};
@@ -92,7 +93,7 @@ pub(super) fn run(module: &mut Module, context: &Context<'_>) -> Result {
 /// naga takes a ray query only as a function's variable, and glslang makes each a global.
 fn localize_ray_queries(module: &mut Module, context: &Context<'_>) -> Result {
     let is_query = |&id: &ValueId| module.contains_type(module.global(id).ty, |ty| ty == Type::RayQuery);
-    for query in module.globals.iter().copied().filter(is_query).collect::<Vec<_>>() {
+    for query in module.globals.iter().copied().filter(is_query).collect_vec() {
         let mut users = Vec::new();
         for function in &module.functions {
             function.visit(|inst| users.extend(inst.args.contains(&query).then_some((function.id, inst.line))));

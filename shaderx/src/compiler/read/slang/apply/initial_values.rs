@@ -8,6 +8,7 @@ use crate::compiler::ir::{
     Constant, FunctionId, Inst, Math, Member, Module, Op, Type, TypeId, ValueId, View, Wrapper, float_bits,
 };
 use crate::compiler::ir::{float_value, sign_extend, truncate};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::slang::{constants, probe};
 use crate::layout::{Major, Scalar};
 
@@ -47,11 +48,11 @@ pub(super) fn take(
     for (number, ty, value) in constants {
         if let (Some(name), Some((scalar, lengths))) = (names.get(number), module.dimensions(ty)) {
             let bits = value.numbers().into_iter().map(|number| truncate(bits_of(number, scalar), scalar));
-            facts.add_constant(name, scalar, lengths, bits.collect());
+            facts.add_constant(name, scalar, lengths, bits.collect_vec());
         }
     }
     let reachable = module.entry_points.iter().flat_map(|entry| module.reachable(entry.function));
-    let reachable: Vec<FunctionId> = reachable.map(|function| function.id).collect();
+    let reachable: Vec<FunctionId> = reachable.map(|function| function.id).collect_vec();
     module.functions.retain(|function| reachable.contains(&function.id));
     Ok(kept)
 }
@@ -120,7 +121,7 @@ impl Machine<'_> {
                 self.call(callee, Vec::new()).unwrap_or(None)
             }
             View::Call { callee, arguments } => {
-                self.call(callee, arguments.iter().map(|&own| self.get(own)).collect())?
+                self.call(callee, arguments.iter().map(|&own| self.get(own)).collect_vec())?
             }
             View::Store { pointer, value } => {
                 let (value, pointer) = (self.get(value), self.get(pointer));
@@ -180,7 +181,7 @@ impl Machine<'_> {
     }
 
     fn compute(&mut self, inst: &Inst) -> Option<Value> {
-        let as_indices = |path: &[u32]| path.iter().map(|&index| index as usize).collect::<Vec<_>>();
+        let as_indices = |path: &[u32]| path.iter().map(|&index| index as usize).collect_vec();
         let ty = self.module.type_of(inst.result());
         match inst.view() {
             View::Load { pointer } => self.place(&self.get(pointer)?).cloned(),
@@ -202,7 +203,7 @@ impl Machine<'_> {
                 match (inst.op, self.module.ty(ty)) {
                     (Op::CopyObject | Op::CopyLogical, _) => operands.pop(),
                     (_, Type::Numeric(scalar, len)) => {
-                        let operands: Vec<Vec<f64>> = operands.iter().map(Value::numbers).collect();
+                        let operands: Vec<Vec<f64>> = operands.iter().map(Value::numbers).collect_vec();
                         let lanes = (0..len as usize)
                             .map(|lane| Some(Value::Number(fit(lane_of(inst, &operands, lane)?, scalar)?)));
                         let mut lanes: Vec<Value> = lanes.collect::<Option<_>>()?;
@@ -319,7 +320,7 @@ impl Value {
     fn numbers(&self) -> Vec<f64> {
         match self {
             Self::Number(number) => vec![*number],
-            Self::Parts(parts) => parts.iter().flat_map(Self::numbers).collect(),
+            Self::Parts(parts) => parts.iter().flat_map(Self::numbers).collect_vec(),
             Self::Pointer(..) => Vec::new(),
         }
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::initial_values::Value;
 use crate::compiler::ir::{Member, Module, Struct, Type, TypeId};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::job::Packing;
 use crate::compiler::read::slang::facts::Field;
 use crate::layout::{Layout, Major, Rule, Scalar, round_up};
@@ -128,7 +129,7 @@ impl Placer<'_> {
 /// A block of these members. Those that have no offset follow the others.
 pub(super) fn with_more_members(module: &mut Module, block: Struct, rules: Rules) -> TypeId {
     let keep = |member: &Member| Field { name: member.name.to_string(), offset: member.offset, ..Field::default() };
-    let contents = Field { fields: block.members.iter().map(keep).collect(), ..Field::default() };
+    let contents = Field { fields: block.members.iter().map(keep).collect_vec(), ..Field::default() };
     let ty = module.intern_struct(block);
     Placer { module, rules: Some(rules), initial_values: &FxHashMap::default() }.block(ty, &contents)
 }

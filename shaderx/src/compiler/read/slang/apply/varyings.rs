@@ -11,6 +11,7 @@ use crate::compiler::ir::{
     Builder, BuiltIn, FunctionId, Global, Interpolation, Io, Length, Module, Rewrite, StorageClass, Type, TypeId,
     ValueId, View,
 };
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::Stage;
 use crate::compiler::read::slang::facts::{Declarations, Role, Shape, Varying};
 use crate::layout::Scalar;
@@ -62,7 +63,7 @@ impl Interface<'_> {
     fn apply(&mut self, varyings: &[Varying]) -> Result<(), Diagnostic> {
         // `GetAttributeAtVertex` gives an input a second variable, with the values of all vertices.
         let of_both_kinds = |varying| [false, true].map(|is_per_vertex| self.variable_of(varying, is_per_vertex));
-        let variables: Vec<[Option<ValueId>; 2]> = varyings.iter().map(of_both_kinds).collect();
+        let variables: Vec<[Option<ValueId>; 2]> = varyings.iter().map(of_both_kinds).collect_vec();
         let mut distances: Vec<(BuiltIn, u32, ValueId)> = Vec::new();
         for (varying, [variable, per_vertex]) in varyings.iter().zip(variables) {
             let declared = self.declared_type(&varying.shape);
@@ -239,14 +240,14 @@ impl StandIn {
     /// A pointer into the real variable for each pointer into a private one.
     fn pairs(&self, b: &mut Builder<'_>) -> Vec<(ValueId, ValueId)> {
         if !matches!(b.global(self.real).io.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance)) {
-            return self.private.iter().map(|&(_, private)| (self.real, private)).collect();
+            return self.private.iter().map(|&(_, private)| (self.real, private)).collect_vec();
         }
         let mut pairs = Vec::new();
         for &(start, private) in &self.private {
             let mut components = vec![private];
             while let Some(count) = b.part_count(b.pointee(components[0])) {
                 let parts = components.iter().flat_map(|&whole| (0..count).map(move |index| (whole, index)));
-                components = parts.map(|(whole, index)| b.chain_at(whole, &[index])).collect();
+                components = parts.map(|(whole, index)| b.chain_at(whole, &[index])).collect_vec();
             }
             pairs.extend(
                 (start..).zip(components).map(|(index, component)| (b.chain_at(self.real, &[index]), component)),

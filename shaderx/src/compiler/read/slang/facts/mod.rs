@@ -11,6 +11,7 @@ pub(super) use self::varyings::built_in;
 use super::notes::Note;
 use super::probe;
 use super::reflection::{Reflection, Type};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::StorageFormat;
 use crate::compiler::read::job::Packing;
 
@@ -181,7 +182,7 @@ pub(super) fn of(
     }
     let unnumbered = reflection.parameters.iter().filter(|parameter| parameter.note(Note::Bound).is_none());
     let implicit_constant_ids =
-        unnumbered.filter_map(|own| Some(own.binding("specializationConstant")?.index())).collect();
+        unnumbered.filter_map(|own| Some(own.binding("specializationConstant")?.index())).collect_vec();
     Ok((
         Declarations { is_hlsl, packing, keeps_unused, resources, entry_points, implicit_constant_ids, constants },
         block_sets,

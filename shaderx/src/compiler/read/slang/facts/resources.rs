@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::{Field, Resource, ResourceKind};
+use crate::compiler::lists::{CollectVec, sort_by_key};
 use crate::compiler::model::StorageFormat;
 use crate::compiler::read::slang::notes::Note;
 use crate::compiler::read::slang::reflection::{self, Reflection, Type, Variable};
-use crate::compiler::sort::sort_by_key;
 
 /// What the compiler calls the variable of the global uniforms.
 const GLOBAL_UNIFORMS: &str = "globalParams";
@@ -39,7 +39,7 @@ pub(super) fn of(reflection: &Reflection, is_hlsl: bool) -> (Vec<Resource>, Vec<
     walk.place_counters();
     // Stages in different files share their headers, so what those declare comes first.
     sort_by_key(&mut walk.found, |(_, parameter)| parameter.note(Note::File).unwrap_or(u32::MAX));
-    let mut resources: Vec<Resource> = walk.found.into_iter().map(|(resource, _)| resource).collect();
+    let mut resources: Vec<Resource> = walk.found.into_iter().map(|(resource, _)| resource).collect_vec();
     if let Some(contents) = loose_uniforms(&reflection.parameters) {
         let name = is_hlsl.then(|| "Global".to_owned());
         let block = Resource::new(GLOBAL_UNIFORMS.to_owned(), ResourceKind::Block, is_hlsl.then_some((0, 0)), true);
@@ -47,7 +47,7 @@ pub(super) fn of(reflection: &Reflection, is_hlsl: bool) -> (Vec<Resource>, Vec<
     }
     sort_by_key(&mut resources, |resource| resource.kind == ResourceKind::Counter);
     number_the_rest(&mut resources, is_hlsl);
-    (resources, walk.block_sets.into_iter().collect())
+    (resources, walk.block_sets.into_iter().collect_vec())
 }
 
 impl Resource {
@@ -175,7 +175,7 @@ fn number_the_rest(resources: &mut [Resource], is_hlsl: bool) {
 /// The block that the compiler gathers from parameters that are plain data, if there are any.
 pub(super) fn loose_uniforms(parameters: &[Variable]) -> Option<Field> {
     let uniforms: Vec<&Variable> =
-        parameters.iter().filter(|parameter| parameter.binding("uniform").is_some()).collect();
+        parameters.iter().filter(|parameter| parameter.binding("uniform").is_some()).collect_vec();
     (!uniforms.is_empty()).then(|| Field { fields: fields(uniforms), ..Field::default() })
 }
 

@@ -4,6 +4,7 @@ use super::number::{Kind, Number, times_power_of_two};
 use super::operators::{binary, dot, transpose};
 use super::value::{Shape, Value};
 use super::{Result, Stop, bits, invalid};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::syntax::BinaryOperator::{Add, Divide, Multiply, Subtract};
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Result<Value> {
@@ -93,7 +94,7 @@ fn of_floats(name: &str, arguments: &[Value]) -> Result<Value> {
         }
         ("transpose", [matrix @ Value::Composite(Shape::Matrix, _)]) => Ok(transpose(matrix)),
         ("determinant", [Value::Composite(Shape::Matrix, columns)]) if columns.len() == columns[0].size() => {
-            determinant(&columns.iter().map(Value::parts).collect::<Vec<_>>())
+            determinant(&columns.iter().map(Value::parts).collect_vec())
         }
         ("modf", [value]) => {
             let whole = of_floats("trunc", arguments)?;
@@ -107,7 +108,7 @@ fn of_floats(name: &str, arguments: &[Value]) -> Result<Value> {
             Ok(Value::new(Shape::Frexp, [fraction, exponent, value.clone()]))
         }
         _ => Value::zip(arguments, &|numbers| {
-            let numbers: Vec<f64> = numbers.iter().map(|number| number.to_f64()).collect();
+            let numbers: Vec<f64> = numbers.iter().map(|number| number.to_f64()).collect_vec();
             Number::float(kind, of_components(name, &numbers)?)
         }),
     }
@@ -181,7 +182,7 @@ fn determinant(columns: &[&[Value]]) -> Result<Value> {
     }
     let mut sum = Value::from(Number::zero(columns[0][0].kind()));
     for (index, column) in columns.iter().enumerate() {
-        let mut minor: Vec<&[Value]> = columns.iter().map(|column| &column[1..]).collect();
+        let mut minor: Vec<&[Value]> = columns.iter().map(|column| &column[1..]).collect_vec();
         minor.remove(index);
         let term = binary(Multiply, &column[0], &determinant(&minor)?)?;
         sum = binary(if index % 2 == 0 { Add } else { Subtract }, &sum, &term)?;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::number::{Kind, Number};
 use super::{Result, Stop};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::syntax::Tree;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,7 +105,7 @@ impl Value {
         }
         let mut results = Vec::new();
         for index in 0..len {
-            results.push(combine(&Vec::from_iter(columns.iter().map(|column| column[index])))?);
+            results.push(combine(&columns.iter().map(|column| column[index]).collect_vec())?);
         }
         Ok(Self::from_numbers(results))
     }
@@ -171,6 +172,6 @@ impl Value {
             Shape::Modf => ("modf".to_owned(), &parts[2..]),
             Shape::Frexp => ("frexp".to_owned(), &parts[2..]),
         };
-        format!("{constructor}({})", Vec::from_iter(parts.iter().map(|part| part.to_text(tree))).join(", "))
+        format!("{constructor}({})", parts.iter().map(|part| part.to_text(tree)).collect_vec().join(", "))
     }
 }

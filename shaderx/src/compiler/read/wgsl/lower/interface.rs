@@ -8,6 +8,7 @@ use crate::compiler::Diagnostic;
 use crate::compiler::ir::{
     BuiltIn, DepthPromise, EntryPoint, Function, Global, Interpolation, Io, Length, StorageClass, Type, ValueId,
 };
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::Stage;
 
 /// A value that enters or leaves a stage.
@@ -44,7 +45,7 @@ impl<'a> Lowerer<'a> {
         static_uses.extend(static_uses::of(self.source, function).iter().map(|global| self.globals[global.index()]));
         let samples = info.sampling_set.iter();
         let static_samples =
-            samples.map(|it| (self.globals[it.sampler.index()], self.globals[it.image.index()])).collect();
+            samples.map(|it| (self.globals[it.sampler.index()], self.globals[it.image.index()])).collect_vec();
         let workgroup_size = if stage == Stage::Compute { Some(self.workgroup_size(entry)) } else { None };
         let (early_fragment_tests, depth) = match entry.early_depth_test {
             None => (false, DepthPromise::Any),

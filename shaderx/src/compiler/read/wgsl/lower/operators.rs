@@ -4,6 +4,7 @@ use naga::{BinaryOperator, Expression, Handle, UnaryOperator};
 
 use super::Lowerer;
 use crate::compiler::ir::{Op, Type, TypeId, ValueId};
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 /// The opcode for components of type `scalar`.
@@ -43,7 +44,7 @@ impl Lowerer<'_> {
         let column_type = self.b.element(ty, 0);
         let mut columns = Vec::new();
         for index in 0..self.b.part_count(ty).unwrap_or(0) {
-            let parts: Vec<ValueId> = operands.iter().map(|&operand| self.b.extract(operand, index)).collect();
+            let parts: Vec<ValueId> = operands.iter().map(|&operand| self.b.extract(operand, index)).collect_vec();
             columns.push(make(self, column_type, &parts));
         }
         self.b.construct(ty, &columns)

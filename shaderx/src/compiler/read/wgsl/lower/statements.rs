@@ -4,6 +4,7 @@ use naga::{Block, Expression, Handle, Span, Statement, SwitchCase, SwitchValue};
 
 use super::Lowerer;
 use crate::compiler::ir::{BlockId, Inst, Op, Type, ValueId};
+use crate::compiler::lists::CollectVec;
 
 /// Where `break` and `continue` go.
 #[derive(Clone, Copy, Default)]
@@ -150,7 +151,7 @@ impl Lowerer<'_> {
         arguments: &[Handle<Expression>],
         result: Option<Handle<Expression>>,
     ) {
-        let arguments: Vec<ValueId> = arguments.iter().map(|&argument| self.argument(argument)).collect();
+        let arguments: Vec<ValueId> = arguments.iter().map(|&argument| self.argument(argument)).collect_vec();
         let (callee, ty) = (self.callee(function), self.result_type(&self.source.functions[function]));
         let value = self.b.call(callee, ty, &arguments);
         if let Some(result) = result {

@@ -3,21 +3,20 @@
 //! WGSL counts every mention of a variable in the entry point or in a function that it calls,
 //! even in code that never runs or whose result is dropped.
 
-use std::collections::BTreeSet;
-
 use naga::{Expression, Handle, Statement};
 use rustc_hash::FxHashSet;
 
 use super::statements::visit;
+use crate::compiler::lists::sort_unique;
 
-pub(super) fn of(module: &naga::Module, entry: &naga::Function) -> BTreeSet<Handle<naga::GlobalVariable>> {
-    let mut variables = BTreeSet::new();
+pub(super) fn of(module: &naga::Module, entry: &naga::Function) -> Vec<Handle<naga::GlobalVariable>> {
+    let mut variables = Vec::new();
     let mut called = FxHashSet::default();
     let mut waiting = vec![entry];
     while let Some(function) = waiting.pop() {
         for (_, expression) in function.expressions.iter() {
             if let Expression::GlobalVariable(variable) = *expression {
-                variables.insert(variable);
+                variables.push(variable);
             }
         }
         visit(&function.body, &mut |statement, _| {
@@ -28,5 +27,6 @@ pub(super) fn of(module: &naga::Module, entry: &naga::Function) -> BTreeSet<Hand
             }
         });
     }
+    sort_unique(&mut variables);
     variables
 }

@@ -5,6 +5,7 @@ use naga::{AddressSpace, ArraySize, Expression, Handle, ImageClass, ImageDimensi
 use super::Lowerer;
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{Dim, Image, Length, Member, StorageClass, Struct, Type, TypeId};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::StorageFormat;
 use crate::layout::{Rule, Scalar};
 
@@ -81,7 +82,7 @@ impl<'a> Lowerer<'a> {
             TypeInner::Array { base, size, stride } => self.array(base, size, Some(stride)),
             TypeInner::BindingArray { base, size } => self.array(base, size, None),
             TypeInner::Struct { ref members, span } => {
-                let members = members.iter().map(|member| self.struct_member(member)).collect();
+                let members = members.iter().map(|member| self.struct_member(member)).collect_vec();
                 let size = if inner.is_dynamically_sized(&self.source.types) { None } else { Some(span) };
                 self.b.intern_struct(Struct { size, ..Struct::new(name.unwrap_or("Struct").into(), members) })
             }

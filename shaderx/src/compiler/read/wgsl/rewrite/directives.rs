@@ -4,6 +4,7 @@ use crate::compiler::read::wgsl::features::BINDING_ARRAYS;
 use naga::front::wgsl::LanguageExtension;
 
 use super::Effort;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::Source;
 use crate::compiler::read::wgsl::syntax::{Directive, Fault, Span, Tree};
 use crate::compiler::read::wgsl::text::Edit;
@@ -83,7 +84,8 @@ fn rewritten(tree: &Tree, directive: &Directive, effort: Effort) -> Option<Strin
         "enable" => *name == "subgroups",
         _ => effort >= Effort::KnownGaps && REWRITTEN_FEATURES.contains(name),
     };
-    let kept: Vec<&str> = directive.names.iter().map(|&name| tree.text(name)).filter(|it| !is_refused(it)).collect();
+    let kept: Vec<&str> =
+        directive.names.iter().map(|&name| tree.text(name)).filter(|it| !is_refused(it)).collect_vec();
     match kept.len() {
         len if len == directive.names.len() => None,
         0 => Some(String::new()),
@@ -95,7 +97,7 @@ fn rewritten(tree: &Tree, directive: &Directive, effort: Effort) -> Option<Strin
 /// rule that is off anywhere in a function can be off in all of it.
 pub(super) fn hoist_filters(tree: &Tree, edits: &mut Vec<Edit>) {
     for function in &tree.functions {
-        let filters: Vec<_> = tree.filters.iter().filter(|it| function.span.contains(it.span.start)).collect();
+        let filters = tree.filters.iter().filter(|it| function.span.contains(it.span.start)).collect_vec();
         if filters.iter().all(|filter| filter.range == function.span) {
             continue;
         }

@@ -6,6 +6,7 @@
 //! ```
 
 use super::{Names, guarded_stores};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::syntax::{Behavior, Fault, Function, StatementKind, Tree};
 use crate::compiler::read::wgsl::text::Edit;
 
@@ -26,7 +27,7 @@ pub(in crate::compiler::read::wgsl) fn defer_discards(tree: &Tree) -> Deferral {
     let mut names = Names::of(tree);
     let flag = names.fresh("is_discarded");
     let mut edits: Vec<Edit> =
-        discards.into_iter().map(|span| Edit::replace(span, format!("{flag} = true;"))).collect();
+        discards.into_iter().map(|span| Edit::replace(span, format!("{flag} = true;"))).collect_vec();
     edits.push(Edit::insert(tree.code.len(), format!("\nvar<private> {flag}: bool;\n")));
 
     let mut is_reached = vec![false; tree.functions.len()];

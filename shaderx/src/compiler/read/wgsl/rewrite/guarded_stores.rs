@@ -6,6 +6,7 @@
 //! ```
 
 use super::Names;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::evaluate::Constants;
 use crate::compiler::read::wgsl::rules;
 use crate::compiler::read::wgsl::syntax::{
@@ -46,7 +47,7 @@ impl Guards<'_> {
     /// The error is the offset of a store that can have no guard.
     fn function(&mut self, function: &Function) -> Result<(), usize> {
         let tree = self.tree;
-        self.stores = function.expressions().filter(|&it| is_storing_call(tree, it)).collect();
+        self.stores = function.expressions().filter(|&it| is_storing_call(tree, it)).collect_vec();
         let mut unguarded = None;
         function.body.visit(&mut |statement| {
             if !self.statement(statement) {

@@ -12,6 +12,7 @@ use naga::common::wgsl::TypeContext;
 use rustc_hash::FxHashMap;
 
 use super::Names;
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::Source;
 use crate::compiler::read::wgsl::syntax::{ExprId, ExprKind, Fault, Function, Span, Tree, VariableId, VariableKind};
 use crate::compiler::read::wgsl::text::{Edit, Text};
@@ -188,7 +189,7 @@ impl Specializer<'_> {
     fn take_text(&mut self, span: Span) -> String {
         let inside = self.edits.extract_if(.., |edit| span.start <= edit.span.start && edit.span.end <= span.end);
         let mut builder = self.source.text.builder();
-        builder.copy_with(span, inside.collect());
+        builder.copy_with(span, inside.collect_vec());
         builder.finish().code.to_string()
     }
 

@@ -1,5 +1,6 @@
 //! Const-expressions that are errors, and constant operands that make an operation one.
 
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::evaluate::{Constants, Stop, Value, bit_range};
 use crate::compiler::read::wgsl::syntax::{BinaryOperator, ExprId, ExprKind, Fault, Tree, VariableKind};
 
@@ -30,7 +31,7 @@ pub(super) fn check(tree: &Tree, constants: &Constants) -> Result<(), Fault> {
 /// What is wrong with the constant operands of an expression that is not constant itself.
 fn wrong_operand(tree: &Tree, constants: &Constants, expression: ExprId) -> Option<String> {
     let numbers = |operand: ExprId| -> Option<Vec<f64>> {
-        Some(constants.value(operand)?.numbers().ok()?.into_iter().map(|number| number.to_f64()).collect())
+        Some(constants.value(operand)?.numbers().ok()?.into_iter().map(|number| number.to_f64()).collect_vec())
     };
     let any = |operand: ExprId, test: fn(f64) -> bool| numbers(operand).is_some_and(|it| it.into_iter().any(test));
     let any_pair = |first: ExprId, second: ExprId, test: fn(f64, f64) -> bool| {

@@ -3,6 +3,7 @@
 use super::parser::{Parser, Result};
 use super::tokens::Kind;
 use super::{Attribute, Directive, Fault, Filter, Function, Meaning, Span, Struct, Variable, VariableId, VariableKind};
+use crate::compiler::lists::CollectVec;
 
 impl<'t> Parser<'t> {
     pub fn module_item(&mut self) -> Result<()> {
@@ -175,7 +176,7 @@ impl<'t> Parser<'t> {
         let function = Function {
             attributes,
             name: name.span,
-            parameters: parameters.into_iter().map(|(_, parameter)| parameter).collect(),
+            parameters: parameters.into_iter().map(|(_, parameter)| parameter).collect_vec(),
             parameter_list,
             result,
             result_attributes,

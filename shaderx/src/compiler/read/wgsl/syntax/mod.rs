@@ -19,6 +19,7 @@ pub(super) use naga::BinaryOperator;
 pub(super) use self::parser::parse;
 pub(super) use self::queries::STAGES;
 pub(super) use self::views::View;
+use crate::compiler::lists::CollectVec;
 
 /// A part of the text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -345,7 +346,7 @@ impl Statement {
         match &self.kind {
             StatementKind::Block(block) => vec![block],
             StatementKind::If { accept, reject, .. } => vec![accept, reject],
-            StatementKind::Switch { cases, .. } => cases.iter().collect(),
+            StatementKind::Switch { cases, .. } => cases.iter().collect_vec(),
             StatementKind::Loop { start, body, continuing, .. } => vec![start, body, continuing],
             _ => Vec::new(),
         }

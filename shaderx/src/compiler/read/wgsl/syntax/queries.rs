@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Attribute, ExprId, ExprKind, Function, Meaning, Span, Tree, VariableId, VariableKind};
+use crate::compiler::lists::CollectVec;
 
 /// The attributes that make a function an entry point, wgpu's own included.
 pub(in crate::compiler::read::wgsl) const STAGES: [&str; 9] =
@@ -109,13 +110,14 @@ impl Tree {
     /// The extensions that `enable` names, or the language features that `requires` does.
     pub fn directive_names(&self, keyword: &str) -> Vec<Span> {
         let directives = self.directives.iter().filter(|directive| self.text(directive.keyword) == keyword);
-        directives.flat_map(|directive| directive.names.clone()).collect()
+        directives.flat_map(|directive| directive.names.clone()).collect_vec()
     }
 
     /// The positions of the functions, each after those that it calls. Recursion, which naga refuses, is ignored.
     pub fn call_order(&self) -> Vec<usize> {
         let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut stack: Vec<(usize, bool)> = (0..self.functions.len()).rev().map(|position| (position, false)).collect();
+        let mut stack: Vec<(usize, bool)> =
+            (0..self.functions.len()).rev().map(|position| (position, false)).collect_vec();
         while let Some((position, has_callees_done)) = stack.pop() {
             if has_callees_done {
                 order.push(position);

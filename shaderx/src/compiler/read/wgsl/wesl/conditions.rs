@@ -7,10 +7,10 @@ use std::collections::HashMap;
 
 use wesl::syntax::{BinaryOperator, Expression, LiteralExpression, UnaryOperator};
 
+use crate::compiler::lists::sort_by_key;
 use crate::compiler::read::job::Job;
 use crate::compiler::read::lexer::Token;
 use crate::compiler::read::wgsl::syntax::{Fault, Span};
-use crate::compiler::sort::sort_by_key;
 
 /// Positions in a list of tokens.
 type Range = std::ops::Range<usize>;

@@ -3,6 +3,7 @@
 use super::stage_io::{self, Slot};
 use super::{Msl, Printer, fragment_inputs, resources, vertex_functions};
 use crate::compiler::ir::{EntryPoint, Function, Global, Length, StorageClass, Type, ValueId};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::Stage;
 use crate::compiler::text::{Dialect, join, signature};
 
@@ -21,12 +22,12 @@ pub(super) fn print(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function
     let own = entry.interface.iter().copied().filter(|&id| module.global(id).resource.is_none());
     let (inputs, outputs): (Vec<ValueId>, Vec<ValueId>) =
         own.partition(|&id| module.global(id).class == StorageClass::Input);
-    let input_names: Vec<String> = inputs.iter().map(|&id| p.name_of(id)).collect();
+    let input_names: Vec<String> = inputs.iter().map(|&id| p.name_of(id)).collect_vec();
 
     let (params, prologue) = parameters(p, entry, &inputs, passed_globals);
     let names = p.bind_outputs(&outputs);
     let mut members: Vec<Slot> =
-        outputs.iter().zip(names).map(|(&id, name)| stage_io::slot(p, entry, id, name)).collect();
+        outputs.iter().zip(names).map(|(&id, name)| stage_io::slot(p, entry, id, name)).collect_vec();
     let copies = vertex_functions::add_clip_varyings(&mut members);
     let result = stage_io::declare_struct(p, &format!("{:?}Output", entry.stage), &members);
     let body = |p: &mut Printer<'_>| {
@@ -43,7 +44,7 @@ pub(super) fn print(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function
     };
 
     let (name, result) = (p.name_of(function.id), result.as_deref().unwrap_or("void"));
-    let declarations: Vec<String> = params.iter().map(Slot::declaration).collect();
+    let declarations: Vec<String> = params.iter().map(Slot::declaration).collect_vec();
     match entry.stage {
         Stage::Vertex => {
             let shader = vertex_functions::Shader { name: &name, params: &params, result, members: &members, copies };

@@ -2,6 +2,7 @@
 
 use super::{Printer, entry_points, fragment_inputs, resources};
 use crate::compiler::ir::{Function, Global, StorageClass};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::text::signature;
 
 pub(super) fn function(p: &mut Printer<'_>, function: &Function) {
@@ -10,8 +11,11 @@ pub(super) fn function(p: &mut Printer<'_>, function: &Function) {
     if let Some(entry) = module.entry_point_of(function.id) {
         return entry_points::print(p, entry, function, &passed_globals);
     }
-    let mut params: Vec<String> =
-        function.params.iter().map(|&id| format!("{} {}", p.type_name(module.type_of(id)), p.name_of(id))).collect();
+    let mut params: Vec<String> = function
+        .params
+        .iter()
+        .map(|&id| format!("{} {}", p.type_name(module.type_of(id)), p.name_of(id)))
+        .collect_vec();
     for &id in &passed_globals {
         let Global { class, ty, .. } = *module.global(id);
         params.push(match (p.context.resource(module, id), class) {

@@ -5,6 +5,7 @@ use rspirv::spirv::{MemorySemantics, Scope};
 use super::{Msl, Printer};
 use super::{atomics, fragment_inputs, ray_queries, textures};
 use crate::compiler::ir::{GroupOperation, Inst, Math, Op, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::passes::memory_order::is_device_fence;
 use crate::compiler::text::Dialect;
 use crate::compiler::text::expressions::shared_name;
@@ -143,7 +144,8 @@ fn memory_flags(p: &Printer<'_>, semantics: ValueId) -> String {
         (MemorySemantics::WORKGROUP_MEMORY, "mem_flags::mem_threadgroup"),
         (MemorySemantics::IMAGE_MEMORY, "mem_flags::mem_texture"),
     ];
-    let flags: Vec<&str> = kinds.iter().filter(|(kind, _)| semantics.contains(*kind)).map(|(_, flag)| *flag).collect();
+    let flags: Vec<&str> =
+        kinds.iter().filter(|(kind, _)| semantics.contains(*kind)).map(|(_, flag)| *flag).collect_vec();
     if flags.is_empty() { "mem_flags::mem_none".to_owned() } else { flags.join(" | ") }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Msl, Printer};
 use crate::compiler::ir::{Coherence, Dim, Image, ImageOp, Inst, Op, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Access, Dimension, ResourceKind, SampleType};
 use crate::compiler::targets::msl::storage_textures::lacking_format;
 use crate::compiler::text::Dialect;
@@ -54,7 +55,7 @@ fn has_levels(image: Image) -> bool {
 pub(super) fn texel_address(p: &mut Printer<'_>, image: Image, coordinate: ValueId) -> Vec<String> {
     let (point, layer) = p.split_layer(image, coordinate);
     let point = format!("{}({point})", Msl::numeric_name(p, Scalar::U32, image.coordinates()));
-    [point].into_iter().chain(layer.map(|layer| format!("uint({layer})"))).collect()
+    [point].into_iter().chain(layer.map(|layer| format!("uint({layer})"))).collect_vec()
 }
 
 pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
@@ -62,7 +63,7 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
     let texture = p.texture(op.image);
     let (name, image) = (&texture.name, texture.image);
     let mut args: Vec<String> =
-        op.texel.map(|texel| p.value(texel)).into_iter().chain(texture.sampler.clone()).collect();
+        op.texel.map(|texel| p.value(texel)).into_iter().chain(texture.sampler.clone()).collect_vec();
     if op.uses_sampler() {
         let (point, layer) = p.split_layer(image, op.coordinate);
         args.extend([point].into_iter().chain(layer.map(|layer| format!("uint(max(rint({layer}), 0.0f))"))));
@@ -155,7 +156,8 @@ fn query(p: &mut Printer<'_>, inst: &Inst) -> String {
             let level = level.filter(|_| has_levels(image)).map(|level| p.named(level));
             let extents = ["width", "height", "depth"].iter().take(image.extents() as usize);
             let sizes = extents.map(|extent| format!("{name}.get_{extent}({})", level.as_deref().unwrap_or_default()));
-            let sizes: Vec<String> = sizes.chain(image.arrayed.then(|| format!("{name}.get_array_size()"))).collect();
+            let sizes: Vec<String> =
+                sizes.chain(image.arrayed.then(|| format!("{name}.get_array_size()"))).collect_vec();
             format!("{}({})", p.type_name(inst.ty), sizes.join(", "))
         }
         (other, _) => p.unsupported(other).to_owned(),

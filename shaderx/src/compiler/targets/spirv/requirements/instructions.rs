@@ -7,8 +7,8 @@ use super::Requirements;
 use crate::compiler::ir::{
     Constant, Dim, Global, GroupOperation, ImageOp, Inst, Length, Module, Op, StorageClass, Type, TypeId, ValueId, View,
 };
+use crate::compiler::lists::{CollectVec, sort};
 use crate::compiler::passes::{Context, Result};
-use crate::compiler::sort::sort;
 use crate::compiler::spirv::capabilities_for;
 use crate::compiler::targets::spirv::{decorations, older_forms};
 use crate::layout::Scalar;
@@ -25,7 +25,8 @@ impl Requirements {
             }
         });
         // The constants that are still computed by the driver: lengths of arrays and sizes of workgroups.
-        let mut sizes: Vec<ValueId> = module.entry_points.iter().flat_map(|it| it.workgroup_size).flatten().collect();
+        let mut sizes: Vec<ValueId> =
+            module.entry_points.iter().flat_map(|it| it.workgroup_size).flatten().collect_vec();
         for ty in types {
             module.find_in_type(ty, &mut |part| {
                 self.add_type(part);

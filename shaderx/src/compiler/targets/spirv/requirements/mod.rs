@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 use rspirv::spirv::Capability;
 
 use crate::compiler::ir::{DerivativeGroups, EntryPoint, Interlock, Module};
+use crate::compiler::lists::{CollectVec, sort_unique};
 use crate::compiler::model::Stage;
 use crate::compiler::passes::{Context, Result};
-use crate::compiler::sort::sort;
 use crate::compiler::spirv::size_is_built_in;
 
 /// SPIR-V 1.3, which Vulkan 1.1 takes.
@@ -103,8 +103,7 @@ impl Requirements {
 
 /// In order, and without the empty ones.
 fn distinct(names: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
-    let mut names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
-    sort(&mut names);
-    names.dedup();
+    let mut names = names.filter(|name| !name.is_empty()).collect_vec();
+    sort_unique(&mut names);
     names
 }

@@ -2,6 +2,7 @@
 
 use super::Printer;
 use crate::compiler::ir::{Inst, Op, StorageClass, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::WgpuFeature;
 use crate::layout::Scalar;
 
@@ -67,7 +68,7 @@ fn require_width(p: &mut Printer<'_>, inst: &Inst, scalar: Scalar, is_in_buffer:
 fn on_texture(p: &mut Printer<'_>, inst: &Inst, image: ValueId, coordinate: ValueId, value: Option<ValueId>) {
     let texture = p.texture(image);
     let (point, layer) = p.split_layer(texture.image, coordinate);
-    let texel = [Some(texture.name), Some(point), layer].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let texel = [Some(texture.name), Some(point), layer].into_iter().flatten().collect_vec().join(", ");
     let Some(value) = value else { return p.finish_effect(inst, &format!("textureLoad({texel}).x")) };
     if p.is_result_used(inst) {
         return p.refuse("the result of an atomic operation on a texture", "keep the values in a storage buffer");

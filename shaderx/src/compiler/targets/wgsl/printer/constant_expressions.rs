@@ -5,6 +5,7 @@
 
 use super::Printer;
 use crate::compiler::ir::{Inst, Math, Module, Op, Type, ValueId, float_value, sign_extend};
+use crate::compiler::lists::CollectVec;
 use crate::layout::Scalar;
 
 pub(super) const MAX_SUBGROUP_SIZE: u32 = 128;
@@ -83,5 +84,5 @@ fn numbers(module: &Module, constant: ValueId) -> Option<Vec<f64>> {
             bits as f64
         }
     };
-    Some(components.into_iter().map(number).collect())
+    Some(components.into_iter().map(number).collect_vec())
 }

@@ -2,6 +2,7 @@
 
 use super::{Printer, Wgsl, binding_arrays, sizes, textures};
 use crate::compiler::ir::{EntryPoint, Function, Global, Interpolation, Length, StorageClass, Type, ValueId};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Access, Override, ResourceKind, Role, Stage, WgpuFeature, WgslFeature};
 use crate::compiler::passes::capabilities::BuiltInUse;
 use crate::compiler::targets::wgsl::capabilities;
@@ -133,12 +134,12 @@ fn entry_point(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function) {
     let module = p.module;
     let (inputs, outputs): (Vec<ValueId>, Vec<ValueId>) =
         entry.interface.iter().partition(|&&id| module.global(id).class == StorageClass::Input);
-    let params: Vec<String> = inputs.iter().map(|&id| io(p, entry.stage, id, &p.name_of(id))).collect();
+    let params: Vec<String> = inputs.iter().map(|&id| io(p, entry.stage, id, &p.name_of(id))).collect_vec();
     let members = p.bind_outputs(&outputs);
     let result_type = p.result.is_some().then(|| p.names.global(&format!("{:?}Output", entry.stage)));
     if let Some(name) = &result_type {
         let members: Vec<String> =
-            outputs.iter().zip(&members).map(|(&id, name)| io(p, entry.stage, id, name)).collect();
+            outputs.iter().zip(&members).map(|(&id, name)| io(p, entry.stage, id, name)).collect_vec();
         p.structs += &format!("\nstruct {name} {{\n    {},\n}}\n", members.join(",\n    "));
     }
     let size = entry.workgroup_size.map(|size| {

@@ -6,6 +6,7 @@ use super::Printer;
 use super::constant_expressions::MAX_SUBGROUP_SIZE;
 use super::{atomics, ray_queries, textures};
 use crate::compiler::ir::{GroupOperation, Inst, Math, Op, ValueId, View};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{Access, ResourceKind, WgslFeature};
 use crate::compiler::text::expressions::shared_name;
 use crate::compiler::text::values::{Expr, Precedence};
@@ -115,7 +116,7 @@ fn subgroup(p: &mut Printer<'_>, inst: &Inst) -> Expr {
         (GroupNonUniformBitwiseXor, ..) => "subgroupXor",
         (other, ..) => p.unsupported(other),
     };
-    p.call(name, &Vec::from_iter([value].into_iter().chain(lane)))
+    p.call(name, &[value].into_iter().chain(lane).collect_vec())
 }
 
 pub(super) fn effect(p: &mut Printer<'_>, inst: &Inst) {

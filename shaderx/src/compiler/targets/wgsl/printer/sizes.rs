@@ -6,6 +6,7 @@
 use super::Printer;
 use crate::compiler::WgslDialect;
 use crate::compiler::ir::{Global, Length, Module, Qualifier, StorageClass, Type, TypeId, ValueId};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::targets::wgsl::capabilities::{MAX_ARRAY_CONSTRUCTOR, MAX_PARAMETERS, MAX_VALUE_BYTES};
 use crate::layout::Rule;
 
@@ -107,14 +108,14 @@ pub(super) fn constant_tables(p: &mut Printer<'_>) -> Vec<ValueId> {
     let module = p.module;
     let is_private = |&id: &ValueId| module.global(id).class == StorageClass::Private;
     let total = |variables: &[ValueId]| variables.iter().map(|&id| bytes(module, module.global(id).ty)).sum::<u64>();
-    let all: Vec<ValueId> = module.globals.iter().copied().filter(is_private).collect();
+    let all: Vec<ValueId> = module.globals.iter().copied().filter(is_private).collect_vec();
     let mut constants = Vec::new();
     if total(&all) <= MAX_VARIABLE_BYTES || p.context.options.wgsl_dialect == WgslDialect::Wgpu {
         return constants;
     }
     for entry in &module.entry_points {
         let is_used = module.used_from(entry.function);
-        let used: Vec<ValueId> = all.iter().copied().filter(|&id| is_used[id]).collect();
+        let used: Vec<ValueId> = all.iter().copied().filter(|&id| is_used[id]).collect_vec();
         if total(&used) <= MAX_VARIABLE_BYTES {
             continue;
         }

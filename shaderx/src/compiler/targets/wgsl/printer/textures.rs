@@ -2,6 +2,7 @@
 
 use super::Printer;
 use crate::compiler::ir::{ImageOp, Inst, Op, View};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::model::{
     Access, Dimension, Resource, ResourceKind, SampleType, SamplerKind, WgpuFeature, WgslType,
 };
@@ -63,7 +64,7 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
     let is_depth = texture.is_depth();
     let (point, layer) = p.split_layer(texture.image, op.coordinate);
     let mut args: Vec<String> =
-        op.component.filter(|_| !is_depth).map(|component| p.value(component)).into_iter().collect();
+        op.component.filter(|_| !is_depth).map(|component| p.value(component)).into_iter().collect_vec();
     args.extend([Some(texture.name), texture.sampler, Some(point)].into_iter().flatten());
     args.extend(layer.map(|layer| if op.uses_sampler() { format!("i32(round({layer}))") } else { layer }));
     let level = match op.lod.filter(|_| op.reference.is_none() && !op.is_gather() && !texture.image.storage) {

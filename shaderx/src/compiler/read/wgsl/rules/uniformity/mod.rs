@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use self::built_ins::{Rule, Scope};
 use self::graph::{Graph, Node, Role, Sources};
+use crate::compiler::lists::CollectVec;
 use crate::compiler::read::wgsl::syntax::{Behavior, ExprId, Fault, Function, Tree, VariableId};
 
 /// What a caller must know of a function.
@@ -131,7 +132,7 @@ impl Analysis<'_> {
         let mut summary = Summary {
             needs: Vec::new(),
             result: all_sources(self.result),
-            outputs: self.outputs.iter().map(|&(position, node)| (position, all_sources(node))).collect(),
+            outputs: self.outputs.iter().map(|&(position, node)| (position, all_sources(node))).collect_vec(),
         };
         let mut visited = self.graph.nothing_visited();
         for need in &self.needs {

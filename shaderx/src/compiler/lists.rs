@@ -1,9 +1,23 @@
-//! Stable sorting that rustc compiles once.
+//! Collecting and sorting, in forms that are cheap for rustc.
 //!
-//! The standard library's sorts are compiled again for each call, and each copy is as large as one of the passes.
-//! Every user's first build would pay for that, though the lists here are short.
+//! The standard library's are compiled again for each call: a `collect` as some fifteen functions, and a sort at the
+//! size of one of the passes. Every user's first build would pay for that, though the lists here are short.
 
 use std::cmp::Ordering;
+
+/// Gives every iterator `collect_vec`.
+pub trait CollectVec: Iterator + Sized {
+    /// The same as `collect::<Vec<_>>()`.
+    fn collect_vec(self) -> Vec<Self::Item> {
+        let mut items = Vec::new();
+        for item in self {
+            items.push(item);
+        }
+        items
+    }
+}
+
+impl<I: Iterator> CollectVec for I {}
 
 /// Like the method of that name.
 pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
@@ -13,6 +27,12 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 /// Likewise.
 pub fn sort<T: Ord>(items: &mut [T]) {
     by(items, T::cmp);
+}
+
+/// Sorts, and keeps one of each run of equal items.
+pub fn sort_unique<T: Ord>(items: &mut Vec<T>) {
+    sort(items);
+    items.dedup();
 }
 
 fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
