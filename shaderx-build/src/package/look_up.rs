@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use shaderx::compiler::driver::{self, CollectVec, Digest, map_in_chunks, parallel_map, stamp};
+use shaderx::compiler::driver::{self, CollectVec, Digest, map_in_chunks, side_by_side, stamp};
 
 use super::Package;
 use super::compile::{self, Compiled};
@@ -59,9 +59,7 @@ fn first_states(package: &Package, plan: &Plan, keys: &[Digest], cache: &mut Cac
     // An error in the settings leaves them stale, and so comes again.
     let mut compile =
         || results = compile::programs(package, plan, &work, &driver::to_spirv, out_dir).unwrap_or_default();
-    let mut check = || states = reuse(cache, keys);
-    let tasks: Vec<&mut (dyn FnMut() + Send)> = vec![&mut compile, &mut check];
-    parallel_map(tasks, |task| task());
+    side_by_side(&mut compile, &mut || states = reuse(cache, keys));
     for (index, result) in edited.into_iter().zip(results) {
         states[index] = State::Compiled(result);
     }

@@ -23,7 +23,7 @@ pub use super::system::files::{Dependency, read_text, stamp};
 pub use super::system::limits;
 #[cfg(feature = "hot-reload")]
 pub(crate) use super::system::parallel::compiler_thread;
-pub use super::system::parallel::{follow_job_server, map_in_chunks, parallel_map, with_large_stack};
+pub use super::system::parallel::{follow_job_server, map_in_chunks, parallel_map, side_by_side, with_large_stack};
 pub use super::system::session::Warm;
 pub use super::system::tool::Compiler;
 use super::system::{session, tool};

@@ -15,6 +15,8 @@ static JOB_SERVER: OnceLock<jobserver::Client> = OnceLock::new();
 
 thread_local! {
     static HAS_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
+    /// How many cores the work that goes on beside this thread's needs.
+    static CORES_TAKEN: Cell<usize> = const { Cell::new(0) };
 }
 
 /// From now on, more than one thread or compiler works only as far as the Cargo or Make that runs this process allows.
@@ -32,6 +34,10 @@ pub(crate) fn cores() -> usize {
     // Asking reads several files on Linux.
     static CORES: OnceLock<usize> = OnceLock::new();
     *CORES.get_or_init(|| thread::available_parallelism().map_or(1, NonZero::get))
+}
+
+fn free_cores() -> usize {
+    cores().saturating_sub(CORES_TAKEN.get()).max(1)
 }
 
 pub(crate) fn compiler_thread() -> thread::Builder {
@@ -69,7 +75,7 @@ fn join(thread: ScopedJoinHandle<'_, ()>) {
 /// Applies `work` to each item, on all cores. The results are in the items' order.
 pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
     let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect_vec();
-    let workers = if items.len() > 1 { cores().min(items.len()) } else { items.len() };
+    let workers = if items.len() > 1 { free_cores().min(items.len()) } else { items.len() };
     let queue = Mutex::new(items.into_iter().zip(&mut results));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     run_on_threads(workers, &|| {
@@ -78,6 +84,16 @@ pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Syn
         }
     });
     results.into_iter().flatten().collect_vec()
+}
+
+/// Runs `main` and `other` at once, if there is a core for each. `other` leaves one core to `main`.
+pub fn side_by_side(main: &mut (dyn FnMut() + Send), other: &mut (dyn FnMut() + Send)) {
+    let both: Vec<(&mut (dyn FnMut() + Send), usize)> = vec![(main, 0), (other, 1)];
+    parallel_map(both, |(work, taken)| {
+        let before = CORES_TAKEN.replace(taken);
+        work();
+        CORES_TAKEN.set(before);
+    });
 }
 
 /// [`parallel_map`] for items that are each too little work to be worth a thread.
@@ -120,4 +136,17 @@ fn run_on_threads(count: usize, work: &(dyn Fn() + Sync)) {
             }
         });
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_beside_the_main_work_leaves_it_a_core() {
+        let (mut for_main, mut for_other) = (0, 0);
+        side_by_side(&mut || for_main = free_cores(), &mut || for_other = free_cores());
+        assert_eq!((for_main, for_other), (cores(), (cores() - 1).max(1)));
+        assert_eq!(free_cores(), cores());
+    }
 }
