@@ -114,12 +114,11 @@ pub fn mark_products(shaders: &mut [Shader]) {
 
 /// The files of each program, in the order of their stages.
 pub fn group(shaders: impl IntoIterator<Item = Shader>) -> BTreeMap<String, Vec<Shader>> {
-    let mut programs: BTreeMap<String, Vec<Shader>> = BTreeMap::new();
-    for shader in shaders {
-        programs.entry(shader.program.clone()).or_default().push(shader);
-    }
-    for files in programs.values_mut().filter(|files| files.len() > 1) {
-        sort_unique(files);
+    let mut shaders = shaders.into_iter().collect_vec();
+    sort_unique(&mut shaders);
+    let mut programs = BTreeMap::new();
+    for files in shaders.chunk_by(|a, b| a.program == b.program) {
+        programs.insert(files[0].program.clone(), files.to_vec());
     }
     programs
 }

@@ -1,6 +1,7 @@
 //! The modules of folders, and the index in which `include_shader!` looks up its argument.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -147,7 +148,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn list(&mut self, path: &str, stem: &str) {
-        self.index += &format!("{}\0{stem}\0", path.trim_start_matches('/'));
+        _ = write!(self.index, "{}\0{stem}\0", path.trim_start_matches('/'));
     }
 
     /// Writes the Rust of a folder and its subfolders where it is stale. Returns a digest of its programs.

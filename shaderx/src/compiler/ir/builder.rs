@@ -366,7 +366,7 @@ impl<'m> Builder<'m> {
         let (Type::Pointer(class, base), false) = (self.kind(pointer), indices.is_empty()) else { return pointer };
         let pointee = indices.iter().fold(base, |ty, &index| self.indexed(ty, index));
         let (root, earlier) = self.path(pointer);
-        let mut args = List::One([root]);
+        let mut args = List::from([root]);
         args.extend_from_slice(earlier);
         args.extend_from_slice(indices);
         let ty = self.pointer(class, pointee);

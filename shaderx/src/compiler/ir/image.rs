@@ -136,7 +136,7 @@ impl ImageOp {
 
     /// The id operands and the literal operands.
     pub fn encode(&self) -> (List<ValueId>, List<u32>) {
-        let mut args = List::Two([self.image, self.coordinate]);
+        let mut args = List::from([self.image, self.coordinate]);
         args.extend(self.reference.or(self.component).or(self.texel));
         let mut mask = 0;
         for (bit, operand) in [

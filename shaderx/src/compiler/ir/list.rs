@@ -7,27 +7,28 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 
+/// A variant for each length would cost a jump at every use, which the processor often mispredicts.
 #[derive(Clone, Default)]
 pub(crate) enum List<T> {
     #[default]
     Empty,
-    One([T; 1]),
-    Two([T; 2]),
-    Three([T; 3]),
-    Four([T; 4]),
-    Many(Vec<T>),
+    /// The length, from 1, and the items. Any value fills the rest.
+    Short(u8, [T; 4]),
+    #[expect(clippy::box_collection, reason = "a bare `Vec` makes every instruction a fifth larger")]
+    Long(Box<Vec<T>>),
 }
 
 impl<T: Copy> List<T> {
     pub fn push(&mut self, item: T) {
-        *self = match *self {
-            Self::Empty => Self::One([item]),
-            Self::One([a]) => Self::Two([a, item]),
-            Self::Two([a, b]) => Self::Three([a, b, item]),
-            Self::Three([a, b, c]) => Self::Four([a, b, c, item]),
-            Self::Four([a, b, c, d]) => Self::Many(vec![a, b, c, d, item]),
-            Self::Many(ref mut items) => return items.push(item),
-        };
+        match self {
+            Self::Empty => *self = Self::Short(1, [item; 4]),
+            Self::Short(4, [a, b, c, d]) => *self = vec![*a, *b, *c, *d, item].into(),
+            Self::Short(len, items) => {
+                items[*len as usize] = item;
+                *len += 1;
+            }
+            Self::Long(items) => items.push(item),
+        }
     }
 
     pub fn extend_from_slice(&mut self, items: &[T]) {
@@ -51,11 +52,8 @@ impl<T> Deref for List<T> {
     fn deref(&self) -> &[T] {
         match self {
             Self::Empty => &[],
-            Self::One(items) => items,
-            Self::Two(items) => items,
-            Self::Three(items) => items,
-            Self::Four(items) => items,
-            Self::Many(items) => items,
+            Self::Short(len, items) => &items[..*len as usize],
+            Self::Long(items) => items,
         }
     }
 }
@@ -64,11 +62,8 @@ impl<T> DerefMut for List<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match self {
             Self::Empty => &mut [],
-            Self::One(items) => items,
-            Self::Two(items) => items,
-            Self::Three(items) => items,
-            Self::Four(items) => items,
-            Self::Many(items) => items,
+            Self::Short(len, items) => &mut items[..*len as usize],
+            Self::Long(items) => items,
         }
     }
 }
@@ -77,11 +72,11 @@ impl<T: Copy> From<&[T]> for List<T> {
     fn from(items: &[T]) -> Self {
         match *items {
             [] => Self::Empty,
-            [a] => Self::One([a]),
-            [a, b] => Self::Two([a, b]),
-            [a, b, c] => Self::Three([a, b, c]),
-            [a, b, c, d] => Self::Four([a, b, c, d]),
-            _ => Self::Many(items.to_vec()),
+            [a] => Self::Short(1, [a, a, a, a]),
+            [a, b] => Self::Short(2, [a, b, a, a]),
+            [a, b, c] => Self::Short(3, [a, b, c, a]),
+            [a, b, c, d] => Self::Short(4, [a, b, c, d]),
+            _ => items.to_vec().into(),
         }
     }
 }
@@ -94,7 +89,7 @@ impl<T: Copy, const N: usize> From<[T; N]> for List<T> {
 
 impl<T> From<Vec<T>> for List<T> {
     fn from(items: Vec<T>) -> Self {
-        Self::Many(items)
+        Self::Long(Box::new(items))
     }
 }
 
@@ -133,7 +128,7 @@ impl<'l, T> IntoIterator for &'l mut List<T> {
     }
 }
 
-// A short list can be `Many` too, so these go by the items alone.
+// A short list can be `Long` too, so these go by the items alone.
 impl<T: PartialEq> PartialEq for List<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other

@@ -273,13 +273,11 @@ impl Module {
     }
 
     /// Makes room for about this many more ids.
-    pub fn reserve(&mut self, ids: u32) {
-        // A binary may state a bound that is far above its ids.
-        let ids = ids.min(1 << 16) as usize;
+    pub fn reserve(&mut self, ids: usize) {
         self.definitions.0.reserve(ids);
         self.value_types.0.reserve(ids);
         self.names.0.reserve(ids);
-        self.constants.reserve(ids / 8);
+        self.constants.reserve((ids / 8).min(1024));
         self.types.reserve(ids.min(28));
     }
 

@@ -110,6 +110,7 @@ pub(super) struct Interner {
     others: FxHashMap<Type, TypeId>,
     structs: Vec<Arc<Struct>>,
     struct_ids: FxHashMap<Arc<Struct>, TypeId>,
+    has_unsupported: bool,
 }
 
 impl Interner {
@@ -162,6 +163,7 @@ impl Module {
         match ty {
             Type::Void => return TypeId::VOID,
             Type::Numeric(scalar, len) => return self.vector(scalar, len),
+            Type::Unsupported(_) => self.types.has_unsupported = true,
             _ => {}
         }
         if let Some(&id) = self.types.others.get(&ty) {
@@ -360,6 +362,10 @@ impl Module {
     pub fn is_empty(&self, ty: TypeId) -> bool {
         let ty = self.innermost(ty);
         matches!(self.ty(ty), Type::Struct(_)) && self.members(ty).iter().all(|member| self.is_empty(member.ty))
+    }
+
+    pub(super) fn has_unsupported_types(&self) -> bool {
+        self.types.has_unsupported
     }
 
     /// Every type, each after its parts.

@@ -33,26 +33,31 @@ fn positions(function: &Function) -> FxHashMap<BlockId, usize> {
 }
 
 fn drop_unreachable(module: &Module, function: &mut Function) -> Result {
+    if function.blocks.len() == 1 {
+        return Ok(());
+    }
     let positions = positions(function);
     let mut reached = vec![false; function.blocks.len()];
-    let mut stack = vec![0];
-    // What an unreachable merge block or continue target must still end in.
-    let mut stubs = FxHashMap::default();
+    let (mut stack, mut headers) = (vec![0], Vec::new());
     while let Some(position) = stack.pop() {
         if std::mem::replace(&mut reached[position], true) {
             continue;
         }
         let block = &function.blocks[position];
         stack.extend(block.terminator().successors().iter().map(|label| positions[label]));
-        if let (Some(header), Some(merge)) = (block.merge(), block.merge_block()) {
-            stubs.entry(merge).or_insert_with(|| Inst::statement(Op::Unreachable, &[], header.line));
-            if let View::LoopMerge { continuing, .. } = header.view() {
-                stubs.insert(continuing, Inst::branch(block.label, header.line));
-            }
-        }
+        headers.extend(block.merge().map(|_| block));
     }
     if !reached.contains(&false) {
         return Ok(());
+    }
+    // What an unreachable merge block or continue target must still end in.
+    let mut stubs = FxHashMap::default();
+    for block in headers {
+        let (Some(header), Some(merge)) = (block.merge(), block.merge_block()) else { continue };
+        stubs.entry(merge).or_insert_with(|| Inst::statement(Op::Unreachable, &[], header.line));
+        if let View::LoopMerge { continuing, .. } = header.view() {
+            stubs.insert(continuing, Inst::branch(block.label, header.line));
+        }
     }
     let (mut gone_values, mut gone_blocks) = (FxHashSet::default(), FxHashSet::default());
     for (block, is_reached) in function.blocks.iter_mut().zip(reached) {

@@ -33,10 +33,9 @@ fn sweep(module: &mut Module) -> Table<bool> {
         for block in function.blocks.iter_mut().rev() {
             let mut any_dead = false;
             for inst in block.insts.iter_mut().rev() {
-                let is_needed = match (inst.view(), inst.id) {
-                    (View::Store { pointer, .. }, _) => !unread[pointer],
-                    (_, Some(result)) if live[result] => true,
-                    _ => inst.has_effect(),
+                let is_needed = match inst.id {
+                    Some(result) => live[result] || inst.has_effect(),
+                    None => !matches!(inst.view(), View::Store { pointer, .. } if unread[pointer]),
                 };
                 if !is_needed {
                     (inst.op, any_dead) = (Op::Nop, true);

@@ -22,13 +22,13 @@ pub(super) fn chosen_at_run_time(module: &Module, line: Line) -> Diagnostic {
 
 pub(super) fn run(module: &mut Module) -> Result {
     module.rewrite(|b, inst| {
-        let stores_reference = matches!(inst.view(), View::Store { value, .. } if b.is_reference(value));
-        let picks_reference =
-            matches!(inst.op, Op::Select | Op::FunctionCall | Op::CompositeExtract) && b.makes_reference(inst);
-        if stores_reference || picks_reference {
-            return Err(chosen_at_run_time(b, inst.line));
-        }
         Ok(match inst.op {
+            Op::Store if matches!(inst.view(), View::Store { value, .. } if b.is_reference(value)) => {
+                return Err(chosen_at_run_time(b, inst.line));
+            }
+            Op::Select | Op::FunctionCall | Op::CompositeExtract if b.makes_reference(inst) => {
+                return Err(chosen_at_run_time(b, inst.line));
+            }
             Op::AccessChain => flatten(b, inst),
             Op::CopyObject => {
                 let [original] = inst.operands();

@@ -2,7 +2,7 @@
 //!
 //! They mean nothing to the shader, so conditions and macros are not applied.
 
-use super::lexer::{self, Syntax, Token};
+use super::lexer::{self, Syntax, Token, Tokens};
 use crate::compiler::lists::CollectVec;
 
 /// What the source says of one member.
@@ -18,18 +18,34 @@ pub struct MemberComment {
 
 /// The comment just before each member, and the one after it on its line.
 pub fn member_comments(code: &str, syntax: Syntax) -> Vec<MemberComment> {
-    let tokens: Vec<Token<'_>> = lexer::tokens(code, syntax).collect_vec();
     let mut found = Vec::new();
-    for (position, pair) in tokens.windows(2).enumerate() {
-        if matches!(pair[0].text, "struct" | "uniform" | "buffer" | "cbuffer" | "tbuffer") {
-            let mut rest = tokens[position..].iter().take(32);
-            let open = rest.position(|token| matches!(token.text, "{" | ";" | "=")).map(|offset| position + offset);
-            if let Some(open) = open.filter(|&open| tokens[open].text == "{") {
-                add_members(code, &tokens[open..], pair[1].text, syntax, &mut found);
+    let mut tokens = lexer::tokens(code, syntax);
+    while let Some(token) = tokens.next() {
+        if matches!(token.text.as_bytes(), b"struct" | b"uniform" | b"buffer" | b"cbuffer" | b"tbuffer") {
+            let mut rest = tokens.clone();
+            let Some(owner) = rest.clone().next() else { break };
+            let end_of_head = rest.by_ref().take(31).find(|token| matches!(token.text, "{" | ";" | "="));
+            if let Some(open) = end_of_head.filter(|token| token.text == "{") {
+                add_members(code, &body(open, rest), owner.text, syntax, &mut found);
             }
         }
     }
     found
+}
+
+/// The tokens from an opening brace to the one after its closing brace.
+fn body<'c>(open: Token<'c>, rest: Tokens<'c>) -> Vec<Token<'c>> {
+    let (mut body, mut depth) = (vec![open], 1);
+    for token in rest {
+        body.push(token);
+        match token.text.as_bytes() {
+            _ if depth == 0 => break,
+            b"{" => depth += 1,
+            b"}" => depth -= 1,
+            _ => {}
+        }
+    }
+    body
 }
 
 /// `tokens` start with the opening brace.

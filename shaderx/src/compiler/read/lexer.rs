@@ -40,17 +40,19 @@ impl Token<'_> {
 }
 
 /// The tokens of a text, in order.
+#[derive(Clone)]
 pub struct Tokens<'a> {
     text: &'a str,
     syntax: Syntax,
-    offset: usize,
+    /// The end of the text that is not cut yet.
+    rest: &'a [u8],
     line: u32,
     is_at_line_start: bool,
 }
 
 /// Cuts `text` into tokens.
 pub fn tokens(text: &str, syntax: Syntax) -> Tokens<'_> {
-    Tokens { text, syntax, offset: 0, line: 1, is_at_line_start: true }
+    Tokens { text, syntax, rest: text.as_bytes(), line: 1, is_at_line_start: true }
 }
 
 pub(crate) fn is_identifier(text: &str) -> bool {
@@ -62,8 +64,7 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        let bytes = self.text.as_bytes();
-        let start = self.skip_space(&bytes[self.offset..]);
+        let start = self.skip_space(self.rest);
         let mut rest = start;
         while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80.., after @ ..] = rest {
             rest = after;
@@ -76,10 +77,10 @@ impl<'a> Iterator for Tokens<'a> {
                 [_, after @ ..] => after,
             };
         }
-        let offset = bytes.len() - start.len();
-        self.offset = bytes.len() - rest.len();
-        let starts_line = std::mem::replace(&mut self.is_at_line_start, false);
-        Some(Token { text: &self.text[offset..self.offset], offset, line, starts_line })
+        let len = self.text.len();
+        let (offset, starts_line) = (len - start.len(), self.is_at_line_start);
+        (self.rest, self.is_at_line_start) = (rest, false);
+        Some(Token { text: &self.text[offset..len - rest.len()], offset, line, starts_line })
     }
 }
 

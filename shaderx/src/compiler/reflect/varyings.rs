@@ -1,5 +1,7 @@
 //! An entry point's inputs and outputs: location by location for the code, and variable by variable for the host.
 
+use std::borrow::Cow;
+
 use super::{Leaf, Usage, leaves};
 use crate::compiler::Diagnostic;
 use crate::compiler::input::Facts;
@@ -126,7 +128,10 @@ fn ports(module: &Module, leaves: &[Leaf]) -> Result<Vec<Port>, Diagnostic> {
 }
 
 /// The leaves at the locations of their ports. An array or matrix that is no longer in a row is listed leaf by leaf.
-fn relocated(leaves: &[Leaf], ports: &[Port]) -> Vec<Leaf> {
+fn relocated<'l>(leaves: &'l [Leaf], ports: &[Port]) -> Cow<'l, [Leaf]> {
+    if ports.iter().all(|port| port.location == port.declared_location) {
+        return leaves.into();
+    }
     let mut leaves = leaves.to_vec();
     for leaf in &mut leaves {
         let own = ports.iter().filter(|port| leaf.is_at(port));
@@ -141,7 +146,7 @@ fn relocated(leaves: &[Leaf], ports: &[Port]) -> Vec<Leaf> {
             }
         }
     }
-    leaves
+    leaves.into()
 }
 
 /// A matrix or array is one varying. So is all that shares the location of one of these vertex `attributes`.

@@ -30,6 +30,9 @@ use super::passes::Context;
 use crate::compiler::ir::{Function, FunctionId, Line, Module, Producers, StorageClass, Table, TypeId, ValueId};
 use crate::compiler::lists::{CollectVec, sort_unique};
 
+/// The room that a new text gets for what is appended to it, which spares most expressions a reallocation.
+const SPARE_BYTES: usize = 32;
+
 pub(crate) struct Printer<'a, D> {
     pub module: &'a Module,
     pub context: &'a Context<'a>,
@@ -227,7 +230,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
 
 /// The parts as one text, with room for more. On the paths that every value takes, this is several times as fast as `format!`.
 pub fn join(parts: &[&str]) -> String {
-    let mut len = 32;
+    let mut len = SPARE_BYTES;
     for part in parts {
         len += part.len();
     }

@@ -25,7 +25,8 @@ pub(crate) struct Namer {
 
 /// Letters, digits and single underscores, after a letter.
 fn sanitize(name: &str) -> String {
-    let mut clean = String::with_capacity(name.len());
+    // With room for the underscore that `escaped` may add.
+    let mut clean = String::with_capacity(name.len() + 1);
     for &byte in name.as_bytes().iter().take(200) {
         match byte {
             b'a'..=b'z' | b'A'..=b'Z' => clean.push(byte as char),

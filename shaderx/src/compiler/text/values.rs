@@ -3,7 +3,7 @@
 //! A value with one use in its own block is written into that use. Until then it is pending, and
 //! it gets a name after all if something is about to change the memory that it reads.
 
-use super::{Dialect, Printer, join};
+use super::{Dialect, Printer, SPARE_BYTES, join};
 use crate::compiler::ir::{Id, Inst, Op, Type, ValueId, View};
 
 /// Past these a value gets a name, which keeps lines readable and the targets' parsers shallow.
@@ -87,7 +87,7 @@ impl<D: Dialect> Printer<'_, D> {
         } else if expr.is_inline && text.capacity() == 0 {
             std::mem::swap(text, &mut expr.text);
         } else {
-            text.reserve(expr.text.len() + if text.is_empty() { 32 } else { 0 });
+            text.reserve(expr.text.len() + if text.is_empty() { SPARE_BYTES } else { 0 });
             text.push_str(&expr.text);
         }
         if expr.is_inline {

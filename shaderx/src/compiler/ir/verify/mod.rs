@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compiler::Diagnostic;
 use crate::compiler::ir::{
-    Block, BlockId, Function, FunctionId, Global, Image, Inst, Length, Module, Op, StorageClass, Table, Type, TypeId,
-    ValueId, View,
+    Block, BlockId, Function, FunctionId, Global, Image, Inst, Length, Line, Module, Op, StorageClass, Table, Type,
+    TypeId, ValueId, View,
 };
 use crate::layout::Scalar;
 
@@ -39,9 +39,15 @@ impl Module {
     /// Also drops the functions that no entry point reaches, since only the rest must translate.
     pub fn verify(&mut self) -> Result {
         let positions = self.function_positions();
-        self.verify_entry_points(&positions)?;
-        if let Some(call) = self.find(|inst| inst.callee.is_some_and(|callee| !positions.contains_key(&callee))) {
-            return Err(self.invalid(call.line, "it calls something that is not a function"));
+        let mut calls = Vec::new();
+        self.visit(|inst| {
+            if let Some(callee) = inst.callee {
+                calls.push((callee, inst.line));
+            }
+        });
+        self.verify_entry_points(&positions, &calls)?;
+        if let Some(&(_, line)) = calls.iter().find(|(callee, _)| !positions.contains_key(callee)) {
+            return Err(self.invalid(line, "it calls something that is not a function"));
         }
         if let Err(recursive) = self.sort_functions() {
             return Err(self.refuse_everywhere(self.functions[recursive].line(), "recursion", "use a loop"));
@@ -57,19 +63,18 @@ impl Module {
         Ok(())
     }
 
-    fn verify_entry_points(&self, positions: &FxHashMap<FunctionId, usize>) -> Result {
+    fn verify_entry_points(&self, positions: &FxHashMap<FunctionId, usize>, calls: &[(FunctionId, Line)]) -> Result {
         if self.entry_points.is_empty() {
             let help = "give it a vertex, fragment or compute entry point";
             return Err(self.error(Default::default(), "the shader has no entry point").help(help));
         }
-        let called: FxHashSet<FunctionId> = self.functions.iter().flat_map(Function::callees).collect();
         for (index, entry) in self.entry_points.iter().enumerate() {
             let function = positions.get(&entry.function).map(|&position| &self.functions[position]);
             let is_sized =
                 entry.workgroup_size.is_some_and(|size| size.iter().all(|&len| self.default_length(len).is_some()));
             if !function.is_some_and(|function| function.params.is_empty() && self.ty(function.result) == Type::Void)
                 || is_sized != entry.stage.has_workgroups()
-                || called.contains(&entry.function)
+                || calls.iter().any(|&(callee, _)| callee == entry.function)
             {
                 return Err(self.invalid(Default::default(), format_args!("`{}` cannot be an entry point", entry.name)));
             }
@@ -213,6 +218,9 @@ impl Module {
     }
 
     fn refuse_unsupported_type(&self, inst: &Inst) -> Result {
+        if !self.has_unsupported_types() {
+            return Ok(());
+        }
         for &value in inst.args.iter().chain(&inst.id) {
             let held = self.pointee_of(value).unwrap_or(self.type_of(value));
             if let Type::Unsupported(feature) = self.ty(held) {

@@ -150,7 +150,8 @@ impl<'w> Parser<'w> {
         if words[3] > MAX_BOUND {
             return Err(self.invalid(format_args!("it has more than {MAX_BOUND} ids")));
         }
-        self.module.reserve(words[3]);
+        // A binary may state a bound that is far above its ids. The passes add about as many again.
+        self.module.reserve(2 * (words[3] as usize).min(words.len()));
         self.annotations = AnnotationTable::new(words[3]);
         self.ids = [None].repeat(words[3] as usize);
         self.defined = vec![false; words[3] as usize];

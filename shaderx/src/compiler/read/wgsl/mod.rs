@@ -36,6 +36,7 @@ use super::lexer::{self, Syntax};
 use super::{Language, spaces};
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;
+use crate::compiler::system::files::read_text;
 use crate::compiler::{Diagnostic, Location};
 
 /// A text and its syntax tree.
@@ -72,9 +73,10 @@ pub(crate) fn is_library(job: &Job) -> bool {
         lexer::tokens(code, Syntax::Wgsl)
             .any(|token| std::mem::replace(&mut previous, token.text) == "@" && STAGES.contains(&token.text))
     };
-    let Ok(code) = job::read_shader(&job.path).module else { return false };
+    let Ok(code) = read_text(&job.path) else { return false };
     let includes_stage = || Composer::new(job, &code).compose().is_ok_and(|text| has_stage(&text.code));
-    !has_stage(&code) && (job.language() == Some(Language::Wesl) || !includes_stage())
+    // An empty file is an error, and no library.
+    !code.trim_ascii().is_empty() && !has_stage(&code) && (job.language() == Some(Language::Wesl) || !includes_stage())
 }
 
 fn read_with(composer: &mut Composer<'_>, code: &str) -> Result<Input, Diagnostic> {

@@ -82,6 +82,9 @@ struct Slot {
 
 pub(super) fn lower(source: &naga::Module, info: &ModuleInfo, text: &Text) -> Result<Lowered, Diagnostic> {
     let mut module = Module::new(text.sources().clone());
+    // With labels, access chains and what the passes add, there are about two ids for each expression.
+    let functions = source.functions.iter().map(|(_, it)| it).chain(source.entry_points.iter().map(|it| &it.function));
+    module.reserve(2 * functions.map(|function| function.expressions.len()).sum::<usize>());
     let void = module.intern(Type::Void);
     let scratch = Function::empty(module.new_function(), void);
     let mut lowerer = Lowerer {

@@ -26,10 +26,12 @@ pub(super) struct Parser<'t> {
 }
 
 pub(in crate::compiler::read::wgsl) fn parse(code: &Rc<str>) -> Result<Tree> {
+    let tokens = tokens(code);
+    let expressions = Vec::with_capacity(tokens.len() / 2);
     let mut parser = Parser {
-        tokens: tokens(code),
+        tokens,
         position: 0,
-        tree: Tree { code: Rc::clone(code), ..Tree::default() },
+        tree: Tree { code: Rc::clone(code), expressions, ..Tree::default() },
         locals: FxHashMap::default(),
         shadowed: Vec::new(),
         module_scope: FxHashMap::default(),

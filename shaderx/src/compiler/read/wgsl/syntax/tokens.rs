@@ -35,11 +35,11 @@ struct Templates {
 
 /// The last token is of the kind `End`.
 pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut templates) = (Vec::<Token<'_>>::with_capacity(code.len() / 4), Templates::default());
-    let mut end = 0;
+    let (mut tokens, mut templates) = (Vec::<Token<'_>>::with_capacity(code.len() / 2), Templates::default());
+    let (mut end, is_ascii) = (0, code.is_ascii());
     for piece in lexer::tokens(code, Syntax::Wgsl) {
-        let mut start = piece.offset.max(end);
-        while start < piece.end() {
+        let (mut start, piece_end) = (piece.offset.max(end), piece.end());
+        while start < piece_end {
             let rest = &code.as_bytes()[start..];
             if rest[0] >= 0x80 && code[start..].starts_with(WIDE_SPACES) {
                 start += code[start..].chars().next().map_or(1, char::len_utf8);
@@ -47,8 +47,9 @@ pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
             }
             let (kind, len) = match rest {
                 [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_len(rest)),
-                [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => (Kind::Word, word_len(&code[start..piece.end()])),
-                [b'"', ..] => (Kind::String, piece.end() - start),
+                [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] if is_ascii => (Kind::Word, piece_end - start),
+                [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => (Kind::Word, word_len(&code[start..piece_end])),
+                [b'"', ..] => (Kind::String, piece_end - start),
                 [b'>', ..] if templates.close(&mut tokens) => (Kind::TemplateEnd, 1),
                 _ => (Kind::Symbol, symbol_len(rest)),
             };
@@ -65,7 +66,7 @@ pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
 }
 
 fn word_len(word: &str) -> usize {
-    if word.is_ascii() { word.len() } else { word.find(WIDE_SPACES).unwrap_or(word.len()) }
+    word.find(WIDE_SPACES).unwrap_or(word.len())
 }
 
 /// Takes all that may belong to a number. naga says whether it is a sound one.
