@@ -144,8 +144,11 @@ impl<'a> Prebuilt<'a> {
     pub fn save(&self) -> Result<(), Diagnostic> {
         let index = self.folder.join(INDEX);
         // A merge may have left ours unreadable, but not without its start.
-        if driver::read_text(&index).map_or(index.exists(), |text| self.entries.is_err() && !text.contains(INDEX_START))
-        {
+        let is_foreign = match driver::read_text(&index) {
+            Ok(text) => self.entries.is_err() && !text.contains(INDEX_START),
+            Err(_) => index.symlink_metadata().is_ok(),
+        };
+        if is_foreign {
             return Err(Diagnostic::new("the `prebuilt` folder has an index that shaderx did not write")
                 .at(Location::in_file(&index))
                 .help("move or delete it, or name another folder"));

@@ -1,12 +1,11 @@
 //! The rule for Make and Ninja that `--depfile` writes.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use shaderx::compiler::Diagnostic;
 
-use super::outputs::not_ours;
+use super::outputs::{existing, not_ours};
 use crate::files;
 
 pub fn write<'a>(
@@ -14,7 +13,7 @@ pub fn write<'a>(
     outputs: impl Iterator<Item = &'a PathBuf>,
     sources: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<(), Diagnostic> {
-    if fs::read(path).is_ok_and(|old| !is_ours(&String::from_utf8_lossy(&old))) {
+    if existing(path)?.is_some_and(|old| !is_ours(&String::from_utf8_lossy(&old))) {
         return Err(not_ours(path));
     }
     let (outputs, sources) = (words(outputs)?, words(sources)?);

@@ -46,17 +46,26 @@ struct Vulkan<'a> {
     descriptors: &'a [Descriptor],
 }
 
-/// What the reflection of an earlier run says that it wrote.
+/// What the reflection of an earlier run says that it wrote. A file that lacks one of the first three keys is none.
 #[derive(Default, Deserialize)]
 struct Earlier {
     #[serde(rename = "entry_points")]
-    _only_a_reflection_has_this: IgnoredAny,
+    _entry_points: IgnoredAny,
+    #[serde(deserialize_with = "Option::deserialize")]
     wgsl_features: Option<IgnoredAny>,
+    #[serde(deserialize_with = "Option::deserialize")]
     msl_version: Option<IgnoredAny>,
     outputs: Option<Digests>,
 }
 
 impl Earlier {
+    fn read(path: &Path) -> Result<Self, Diagnostic> {
+        match existing(path)? {
+            Some(json) => serde_json::from_slice(&json).map_err(|_| not_ours(path)),
+            None => Ok(Self::default()),
+        }
+    }
+
     fn wrote(&self, extension: &str, digest: Digest) -> bool {
         self.may_have_written(extension) && self.outputs.as_ref().is_none_or(|outputs| outputs[extension] == digest)
     }
@@ -75,10 +84,9 @@ impl Earlier {
 /// Adds the paths of the files that it writes to `written`, and returns why it did not write others.
 pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<PathBuf>) -> Vec<Diagnostic> {
     let reflection_path = file.output_with("json");
-    let earlier = match fs::read(&reflection_path).map(|json| serde_json::from_slice::<Earlier>(&json)) {
-        Ok(Ok(earlier)) => earlier,
-        Ok(Err(_)) => return vec![not_ours(&reflection_path)],
-        Err(_) => Earlier::default(),
+    let earlier = match Earlier::read(&reflection_path) {
+        Ok(earlier) => earlier,
+        Err(error) => return vec![error],
     };
     let code = &program.code[module];
     let (wgsl, msl, spirv) = (code.built_wgsl(), code.built_msl(), code.built_spirv());
@@ -95,7 +103,14 @@ pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<P
             continue;
         }
         let path = file.output_with(extension);
-        let (old, new) = (Dependency::on(&path).digest, Dependency::on_bytes(&path, contents).digest);
+        let old = match existing(&path) {
+            Ok(old) => old,
+            Err(error) => {
+                errors.extend(contents.map(|_| error));
+                continue;
+            }
+        };
+        let [old, new] = [old.as_deref(), contents].map(|bytes| Dependency::on_bytes(&path, bytes).digest);
         let mut own = old.filter(|&old| earlier.wrote(extension, old));
         match contents {
             None => {}
@@ -133,6 +148,20 @@ pub fn write(program: &Program, module: usize, file: &Input, written: &mut Vec<P
         Err(error) => errors.push(error),
     }
     errors
+}
+
+/// The contents of the file that an output would replace, if there is one.
+///
+/// # Errors
+/// If it cannot be shaderx's own: a folder, a pipe, a device, a link that leads nowhere, or a file that cannot be read.
+pub fn existing(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
+    if path.symlink_metadata().is_err() {
+        return Ok(None);
+    }
+    if !path.is_file() {
+        return Err(not_ours(path));
+    }
+    fs::read(path).map(Some).map_err(|_| not_ours(path))
 }
 
 pub fn not_ours(path: &Path) -> Diagnostic {

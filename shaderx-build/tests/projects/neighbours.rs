@@ -60,6 +60,27 @@ fn only_an_output_that_shaderx_wrote_is_replaced() {
 }
 
 #[test]
+fn what_cannot_be_read_as_an_output_stays_too() {
+    for name in ["a.comp.metal", "a.comp.json", "a.d"] {
+        for (make, is_still_there) in [("mkfifo", "-p"), ("ln -s nowhere", "-L"), ("mkdir", "-d")] {
+            let project = Project::new("app", "", &[("a.comp", &storing(1))]);
+            let shell =
+                |line: String| run(Command::new("sh").args(["-c", &line]).current_dir(project.root())).success();
+            shell(format!("{make} {name}"));
+            assert_has(&project.shaderx("compile a.comp --depfile a.d").failure(), &[NOT_OURS, name]);
+            shell(format!("test {is_still_there} {name}"));
+        }
+    }
+
+    let (large, json) = ("/".repeat(33 << 20), r#"{ "entry_points": ["mine"] }"#);
+    for (name, contents) in [("a.comp.metal", &*large), ("a.comp.json", json)] {
+        let project = Project::new("app", "", &[("a.comp", &storing(1)), (name, contents)]);
+        assert_has(&project.shaderx("compile a.comp").failure(), &[NOT_OURS, name]);
+        assert!(project.read(name) == contents);
+    }
+}
+
+#[test]
 fn a_users_index_in_the_prebuilt_folder_stays() {
     let files = [("shaders/a.comp", &*storing(7001)), ("assets/index.json", "[\"mine\"]")];
     let project = Project::new("has-index", "prebuilt = \"assets\"", &files);
