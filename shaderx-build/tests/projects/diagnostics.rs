@@ -1,7 +1,7 @@
 //! Warnings, columns, chains of includes, and the forms that editors read.
 
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use shaderx_build::Builder;
@@ -96,6 +96,42 @@ fn the_way_to_a_file_leaves_out_includes_that_are_switched_off() {
         let chain = error["related"].as_array().unwrap().iter().map(|it| json!([it["file"], it["line"]]));
         assert_eq!(Value::from_iter(chain), expected);
     }
+}
+
+/// The judge is the output of glslang's own preprocessor, which names the files as it enters them.
+#[test]
+fn the_way_to_a_file_follows_the_macros_that_the_compiler_defines() {
+    let conditions = [
+        "defined GL_EXT_nonuniform_qualifier",
+        "defined GL_EXT_there_is_no_such_thing",
+        "defined GL_KHR_shader_subgroup_basic",
+        "defined GL_ES",
+        "defined GL_core_profile",
+        "defined GL_SPIRV",
+        "__VERSION__ == 450 && HAS_ADDRESSES == 1",
+    ];
+    let mut seen = Vec::new();
+    for (name, version) in [("a.comp", "450"), ("a.comp", "310 es"), ("a.geom", "450")] {
+        for condition in conditions {
+            let shader = format!(
+                "#version {version}\n#define HAS_ADDRESSES GL_EXT_buffer_reference\n\
+                 #if {condition}\n#include \"yes.h\"\n#else\n#include \"no.h\"\n#endif\nvoid main() {{}}"
+            );
+            let include = "#include \"inner.h\"\n";
+            let files = [(name, &*shader), ("yes.h", include), ("no.h", include), ("inner.h", "int x = nope;\n")];
+            let project = Project::new("app", "", &files);
+            let mut glslc = Command::new("glslc");
+            let judged =
+                glslc.args(["-E", "--target-env=vulkan1.2", name]).current_dir(project.root()).output().unwrap();
+            assert!(judged.status.success(), "{name}, {version}: {condition}");
+            let expected = if String::from_utf8(judged.stdout).unwrap().contains("yes.h") { "yes.h" } else { "no.h" };
+            let json = project.shaderx(&format!("compile {name} --message-format json")).stdout;
+            let error: Value = serde_json::from_str(json.lines().next().unwrap()).unwrap();
+            assert_eq!(error["related"][0]["file"], expected, "{name}, {version}: {condition}");
+            seen.push(expected);
+        }
+    }
+    assert!(seen.contains(&"yes.h") && seen.contains(&"no.h"));
 }
 
 #[test]
