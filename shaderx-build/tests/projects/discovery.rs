@@ -65,3 +65,19 @@ fn wgsl_as_people_save_it_gives_the_same_output() {
 fn a_package_without_the_folder_is_told_what_to_do() {
     assert_has(&Project::new("app", "", &[]).build_errors(), &["`shaders` is not a folder", "`folders`"]);
 }
+
+#[test]
+fn no_kind_of_space_hides_an_entry_point() {
+    for name in ["shaders/a.wgsl", "shaders/a.wesl"] {
+        for stage in ["@compute\u{200e}", "@\u{85}compute ", "// A comment.\u{2028}@compute "] {
+            let project = Project::new("app", "", &[(name, &WGSL.replace("@compute ", stage))]);
+            assert_eq!(project.build(), ["shaders/a"], "{stage:?}");
+            assert_has(&project.code("a", ".metal")[0], &["7001"]);
+        }
+        for stage in ["@compute\u{a0}", "@\u{a0}compute ", "@ \u{3000} compute "] {
+            let project =
+                Project::new("app", "", &[(name, &WGSL.replace("@compute ", stage)), ("shaders/b.wgsl", WGSL)]);
+            assert_has(&project.shaderx("compile shaders -o made").failure(), &[name, "allowed only in comments"]);
+        }
+    }
+}

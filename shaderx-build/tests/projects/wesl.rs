@@ -54,3 +54,21 @@ fn an_app_has_the_users_names_once_it_turns_the_feature_on() {
     let output = project.cargo("run --features shaderx/hot-reload,shaderx/wesl,shaderx-build/wesl").success();
     assert_has(&output, &["7002u", "+ 200u"]);
 }
+
+#[test]
+fn a_pasted_space_is_named() {
+    let kernel = KERNEL.replace("fn main", "fn\u{a0}main");
+    let library = format!("// A\u{a0}comment.\n{}", FILES[2].1.replace("const ", "const\u{a0}"));
+    let condition = KERNEL.replace("@elif(MODE_HARD) ", "@else\u{a0}");
+    for (kernel, library, place) in [
+        (&*kernel, FILES[2].1, "sharpen.wesl:3"),
+        (&*condition, FILES[2].1, "sharpen.wesl:5"),
+        (KERNEL, &*library, "common.wesl:3"),
+    ] {
+        let project = Project::new("app", "", &[("shaders/sharpen.wesl", kernel), ("shaders/common.wesl", library)]);
+        assert_has(
+            &project.shaderx("compile shaders/sharpen.wesl --message-format short").failure(),
+            &[place, "U+00A0"],
+        );
+    }
+}

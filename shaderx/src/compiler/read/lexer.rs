@@ -15,7 +15,7 @@ pub(crate) const SPLICE: &str = "\\\n";
 pub enum Syntax {
     /// GLSL, HLSL and Slang. A backslash joins two lines.
     C,
-    /// Block comments nest.
+    /// Block comments nest, and some spaces and ends of lines are not ASCII.
     Wgsl,
 }
 
@@ -66,8 +66,12 @@ impl<'a> Iterator for Tokens<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         let start = self.skip_space(self.rest);
         let mut rest = start;
-        while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80.., after @ ..] = rest {
-            rest = after;
+        loop {
+            rest = match rest {
+                [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_', after @ ..] => after,
+                [0x80..=0xff, after @ ..] if self.after_wide_space(rest).is_none() => after,
+                _ => break,
+            };
         }
         let line = self.line;
         if rest.len() == start.len() {
@@ -101,8 +105,22 @@ impl<'a> Tokens<'a> {
                 }
                 ([b'/', b'/', inside @ ..], _) => self.skip_line_comment(inside),
                 ([b'/', b'*', inside @ ..], _) => self.skip_block_comment(inside),
+                ([0x80..=0xff, ..], _) => match self.after_wide_space(rest) {
+                    Some(after) => after,
+                    None => return rest,
+                },
                 _ => return rest,
             };
+        }
+    }
+
+    /// What follows one of WGSL's spaces that are not ASCII: U+0085, U+200E, U+200F, U+2028 or U+2029.
+    fn after_wide_space(&self, rest: &'a [u8]) -> Option<&'a [u8]> {
+        match (rest, self.syntax) {
+            ([0xc2, 0x85, after @ ..] | [0xe2, 0x80, 0x8e | 0x8f | 0xa8 | 0xa9, after @ ..], Syntax::Wgsl) => {
+                Some(after)
+            }
+            _ => None,
         }
     }
 
@@ -110,6 +128,8 @@ impl<'a> Tokens<'a> {
         loop {
             rest = match (rest, self.syntax) {
                 ([] | [b'\n', ..], _) | ([b'\n'..=b'\r', ..], Syntax::Wgsl) => return rest,
+                // U+0085, U+2028 and U+2029.
+                ([0xc2, 0x85, ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..], Syntax::Wgsl) => return rest,
                 ([b'\\', b'\n', after @ ..], Syntax::C) => {
                     self.line += 1;
                     after
@@ -240,6 +260,13 @@ mod tests {
         let text = "a /* /* \n */ b */ // c \\\n d\né";
         assert_eq!(cut(text, Syntax::C), [("a", 1), ("b", 2), ("*", 2), ("/", 2), ("é", 4)]);
         assert_eq!(cut(text, Syntax::Wgsl), [("a", 1), ("d", 3), ("é", 4)]);
+    }
+
+    #[test]
+    fn wgsl_has_spaces_and_line_ends_beyond_ascii() {
+        let text = "é\u{200e}b\u{85}// c\u{200f}d\u{2028}e // f\u{85}g\u{2029}…";
+        assert_eq!(cut(text, Syntax::Wgsl), [("é", 1), ("b", 1), ("e", 1), ("g", 1), ("…", 1)]);
+        assert_eq!(cut(text, Syntax::C), [("é\u{200e}b\u{85}", 1)]);
     }
 
     #[test]

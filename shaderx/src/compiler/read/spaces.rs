@@ -10,12 +10,15 @@ use crate::compiler::{Diagnostic, Location};
 
 pub(super) const HELP: &str = "replace it with an ordinary space";
 
+pub(super) fn is_foreign(c: char) -> bool {
+    matches!(c, '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{3000}')
+}
+
 /// Where a token has such a space, and the message about it. A string may have any.
 pub(super) fn find(token: &str) -> Option<(usize, String)> {
     if token.is_ascii() || token.starts_with('"') {
         return None;
     }
-    let is_foreign = |c: char| matches!(c, '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{3000}');
     let (index, space) = token.char_indices().find(|&(_, c)| is_foreign(c))?;
     Some((index, format!("the character U+{:04X} is allowed only in comments", u32::from(space))))
 }

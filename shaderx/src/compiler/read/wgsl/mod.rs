@@ -68,15 +68,25 @@ pub(crate) fn read_job(job: &Job) -> Outcome<Input> {
 
 /// Whether a file has no entry point under any condition, and includes none.
 pub(crate) fn is_library(job: &Job) -> bool {
-    let has_stage = |code: &str| {
-        let mut previous = "";
-        lexer::tokens(code, Syntax::Wgsl)
-            .any(|token| std::mem::replace(&mut previous, token.text) == "@" && STAGES.contains(&token.text))
-    };
     let Ok(code) = read_text(&job.path) else { return false };
     let includes_stage = || Composer::new(job, &code).compose().is_ok_and(|text| has_stage(&text.code));
     // An empty file is an error, and no library.
     !code.trim_ascii().is_empty() && !has_stage(&code) && (job.language() == Some(Language::Wesl) || !includes_stage())
+}
+
+/// A pasted space beside the stage's name does not hide it, so that the file is compiled and the space reported.
+fn has_stage(code: &str) -> bool {
+    let mut is_after_at = false;
+    for token in lexer::tokens(code, Syntax::Wgsl) {
+        if is_after_at {
+            let Some(name) = token.text.split(spaces::is_foreign).find(|word| !word.is_empty()) else { continue };
+            if STAGES.contains(&name) {
+                return true;
+            }
+        }
+        is_after_at = token.text == "@";
+    }
+    false
 }
 
 fn read_with(composer: &mut Composer<'_>, code: &str) -> Result<Input, Diagnostic> {

@@ -3,9 +3,6 @@
 use super::Span;
 use crate::compiler::read::lexer::{self, Syntax};
 
-/// The white space of WGSL that is not ASCII, and which the lexer takes for part of a word.
-const WIDE_SPACES: [char; 5] = ['\u{85}', '\u{200e}', '\u{200f}', '\u{2028}', '\u{2029}'];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Word,
@@ -36,19 +33,14 @@ struct Templates {
 /// The last token is of the kind `End`.
 pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut templates) = (Vec::<Token<'_>>::with_capacity(code.len() / 2), Templates::default());
-    let (mut end, is_ascii) = (0, code.is_ascii());
+    let mut end = 0;
     for piece in lexer::tokens(code, Syntax::Wgsl) {
         let (mut start, piece_end) = (piece.offset.max(end), piece.end());
         while start < piece_end {
             let rest = &code.as_bytes()[start..];
-            if rest[0] >= 0x80 && code[start..].starts_with(WIDE_SPACES) {
-                start += code[start..].chars().next().map_or(1, char::len_utf8);
-                continue;
-            }
             let (kind, len) = match rest {
                 [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_len(rest)),
-                [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] if is_ascii => (Kind::Word, piece_end - start),
-                [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => (Kind::Word, word_len(&code[start..piece_end])),
+                [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => (Kind::Word, piece_end - start),
                 [b'"', ..] => (Kind::String, piece_end - start),
                 [b'>', ..] if templates.close(&mut tokens) => (Kind::TemplateEnd, 1),
                 _ => (Kind::Symbol, symbol_len(rest)),
@@ -63,10 +55,6 @@ pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
     }
     tokens.push(Token { kind: Kind::End, text: "", span: Span::new(end, end) });
     tokens
-}
-
-fn word_len(word: &str) -> usize {
-    word.find(WIDE_SPACES).unwrap_or(word.len())
 }
 
 /// Takes all that may belong to a number. naga says whether it is a sound one.

@@ -11,6 +11,7 @@ use crate::compiler::ir::{SourceFile, Sources};
 use crate::compiler::read::job;
 use crate::compiler::read::lexer::{self, Syntax, Token};
 use crate::compiler::read::preprocessor::Files;
+use crate::compiler::read::wgsl::check_spaces;
 use crate::compiler::read::wgsl::syntax::{Fault, Span};
 use crate::compiler::system::{files, limits};
 use crate::compiler::{Diagnostic, Location};
@@ -129,6 +130,8 @@ impl<'a, 'j> Modules<'a, 'j> {
     }
 
     fn parse(&self, path: &ModulePath, text: &str, file: Option<usize>) -> Result<Module, Fault> {
+        // After `@else` or `@if`, one would change what the attribute is.
+        check_spaces(text)?;
         let mut tokens: Vec<Token<'_>> = lexer::tokens(text, Syntax::Wgsl).collect();
         if let Some(offset) = too_deep(&tokens) {
             let message = format!("an expression is longer or deeper than the limit of {}", limits::WGSL_DEPTH);
