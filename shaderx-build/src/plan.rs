@@ -200,8 +200,7 @@ pub fn existing_folder(root: &Path, folder: &str) -> Result<String, Diagnostic> 
     }
     let (parent, _) = normalized.split_at(normalized.rfind('/').map_or(0, |slash| slash + 1));
     let entries = root.join(parent).read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-    let mut siblings: Vec<String> =
-        entries.map(|entry| [parent, &entry.file_name().to_string_lossy()].concat()).collect_vec();
+    let mut siblings = entries.map(|entry| [parent, &entry.file_name().to_string_lossy()].concat()).collect_vec();
     sort(&mut siblings);
     let error = Diagnostic::new(format!("`{folder}` is not a folder in {}", root.display()));
     Err(names::suggest(error, &normalized, siblings.iter().map(String::as_str)))
@@ -291,8 +290,7 @@ fn layers(settings: &Settings) -> Vec<Layer> {
         let settings = settings.for_shaders();
         Layer { pattern: pattern.to_owned(), digest: Digest::of(&format!("{settings:?}")), settings }
     };
-    let mut layers: Vec<Layer> =
-        settings.shaders.iter().map(|(pattern, settings)| layer(pattern, settings)).collect_vec();
+    let mut layers = settings.shaders.iter().map(|(pattern, settings)| layer(pattern, settings)).collect_vec();
     layers.sort_by_cached_key(|layer| normalize(&layer.pattern).replace('*', "").len());
     layers.insert(0, layer("", settings));
     layers

@@ -14,7 +14,7 @@ pub fn add_constants(interface: &Interface, names: &mut Names, draft: &mut Draft
     }
     for ArrayConstant { name, scalar, lengths, bits, .. } in &interface.array_constants {
         let mut ty = scalar_type(*scalar).to_owned();
-        let mut parts: Vec<String> = bits.iter().map(|&bits| literal(Value { scalar: *scalar, bits })).collect_vec();
+        let mut parts = bits.iter().map(|&bits| literal(Value { scalar: *scalar, bits })).collect_vec();
         for &len in lengths.iter().rev() {
             ty = format!("[{ty}; {len}]");
             parts = parts.chunks(len as usize).map(list).collect_vec();

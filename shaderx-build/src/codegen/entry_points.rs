@@ -99,7 +99,7 @@ pub const {name}: {ty} = host::Stage {{
         vertex_buffers: &[Vec<VertexBuffer>],
         draft: &mut Draft,
     ) {
-        let sets: Vec<String> = groups.modules.iter().map(|module| format!("{module}::SET")).collect_vec();
+        let sets = groups.modules.iter().map(|module| format!("{module}::SET")).collect_vec();
         let mut needs = String::new();
         for field in needs::fields(self.program, pipeline, vertex_buffers, groups.immediate_size) {
             put!(needs, "            {field},");

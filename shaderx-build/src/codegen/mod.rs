@@ -105,7 +105,7 @@ pub fn write_program(out_dir: &Path, input: &ProgramInput<'_>) -> Result<Written
     for (ending, contents) in &files {
         store.write(&stem, ending, contents)?;
     }
-    let endings: Vec<&str> = files.iter().map(|(ending, _)| &**ending).collect_vec();
+    let endings = files.iter().map(|(ending, _)| &**ending).collect_vec();
     Ok(Written {
         path: input.path.to_owned(),
         files: input.files.to_vec(),

@@ -68,7 +68,7 @@ pub fn add_marker(interface: &Interface, draft: &mut Draft) -> Result<(), Diagno
 
     let mut text = String::from("/// Which vertex and fragment stages make a pipeline together.\n///\n");
     for vertex in interface.entry_points_of(Stage::Vertex) {
-        let fragments: Vec<String> = partners(interface, vertex).into_iter().map(name).collect_vec();
+        let fragments = partners(interface, vertex).into_iter().map(name).collect_vec();
         if fragments.is_empty() {
             put!(text, "/// - {} without a fragment stage", name(vertex));
         } else {

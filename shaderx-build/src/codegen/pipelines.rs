@@ -26,15 +26,13 @@ pub fn stages_among(interface: &Interface, entry_points: impl Iterator<Item = us
 pub fn partition(interface: &Interface) -> Vec<Pipeline> {
     let of_kind = |kind| {
         let all = 0..interface.entry_points.len();
-        let mut own: Vec<usize> =
-            all.filter(|&entry| interface.entry_points[entry].stage.pipeline() == kind).collect_vec();
+        let mut own = all.filter(|&entry| interface.entry_points[entry].stage.pipeline() == kind).collect_vec();
         sort_by_key(&mut own, |&entry| interface.entry_points[entry].stage);
         own
     };
     let apart = |entries: &[usize]| entries.iter().map(|&entry| vec![entry]).collect_vec();
     let [render, compute, rays] = [PipelineKind::Render, PipelineKind::Compute, PipelineKind::RayTracing].map(of_kind);
-    let mut render_parts: Vec<Vec<usize>> =
-        interface.pairs.iter().map(|pair| vec![pair.vertex, pair.fragment]).collect_vec();
+    let mut render_parts = interface.pairs.iter().map(|pair| vec![pair.vertex, pair.fragment]).collect_vec();
     for &entry in &render {
         if !render_parts.iter().any(|part| part.contains(&entry)) {
             render_parts.push(vec![entry]);
@@ -54,7 +52,7 @@ pub fn partition(interface: &Interface) -> Vec<Pipeline> {
             continue;
         }
         for part in parts {
-            let names: Vec<&str> = part.iter().map(|&index| &*interface.entry_points[index].name).collect_vec();
+            let names = part.iter().map(|&index| &*interface.entry_points[index].name).collect_vec();
             pipelines.extend(Pipeline::new(interface, names.join("_"), part));
         }
     }

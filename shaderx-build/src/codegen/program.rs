@@ -78,7 +78,7 @@ fn add_families(input: &ProgramInput<'_>, texts: &Texts<'_>, draft: &mut Draft) 
         draft.close();
         prefixes.push(name + "::");
     }
-    let prefixes: Vec<&str> = family_of.iter().map(|&family| &*prefixes[family]).collect_vec();
+    let prefixes = family_of.iter().map(|&family| &*prefixes[family]).collect_vec();
     variants::add_selector(input, texts, &exports, &prefixes, &mut names, draft);
     Ok(())
 }

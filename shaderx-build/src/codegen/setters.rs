@@ -64,7 +64,7 @@ impl PerDraw<'_> {
             parameters.push(format!("offsets: [u32; {}]", self.dynamic_offsets));
             offsets = "&offsets";
         }
-        let fields: Vec<String> = self.fields.iter().map(|field| format!("&bindings.{field}")).collect_vec();
+        let fields = self.fields.iter().map(|field| format!("&bindings.{field}")).collect_vec();
         let body = [
             format!("let bytes = [{}];", bytes.join(", ")),
             format!("buffer.bind(pass, {set}::SET, &bytes, &[{}], {offsets});", fields.join(", ")),

@@ -84,7 +84,7 @@ fn put_enumeration(text: &mut String, selection: &Selection, selectors: &[Select
             |(selector, &choice): (&Selector, &usize)| format!("{}: {}", selector.field, selector.values[choice]);
         format!("Self {{ {} }}", selectors.iter().zip(choices).map(field).collect_vec().join(", "))
     };
-    let literals: Vec<String> = selection.choices.iter().map(literal).collect_vec();
+    let literals = selection.choices.iter().map(literal).collect_vec();
     put!(text, "    /// Every variant, the default first.\n    pub const ALL: &'static [Self] = &[");
     for literal in &literals {
         put!(text, "        {literal},");

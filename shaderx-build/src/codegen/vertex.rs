@@ -169,7 +169,7 @@ impl Interleaved {
     /// Adds the struct, under its own name and its label. `read` has the attributes as the entry point takes them.
     fn define(&self, prefix: &str, read: &[Attribute], types: &mut Types<'_>) -> Result<VertexBuffer, Diagnostic> {
         let label = format!("{prefix}{}", self.label);
-        let mut names: Vec<&str> = self.input_struct.as_deref().into_iter().chain([&*label]).collect_vec();
+        let mut names = self.input_struct.as_deref().into_iter().chain([&*label]).collect_vec();
         names.dedup();
         let mut replacement = None;
         for name in &names {

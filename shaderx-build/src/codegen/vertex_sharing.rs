@@ -19,7 +19,7 @@ pub struct Sharing<'a> {
 
 /// Of the source's stages that have all of `reader`'s attributes, the one with the most is taken.
 pub fn find<'a>(reader: &EntryPoint, source: &'a VertexSource) -> Result<Sharing<'a>, Diagnostic> {
-    let mut candidates: Vec<&EntryPoint> = source.entry_points.iter().collect_vec();
+    let mut candidates = source.entry_points.iter().collect_vec();
     sort_by_key(&mut candidates, |entry| std::cmp::Reverse(entry.inputs.len()));
     let mut missing = None;
     for entry in candidates {

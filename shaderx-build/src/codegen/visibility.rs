@@ -39,8 +39,8 @@ fn budget(resource: &Resource) -> Option<Budget> {
 
 /// `needed` has the pipeline's resources, each with the stages that must see it.
 pub fn widen(interface: &Interface, entry_points: &[usize], needed: &[(usize, Stages)]) -> Vec<Visible> {
-    let resources: Vec<&Resource> = needed.iter().map(|&(index, _)| &interface.resources[index]).collect_vec();
-    let least: Vec<Stages> = needed.iter().map(|&(_, stages)| stages).collect_vec();
+    let resources = needed.iter().map(|&(index, _)| &interface.resources[index]).collect_vec();
+    let least = needed.iter().map(|&(_, stages)| stages).collect_vec();
     let declaring = |resource: &Resource| {
         stages_among(interface, entry_points.iter().copied().filter(|entry| resource.declared_in.contains(entry)))
     };

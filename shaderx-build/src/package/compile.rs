@@ -43,7 +43,7 @@ pub fn programs(
 
 fn batch(package: &Package, tasks: &[Task<'_>], spirv: SpirvSource<'_>, out_dir: &Path) -> Vec<Compiled> {
     // Variants are spread over the cores as programs are, since one program may have them all.
-    let recipes: Vec<&Recipe> = tasks.iter().flat_map(|task| &task.recipes).collect_vec();
+    let recipes = tasks.iter().flat_map(|task| &task.recipes).collect_vec();
     let loaded = Recipe::load_all(&recipes, spirv);
     let mut translations = parallel_map(loaded.iter().collect_vec(), Loaded::translate_for_all_targets);
     if let Some(apple) = &package.apple {
@@ -103,7 +103,7 @@ impl<'a> Task<'a> {
             .help("use overrides or specialization constants"));
         }
         let base = plan.recipe(program)?;
-        let mut recipes: Vec<Recipe> =
+        let mut recipes =
             variants.combinations().iter().map(|defines| base.placed(&package.places, defines)).collect_vec();
         let mut vertex_layout = None;
         if let Some(owner) = vertex_layout::owner(plan, &settings)? {
@@ -131,7 +131,7 @@ impl<'a> Task<'a> {
 
     fn finish(&self, translations: Vec<Translation>, loaded: Vec<Loaded<'_>>, out_dir: &Path) -> Compiled {
         let warnings = report::once_each(loaded.iter().flat_map(Loaded::warnings).collect_vec());
-        let mut dependencies: Vec<Dependency> = loaded.iter().flat_map(Loaded::dependencies).cloned().collect_vec();
+        let mut dependencies = loaded.iter().flat_map(Loaded::dependencies).cloned().collect_vec();
         sort_unique(&mut dependencies);
         let mut errors = self.variants.check_conditions(&dependencies);
         let (mut programs, mut seen) = (Vec::new(), FxHashSet::default());

@@ -11,7 +11,7 @@ use shaderx::compiler::driver::{self, CollectVec, Digest, map_in_chunks, side_by
 use super::Package;
 use super::compile::{self, Compiled};
 use crate::cache::{Cache, Record};
-use crate::plan::{Plan, Planned};
+use crate::plan::Plan;
 
 /// More edited programs than this keep all cores busy by themselves.
 const MOST_EDITED: usize = 16;
@@ -36,15 +36,14 @@ pub fn states(
     let (first_keys, file_count) = (keys_of(plan), plan.files().count());
     let states = first_states(package, plan, &first_keys, cache, out_dir);
     // Only files with entry points get a record, so those of an up-to-date program need not be read to find out.
-    let others: Vec<usize> =
-        (0..states.len()).filter(|&index| !matches!(states[index], State::UpToDate(_))).collect_vec();
+    let others = (0..states.len()).filter(|&index| !matches!(states[index], State::UpToDate(_))).collect_vec();
     plan.drop_include_only_files(&others, &package.places);
     if plan.files().count() == file_count {
         return states;
     }
     let keys = keys_of(plan);
     let mut by_key: FxHashMap<Digest, State> = first_keys.into_iter().zip(states).collect();
-    let new_keys: Vec<Digest> = keys.iter().copied().filter(|key| !by_key.contains_key(key)).collect_vec();
+    let new_keys = keys.iter().copied().filter(|key| !by_key.contains_key(key)).collect_vec();
     by_key.extend(new_keys.iter().copied().zip(reuse(cache, &new_keys)));
     keys.into_iter().map(|key| by_key.remove(&key).unwrap_or(State::Stale(key))).collect_vec()
 }
@@ -54,7 +53,7 @@ fn first_states(package: &Package, plan: &Plan, keys: &[Digest], cache: &mut Cac
     if edited.is_empty() {
         return reuse(cache, keys);
     }
-    let work: Vec<(&Planned, Digest)> = edited.iter().map(|&index| (&plan.programs[index], keys[index])).collect_vec();
+    let work = edited.iter().map(|&index| (&plan.programs[index], keys[index])).collect_vec();
     let (mut results, mut states) = (Vec::new(), Vec::new());
     // An error in the settings leaves them stale, and so comes again.
     let mut compile =
@@ -78,7 +77,7 @@ fn take_edited(package: &Package, plan: &Plan, keys: &[Digest], cache: &mut Cach
     let Some(last_build) = cache.time().filter(|_| package.settings.prebuilt.is_none()) else { return Vec::new() };
     let is_newer = |path: &str| stamp(&package.places.root.join(path)).is_some_and(|(_, time)| time >= last_build);
     let are_saved = map_in_chunks(&plan.programs, |program| program.files.iter().any(|it| is_newer(&it.shader.path)));
-    let mut saved: Vec<usize> = (0..keys.len()).filter(|&index| are_saved[index]).collect_vec();
+    let mut saved = (0..keys.len()).filter(|&index| are_saved[index]).collect_vec();
     if saved.len() > MOST_EDITED {
         return Vec::new();
     }

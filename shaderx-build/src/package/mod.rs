@@ -164,7 +164,7 @@ impl Package {
         }
         let errors =
             plan.layers.iter().zip(&declared).flat_map(|(layer, declared)| names::check(&layer.settings, declared));
-        let errors: Vec<Diagnostic> = errors.collect_vec();
+        let errors = errors.collect_vec();
         if errors.is_empty() { Ok(()) } else { Err(self.report_settings(errors)) }
     }
 

@@ -15,7 +15,7 @@ pub fn paths<'a>(
 ) -> Vec<PathBuf> {
     let root = &package.places.root;
     // Cargo looks at all that is in a folder, which notices new, renamed and deleted files.
-    let folders: Vec<PathBuf> = plan.folders.iter().map(|folder| root.join(folder)).collect_vec();
+    let folders = plan.folders.iter().map(|folder| root.join(folder)).collect_vec();
     let mut paths = compilers.collect_vec();
     paths.push(package.manifest.path().to_owned());
     for dependency in sources {

@@ -74,7 +74,7 @@ impl<'a> Snippets<'a> {
         let read = || read_text(&location.path).unwrap_or_default().lines().map(printable).collect_vec();
         let lines = self.files.entry(location.path.clone()).or_insert_with(read);
         let number = location.line? as usize;
-        let line: Vec<char> = lines.get(number.checked_sub(1)?)?.trim_end().chars().collect_vec();
+        let line = lines.get(number.checked_sub(1)?)?.trim_end().chars().collect_vec();
 
         let indent = line.iter().take_while(|character| character.is_whitespace()).count();
         let position = location.column.map(|column| column.saturating_sub(1) as usize);

@@ -5,7 +5,7 @@ use shaderx::compiler::driver::CollectVec;
 
 /// A path as settings and `include_shader!` spell it: with `/` between its parts, and no `.` parts.
 pub fn normalize(path: &str) -> String {
-    let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect_vec();
+    let parts = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect_vec();
     let start = if path.starts_with('/') { "/" } else { "" };
     start.to_owned() + &parts.join("/")
 }
@@ -39,9 +39,8 @@ impl Patterns {
             return Vec::new();
         }
         let ancestors = path.match_indices('/').map(|(end, _)| &path[..end]).chain(["", path]);
-        let mut found: Vec<usize> =
-            ancestors.filter_map(|ancestor| self.literal.get(ancestor)).flatten().copied().collect_vec();
-        let parts: Vec<&str> = path.split('/').collect_vec();
+        let mut found = ancestors.filter_map(|ancestor| self.literal.get(ancestor)).flatten().copied().collect_vec();
+        let parts = path.split('/').collect_vec();
         found.extend(self.wild.iter().filter(|(pattern, _)| starts_with(&parts, pattern)).map(|(_, index)| index));
         found
     }

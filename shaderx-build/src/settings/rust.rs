@@ -34,7 +34,7 @@ impl Settings {
 
 /// The path as any module can spell it. A single name stays as it is.
 fn absolute_path(text: &str) -> Option<String> {
-    let parts: Vec<&str> = text.strip_prefix("::").unwrap_or(text).split("::").collect_vec();
+    let parts = text.strip_prefix("::").unwrap_or(text).split("::").collect_vec();
     match parts[..] {
         _ if !parts.iter().all(|part| is_identifier(part)) => None,
         ["self" | "super", ..] => None,

@@ -14,8 +14,7 @@ impl Variants {
             .axes
             .iter()
             .filter_map(|(name, axis)| if let Axis::Names(values) = axis { Some((name, values)) } else { None });
-        let named: Vec<(&String, &String)> =
-            named.flat_map(|(name, values)| values.iter().map(move |value| (name, value))).collect_vec();
+        let named = named.flat_map(|(name, values)| values.iter().map(move |value| (name, value))).collect_vec();
         let mut errors = Vec::new();
         for file in files.iter().filter(|_| !named.is_empty()) {
             let text = read_text(&file.path).unwrap_or_default();
@@ -36,7 +35,7 @@ impl Variants {
 
     /// A warning for each define that neither the sources nor the other macros of the program mention.
     pub fn warn_of_untested(&self, program: &str, files: &[Dependency], settings: &Settings) -> Vec<Diagnostic> {
-        let mut untested: Vec<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect_vec();
+        let mut untested = self.axes.iter().map(|(name, _)| name.as_str()).collect_vec();
         let sources = files.iter().map(|file| read_text(&file.path).unwrap_or_default());
         let mut texts =
             sources.chain(settings.defines.values().filter_map(|value| value.as_macro().map(str::to_owned)));

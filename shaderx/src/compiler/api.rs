@@ -56,7 +56,7 @@ pub(super) fn translate_borrowed(modules: &[&Module], options: &Options) -> Resu
 /// [`translate`] with one of the passes that [`trace`] names left out, to show that tests notice.
 #[doc(hidden)]
 pub fn translate_without(pass: &str, modules: &[Module], options: &Options) -> Result<Program, Vec<Diagnostic>> {
-    let inputs: Vec<&Input> = modules.iter().map(|module| &module.0).collect_vec();
+    let inputs = modules.iter().map(|module| &module.0).collect_vec();
     pipeline::run(&inputs, options, &mut Runner { skipped: Some(pass), observer: None })
 }
 

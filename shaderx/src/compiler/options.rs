@@ -27,7 +27,7 @@ impl Target {
 
     /// All their names, for an error about what none of them can do.
     pub(crate) fn any() -> String {
-        let mut names: Vec<String> = Self::ALL.iter().map(Self::to_string).collect_vec();
+        let mut names = Self::ALL.iter().map(Self::to_string).collect_vec();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
     }

@@ -49,7 +49,7 @@ fn link_program(
     options: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<(Vec<Unit>, Linked), Vec<Diagnostic>> {
-    let mut inputs: Vec<Input> = inputs.iter().map(|&input| input.clone()).collect_vec();
+    let mut inputs = inputs.iter().map(|&input| input.clone()).collect_vec();
     let mut interface = link::settle_constants(&mut inputs, options).map_err(|error| vec![error])?;
     for structure in inputs.iter().flat_map(|input| reflect::addressed_structs(&input.module, &input.facts)) {
         if !interface.addressed_types.contains(&structure) {

@@ -28,7 +28,7 @@ impl Recipe {
     /// This recipe, whose paths start at a package's root, for that package and with more defines.
     #[must_use]
     pub fn placed(&self, places: &Places, defines: &BTreeMap<String, String>) -> Self {
-        let mut jobs: Vec<Job> = self.jobs.iter().map(|job| places.place(job)).collect_vec();
+        let mut jobs = self.jobs.iter().map(|job| places.place(job)).collect_vec();
         for job in jobs.iter_mut().filter(|job| job.language().is_some_and(Language::has_preprocessor)) {
             job.defines.extend(defines.clone());
         }
@@ -93,7 +93,7 @@ impl Contract {
         let mut built = Vec::new();
         built.extend(wgsl.clone().next().map(|_| Target::Wgsl));
         built.extend(msl.clone().next().map(|_| Target::Msl));
-        let mut wgsl_features: Vec<WgslFeature> = wgsl.flat_map(|wgsl| wgsl.features.clone()).collect_vec();
+        let mut wgsl_features = wgsl.flat_map(|wgsl| wgsl.features.clone()).collect_vec();
         sort_unique(&mut wgsl_features);
         Self {
             fingerprint: Fingerprint::of(&program.interface, &built),

@@ -107,7 +107,7 @@ fn compile_distinct(jobs: impl Iterator<Item = Job>, spirv: SpirvSource<'_>) -> 
             distinct.len() - 1
         })
     };
-    let indices: Vec<usize> = jobs.map(index_of).collect_vec();
+    let indices = jobs.map(index_of).collect_vec();
     let outcomes = compile_with(&distinct, spirv).into_iter().map(Arc::new).collect_vec();
     indices.into_iter().map(|index| Arc::clone(&outcomes[index])).collect_vec()
 }
@@ -195,7 +195,7 @@ impl Loaded<'_> {
     /// Also if a target refuses.
     pub fn translate_for_all_targets(&self) -> Result<Program, Vec<Diagnostic>> {
         let program = self.translate()?;
-        let refusals: Vec<Diagnostic> =
+        let refusals =
             program.code.iter().flat_map(Code::refusals).map(|it| self.with_includes(it.clone())).collect_vec();
         if refusals.is_empty() { Ok(program) } else { Err(refusals) }
     }
@@ -215,8 +215,7 @@ impl Loaded<'_> {
 
     fn modules(&self, target: usize) -> Result<Vec<&Module>, Vec<Diagnostic>> {
         let results = self.files.iter().map(|outcomes| &outcomes.get(target).unwrap_or(&outcomes[0]).module);
-        let errors: Vec<Diagnostic> =
-            results.clone().filter_map(|result| result.as_ref().err()).flatten().cloned().collect_vec();
+        let errors = results.clone().filter_map(|result| result.as_ref().err()).flatten().cloned().collect_vec();
         if errors.is_empty() { Ok(results.flatten().collect_vec()) } else { Err(errors) }
     }
 

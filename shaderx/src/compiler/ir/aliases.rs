@@ -76,7 +76,7 @@ impl Words<'_> {
                 Type::Numeric(scalar @ (Scalar::U32 | Scalar::I32), 1) => {
                     let word = self.word(b, cursor, 0);
                     // The operands end with these, and the opcode says whether they are signed.
-                    let data: Vec<ValueId> = value.into_iter().chain(comparator).collect_vec();
+                    let data = value.into_iter().chain(comparator).collect_vec();
                     let mut operands = inst.args[..inst.args.len() - data.len()].to_vec();
                     operands[0] = word;
                     operands.extend(data.into_iter().map(|datum| b.bitcast(datum, Scalar::U32)));

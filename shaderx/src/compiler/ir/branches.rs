@@ -48,7 +48,7 @@ impl Builder<'_> {
     /// Runs `case` with the number that `selector` has. The last case takes all other numbers.
     pub fn switch(&mut self, selector: ValueId, count: u32, mut case: impl FnMut(&mut Self, u32)) {
         let [merge] = self.labels();
-        let cases: Vec<(u32, BlockId)> = (0..count).map(|number| (number, self.new_block())).collect_vec();
+        let cases = (0..count).map(|number| (number, self.new_block())).collect_vec();
         let (&(_, default), numbered) = cases.split_last().expect("a switch has a case");
         self.push(Inst::selection_merge(merge, self.line));
         self.push(Inst::switch(selector, default, numbered, self.line));

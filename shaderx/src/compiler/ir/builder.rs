@@ -267,7 +267,7 @@ impl<'m> Builder<'m> {
         let ty = self.like(value, scalar);
         if let Some(components) = self.components(value) {
             let component = self.scalar(scalar);
-            let parts: Vec<ValueId> = components.into_iter().map(|bits| self.splat(component, bits)).collect_vec();
+            let parts = components.into_iter().map(|bits| self.splat(component, bits)).collect_vec();
             return self.construct(ty, &parts);
         }
         match self.producer(value).filter(|inst| inst.op == Op::Bitcast).map(Inst::operands) {

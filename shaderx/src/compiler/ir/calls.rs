@@ -40,7 +40,7 @@ impl Module {
         let positions = self.function_positions();
         let mut states = vec![State::New; self.functions.len()];
         let mut order = Vec::new();
-        let mut stack: Vec<(usize, bool)> = roots.iter().rev().map(|root| (positions[root], false)).collect_vec();
+        let mut stack = roots.iter().rev().map(|root| (positions[root], false)).collect_vec();
         while let Some((position, leaving)) = stack.pop() {
             match states[position] {
                 _ if leaving => {
@@ -94,9 +94,9 @@ impl Module {
     /// # Errors
     /// With a recursive function.
     pub fn sort_functions(&mut self) -> Result<(), usize> {
-        let roots: Vec<FunctionId> = self.entry_points.iter().map(|entry| entry.function).collect_vec();
+        let roots = self.entry_points.iter().map(|entry| entry.function).collect_vec();
         let order = self.call_order(&roots)?;
-        let mut functions: Vec<Option<Function>> = self.functions.drain(..).map(Some).collect_vec();
+        let mut functions = self.functions.drain(..).map(Some).collect_vec();
         self.functions = order.into_iter().filter_map(|position| functions[position].take()).collect_vec();
         Ok(())
     }

@@ -90,8 +90,7 @@ impl Module {
             }
             _ if is_flat(&id) && inst.args.iter().all(is_flat) => (0..self.shape(id).1 as usize)
                 .map(|lane| {
-                    let lanes: Vec<u64> =
-                        operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect_vec();
+                    let lanes = operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect_vec();
                     Some(truncate(self.apply(inst, &lanes)?, self.shape(id).0))
                 })
                 .collect(),

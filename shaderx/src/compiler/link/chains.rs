@@ -75,7 +75,7 @@ pub(super) fn meet_by_semantics(units: &mut [Unit]) -> Result<(), Diagnostic> {
 /// Each vertex stage with each fragment stage, once every stage is known to fit one before it.
 pub(super) fn fitting(entries: &[Entry<'_>]) -> Result<Vec<Pair>, Vec<Diagnostic>> {
     let check = |reader| pairs::writers_that_fit(entries, &writers(entries, reader), reader, &[]).err();
-    let errors: Vec<Diagnostic> = (0..entries.len()).filter_map(check).flatten().collect_vec();
+    let errors = (0..entries.len()).filter_map(check).flatten().collect_vec();
     let mut pairs = Vec::new();
     for vertex in of_stage(entries, Stage::Vertex) {
         pairs.extend(of_stage(entries, Stage::Fragment).into_iter().map(|fragment| Pair { vertex, fragment }));
@@ -94,6 +94,6 @@ pub(super) fn check_bindings(entries: &[Entry<'_>], conflicts: &[Conflict]) -> R
             .filter(|&a| has_further_stage(a))
             .any(|a| (0..a).any(|b| stage(a).may_run_with(stage(b)) && conflict.parts([a, b])))
     };
-    let errors: Vec<Diagnostic> = conflicts.iter().filter(is_met).map(|conflict| conflict.error.clone()).collect_vec();
+    let errors = conflicts.iter().filter(is_met).map(|conflict| conflict.error.clone()).collect_vec();
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

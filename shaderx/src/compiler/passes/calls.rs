@@ -168,8 +168,7 @@ fn follow(module: &mut Module, source: &Source, params: &[ValueId], line: Line, 
         Source::Parameter(position) => params[position],
         Source::Fixed(id) => id,
         Source::Computed(op, ty, ref operands) => {
-            let args: Vec<ValueId> =
-                operands.iter().map(|operand| follow(module, operand, params, line, insts)).collect_vec();
+            let args = operands.iter().map(|operand| follow(module, operand, params, line, insts)).collect_vec();
             let id = module.new_value(ty);
             insts.push(Inst { id: Some(id), ..Inst::operation(op, ty, &args, &[], line) });
             id

@@ -38,21 +38,21 @@ fn drop_unreachable(module: &Module, function: &mut Function) -> Result {
     }
     let positions = positions(function);
     let mut reached = vec![false; function.blocks.len()];
-    let (mut stack, mut headers) = (vec![0], Vec::new());
+    let (mut stack, mut in_order) = (vec![0], Vec::new());
     while let Some(position) = stack.pop() {
         if std::mem::replace(&mut reached[position], true) {
             continue;
         }
         let block = &function.blocks[position];
         stack.extend(block.terminator().successors().iter().map(|label| positions[label]));
-        headers.extend(block.merge().map(|_| block));
+        in_order.push(block);
     }
     if !reached.contains(&false) {
         return Ok(());
     }
     // What an unreachable merge block or continue target must still end in.
     let mut stubs = FxHashMap::default();
-    for block in headers {
+    for block in in_order {
         let (Some(header), Some(merge)) = (block.merge(), block.merge_block()) else { continue };
         stubs.entry(merge).or_insert_with(|| Inst::statement(Op::Unreachable, &[], header.line));
         if let View::LoopMerge { continuing, .. } = header.view() {

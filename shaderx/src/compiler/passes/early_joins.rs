@@ -49,7 +49,7 @@ fn joins(function: &Function) -> Vec<BlockId> {
 fn selection_before(function: &Function, join: BlockId) -> Option<(usize, FxHashSet<BlockId>)> {
     let blocks: FxHashMap<BlockId, &Block> = function.blocks.iter().map(|block| (block.label, block)).collect();
     let sources = function.blocks.iter().filter(|block| block.terminator().successors().contains(&join));
-    let sources: Vec<BlockId> = sources.map(|block| block.label).collect_vec();
+    let sources = sources.map(|block| block.label).collect_vec();
     let first_source = function.blocks.iter().position(|block| block.label == sources[0])?;
     for (position, header) in function.blocks[..=first_source].iter().enumerate().rev() {
         let (Some(View::SelectionMerge { merge }), View::BranchIf { .. }) =

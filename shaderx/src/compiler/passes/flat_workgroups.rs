@@ -25,7 +25,7 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
         entry.workgroup_size.is_some_and(|[_, y, z]| [y, z].iter().any(|&len| module.index(len) != Some(1)))
             && Usage::of(module, &producers, entry).0.keys().any(|&id| is_subgroup_id(module, id))
     };
-    let flattened: Vec<bool> = module.entry_points.iter().map(is_flattened).collect_vec();
+    let flattened = module.entry_points.iter().map(is_flattened).collect_vec();
     invocation_ids::compute(module, context, &flattened, None)?;
     for index in (0..flattened.len()).filter(|&index| flattened[index]) {
         let size = module.entry_points[index].workgroup_size.into_iter().flatten();

@@ -23,8 +23,7 @@ struct Change {
 }
 
 pub(super) fn run(module: &mut Module) -> Result {
-    let resources: Vec<ValueId> =
-        module.globals.iter().copied().filter(|&id| module.global(id).is_resource()).collect_vec();
+    let resources = module.globals.iter().copied().filter(|&id| module.global(id).is_resource()).collect_vec();
     let changes: FxHashMap<ValueId, Change> =
         resources.into_iter().filter_map(|id| Some((id, change(module, id)?))).collect();
     if changes.is_empty() && !module.type_ids().iter().any(|&ty| module.is_handle(ty)) {

@@ -34,7 +34,7 @@ pub(crate) fn run(module: &mut Module, context: &Context<'_>) -> Result {
             is_lowered[function.id] = true;
         }
     }
-    let has_squares: Vec<bool> =
+    let has_squares =
         module.entry_points.iter().map(|entry| entry.derivative_groups == Some(DerivativeGroups::Quads)).collect_vec();
     invocation_ids::compute(module, context, &has_squares, Some(index_in_squares))?;
     module.rewrite(|b, inst| {

@@ -66,7 +66,7 @@ pub(super) fn run(module: &mut Module) -> Result {
                 }
             }
             View::Extract { composite, path } if immutable_source(b, composite).is_some() => {
-                let indices: Vec<ValueId> = path.iter().map(|&index| b.uint(index)).collect_vec();
+                let indices = path.iter().map(|&index| b.uint(index)).collect_vec();
                 Rewrite::Replace(read_part(b, composite, &indices))
             }
             View::Construct { .. } if matches!(b.ty(inst.ty), Type::Numeric(..)) => rejoin_vectors(b, inst),
@@ -80,7 +80,7 @@ fn find_replaceable(module: &mut Module) -> Table<Option<ValueId>> {
     let uses = uses(module);
     let mut contents = module.table(None);
     let mut tables = FxHashMap::default();
-    let variables: Vec<ValueId> = module.functions.iter().flat_map(|function| function.variables.clone()).collect_vec();
+    let variables = module.functions.iter().flat_map(|function| function.variables.clone()).collect_vec();
     for variable in variables {
         let Uses { value: Some(value), is_variable: false, is_read_elsewhere, is_indexed, is_buffer_copy, .. } =
             uses[variable]

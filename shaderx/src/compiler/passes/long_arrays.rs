@@ -126,7 +126,7 @@ impl Splitter {
         }
         let ty = self.split_type(module, own);
         let Some(Constant::Composite(parts)) = module.as_constant(value).cloned() else { return module.zero(ty) };
-        let mut parts: Vec<ValueId> = parts.iter().map(|&part| self.split_constant(module, part)).collect_vec();
+        let mut parts = parts.iter().map(|&part| self.split_constant(module, part)).collect_vec();
         if self.is_long(module.ty(own)) {
             let (row, row_length) = (module.element(ty, 0), self.row_length() as usize);
             parts.resize(parts.len().next_multiple_of(row_length), module.zero(module.element(row, 0)));

@@ -101,14 +101,14 @@ fn insert(b: &mut Builder<'_>, whole: ValueId, path: &[u32], part: ValueId) -> V
         b.store(pointer, part);
         return b.load(copy);
     };
-    let mut parts: Vec<ValueId> = (0..count).map(|own| b.extract(whole, own)).collect_vec();
+    let mut parts = (0..count).map(|own| b.extract(whole, own)).collect_vec();
     parts[index as usize] = insert(b, parts[index as usize], rest, part);
     b.construct(ty, &parts)
 }
 
 fn insert_dynamic(b: &mut Builder<'_>, vector: ValueId, component: ValueId, index: ValueId) -> ValueId {
     let len = b.shape(vector).1;
-    let lanes: Vec<ValueId> = (0..len).map(|lane| b.uint(lane)).collect_vec();
+    let lanes = (0..len).map(|lane| b.uint(lane)).collect_vec();
     let (lanes, index) = (b.concatenate(&lanes), b.resize(index, Scalar::U32));
     let (indices, values) = (b.broadcast(index, len), b.broadcast(component, len));
     let is_chosen = b.compare(Op::IEqual, lanes, indices);

@@ -27,7 +27,7 @@ pub(super) fn run(module: &mut Module) -> Result {
         if inst.op != Op::Load {
             return Err(b.invalid(inst.line, "it interpolates an input that is given for each vertex"));
         }
-        let values: Vec<ValueId> = parts.iter().map(|&part| b.load(part)).collect_vec();
+        let values = parts.iter().map(|&part| b.load(part)).collect_vec();
         let whole = b.construct(b.pointee(variable), &values);
         Ok(Rewrite::Replace(b.index_value(whole, &indices)))
     })?;

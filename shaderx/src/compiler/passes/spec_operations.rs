@@ -17,7 +17,7 @@ pub(super) fn run(module: &mut Module) -> Result {
     }
     let initialized =
         |&id: &ValueId| Some((id, module.global(id).initializer.filter(|&value| module.is_specializable(value))?));
-    let late: Vec<(ValueId, ValueId)> = module.globals.iter().filter_map(initialized).collect_vec();
+    let late = module.globals.iter().filter_map(initialized).collect_vec();
     for &(variable, _) in &late {
         module.edit_global(variable, |global| global.initializer = None);
     }
@@ -62,7 +62,7 @@ fn compute(b: &mut Builder<'_>, constant: ValueId, computed: &mut FxHashMap<Valu
             stack.push(missing);
             continue;
         }
-        let args: Vec<ValueId> = inst.args.iter().map(|arg| *computed.get(arg).unwrap_or(arg)).collect_vec();
+        let args = inst.args.iter().map(|arg| *computed.get(arg).unwrap_or(arg)).collect_vec();
         let value = b.emit(inst.op, inst.ty, &args, &inst.literals);
         b.inherit_name(value, next);
         computed.insert(next, value);

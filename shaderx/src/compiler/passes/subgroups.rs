@@ -147,7 +147,7 @@ fn lower(b: &mut Builder<'_>, inst: &Inst) -> Option<ValueId> {
                 other => other,
             };
             let number = as_number(b, value?);
-            let args: Vec<ValueId> = [scope, number].into_iter().chain(lane).collect_vec();
+            let args = [scope, number].into_iter().chain(lane).collect_vec();
             let number = b.emit(op, b.type_of(number), &args, &inst.literals);
             b.compare_with(INotEqual, number, 0)
         }

@@ -86,7 +86,7 @@ fn gains_height(image: Image) -> bool {
 fn with_height(b: &mut Builder<'_>, value: ValueId, y: f64) -> ValueId {
     let (scalar, len) = b.shape(value);
     let ty = b.scalar(scalar);
-    let mut parts: Vec<ValueId> = (0..len).map(|index| b.extract(value, index)).collect_vec();
+    let mut parts = (0..len).map(|index| b.extract(value, index)).collect_vec();
     parts.insert(1, if scalar.is_float() { b.float(ty, y) } else { b.zero(ty) });
     b.concatenate(&parts)
 }
@@ -109,7 +109,7 @@ fn query(b: &mut Builder<'_>, inst: &Inst, handle: ValueId, level: Option<ValueI
     args.extend(level.map(|level| b.resize(level, Scalar::I32)));
     let mut size = b.op(inst.op, ty, &args);
     if is_size && bound.dim != image.dim {
-        let mut parts: Vec<ValueId> = (0..b.shape(size).1).map(|index| b.extract(size, index)).collect_vec();
+        let mut parts = (0..b.shape(size).1).map(|index| b.extract(size, index)).collect_vec();
         if gains_height(image) {
             parts.remove(1);
         } else {

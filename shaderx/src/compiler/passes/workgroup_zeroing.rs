@@ -45,7 +45,7 @@ fn uses_by_kernel(module: &Module, variables: &[ValueId]) -> FxHashMap<FunctionI
     let mut kernels = FxHashMap::default();
     for entry in &module.entry_points {
         let usage = Usage::of(module, &producers, entry);
-        let used: Vec<ValueId> = variables.iter().copied().filter(|id| usage.0.contains_key(id)).collect_vec();
+        let used = variables.iter().copied().filter(|id| usage.0.contains_key(id)).collect_vec();
         if let (Some(size), false) = (entry.workgroup_size, used.is_empty()) {
             kernels.insert(entry.function, (used, size));
         }

@@ -16,8 +16,7 @@ pub(super) fn columns_of(path: &Path, line: u32, token: &str) -> Vec<u32> {
 /// The user's column for one in the compiler's copy of a line, if both have the token there equally often.
 pub(super) fn users_column(path: &Path, line: u32, copy: &str, column: u32) -> Option<u32> {
     let (_, token) = tokens_with_columns(copy).find(|&(start, _)| start == column)?;
-    let in_copy: Vec<u32> =
-        tokens_with_columns(copy).filter(|&(_, text)| text == token).map(|(at, _)| at).collect_vec();
+    let in_copy = tokens_with_columns(copy).filter(|&(_, text)| text == token).map(|(at, _)| at).collect_vec();
     let own = columns_of(path, line, token);
     let index = in_copy.iter().position(|&start| start == column)?;
     (own.len() == in_copy.len()).then(|| own[index])

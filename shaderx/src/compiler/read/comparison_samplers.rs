@@ -8,7 +8,7 @@ use crate::compiler::lists::CollectVec;
 
 pub(super) fn mark(module: &mut Module) {
     let is_sampler = |&id: &ValueId| module.ty(module.innermost(module.global(id).ty)) == Type::Sampler;
-    let samplers: Vec<ValueId> = module.globals.iter().copied().filter(is_sampler).collect_vec();
+    let samplers = module.globals.iter().copied().filter(is_sampler).collect_vec();
     if samplers.is_empty() {
         return;
     }

@@ -109,7 +109,7 @@ pub(super) fn take(Input { module, facts }: &mut Input) -> Result<(), Diagnostic
         module.as_global(variable).is_some_and(|global| global.class == StorageClass::Private)
             && module.name(variable).is_some_and(|name| name.starts_with(PREFIX))
     };
-    let probes: Vec<ValueId> = module.globals.iter().copied().filter(|&it| is_probe(module, it)).collect_vec();
+    let probes = module.globals.iter().copied().filter(|&it| is_probe(module, it)).collect_vec();
     if probes.is_empty() {
         return Ok(());
     }

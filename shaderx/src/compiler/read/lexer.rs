@@ -187,8 +187,7 @@ pub(crate) fn check_comments(text: &str, path: &Path) -> Result<(), Diagnostic> 
         return Ok(());
     }
     let splices = text.match_indices(SPLICE).map(|(offset, _)| offset);
-    let doubtful: Vec<usize> =
-        splices.filter(|&offset| text[..offset].ends_with(|c: char| !c.is_ascii())).collect_vec();
+    let doubtful = splices.filter(|&offset| text[..offset].ends_with(|c: char| !c.is_ascii())).collect_vec();
     let mut unjoined = text.to_owned();
     for &offset in &doubtful {
         unjoined.replace_range(offset..=offset, " ");

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::lexer::{self, Syntax, Token};
+use super::lexer::{self, Syntax};
 use crate::compiler::lists::CollectVec;
 use crate::compiler::{Diagnostic, Location};
 
@@ -28,7 +28,7 @@ pub(super) fn check_directives(text: &str, syntax: Syntax, path: &Path) -> Resul
     if text.is_ascii() {
         return Ok(());
     }
-    let tokens: Vec<Token<'_>> = lexer::tokens(text, syntax).collect_vec();
+    let tokens = lexer::tokens(text, syntax).collect_vec();
     for line in tokens.chunk_by(|_, next| !next.starts_line) {
         // Such spaces may be the indentation.
         let Some(hash) = line.iter().position(|token| token.text.bytes().any(|byte| byte.is_ascii())) else { continue };

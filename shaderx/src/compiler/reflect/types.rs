@@ -138,8 +138,7 @@ impl Reader<'_> {
 
     fn structure(&self, ty: TypeId, room: u32) -> Option<Struct> {
         let declared = self.module.structure(ty);
-        let mut sorted: Vec<&ir::Member> =
-            declared.members.iter().filter(|member| !self.module.is_empty(member.ty)).collect_vec();
+        let mut sorted = declared.members.iter().filter(|member| !self.module.is_empty(member.ty)).collect_vec();
         sort_by_key(&mut sorted, |member| member.offset);
         let mut members = Vec::with_capacity(sorted.len());
         for (index, member) in sorted.iter().enumerate() {

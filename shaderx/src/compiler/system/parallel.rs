@@ -74,7 +74,7 @@ fn join(thread: ScopedJoinHandle<'_, ()>) {
 
 /// Applies `work` to each item, on all cores. The results are in the items' order.
 pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
-    let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect_vec();
+    let mut results = items.iter().map(|_| None).collect_vec();
     let workers = if items.len() > 1 { free_cores().min(items.len()) } else { items.len() };
     let queue = Mutex::new(items.into_iter().zip(&mut results));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();

@@ -87,7 +87,7 @@ impl Tool {
     pub fn locate(&self) -> Result<PathBuf, Diagnostic> {
         let chosen = env::var_os(self.variable).filter(|value| !value.is_empty()).map(PathBuf::from);
         let name = chosen.clone().unwrap_or_else(|| format!("{}{}", self.name, env::consts::EXE_SUFFIX).into());
-        let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect_vec();
+        let mut folders = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect_vec();
         folders.extend(env::var_os("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("bin")));
         if name.components().count() > 1 {
             folders = vec![PathBuf::new()];

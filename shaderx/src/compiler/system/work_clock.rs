@@ -44,7 +44,7 @@ fn sample(process: u32) -> Sample {
         let read = |name: &str| fs::read_to_string(thread.path().join(name)).unwrap_or_default();
         let status = read("stat");
         // The fields after the name are the state and, ten further on, the times of the user and of the system.
-        let fields: Vec<&str> = status.rsplit(')').next().unwrap_or_default().split_whitespace().collect_vec();
+        let fields = status.rsplit(')').next().unwrap_or_default().split_whitespace().collect_vec();
         all.is_ready |= matches!(fields.first(), Some(&("R" | "D" | "T")));
         all.processor_time += TICK * fields.iter().skip(11).take(2).flat_map(|ticks| ticks.parse::<u32>()).sum::<u32>();
         for child in read("children").split_whitespace().flat_map(str::parse).map(sample) {

@@ -25,7 +25,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 Constant::Override { id, default } if id == reflected.id => Some((constant, default)),
                 _ => None,
             };
-            let mut constants: Vec<(ValueId, u64)> = self.module.spec_constants.iter().filter_map(own).collect_vec();
+            let mut constants = self.module.spec_constants.iter().filter_map(own).collect_vec();
             sort_by_key(&mut constants, |&(constant, _)| self.module.name(constant).is_none());
             for &(constant, _) in &constants {
                 let name = self.names.global(self.module.name(constant).map_or(&reflected.name, |name| name));

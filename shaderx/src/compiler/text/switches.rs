@@ -22,7 +22,7 @@ impl<D: Dialect> Printer<'_, D> {
         let flag = leaves_loop.then(|| self.flag("leave_loop"));
         let scope = Scope { leave_loop: flag.as_deref(), ..outer };
         let (scalar, name) = (self.module.shape(selector).0, self.named(selector));
-        let mut chains: Vec<&[Case]> = chains.iter().map(Vec::as_slice).collect_vec();
+        let mut chains = chains.iter().map(Vec::as_slice).collect_vec();
         if chains.iter().map(|chain| label_count(chain)).sum::<usize>() > D::SYNTAX.max_labels {
             sort_by_key(&mut chains, |chain| has_default(chain));
         }
@@ -63,8 +63,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn falling_chain(&mut self, chain: &[Case], scalar: Scalar, scope: Scope<'_>) {
         for (index, case) in chain.iter().enumerate() {
-            let mut labels: Vec<String> =
-                case.values.iter().map(|&value| format!("case {}:", literal(value, scalar))).collect_vec();
+            let mut labels = case.values.iter().map(|&value| format!("case {}:", literal(value, scalar))).collect_vec();
             if case.is_default {
                 labels.push("default:".to_owned());
             }

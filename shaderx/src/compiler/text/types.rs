@@ -32,8 +32,7 @@ impl<D: Dialect> Printer<'_, D> {
     /// Declares a struct, and checks that the target's rule gives it the offsets that it must have.
     pub fn declare_struct(&mut self, ty: TypeId) -> String {
         let (module, rule) = (self.module, self.context.capabilities.layout_rule);
-        let types: Vec<String> =
-            module.members(ty).iter().map(|it| self.qualified_name(it.ty, it.qualifier)).collect_vec();
+        let types = module.members(ty).iter().map(|it| self.qualified_name(it.ty, it.qualifier)).collect_vec();
         let mut names = self.names.for_members();
         if D::SYNTAX.members_hide_names {
             for word in types.iter().flat_map(|ty| ty.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')) {

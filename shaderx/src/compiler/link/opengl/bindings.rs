@@ -62,7 +62,7 @@ pub(super) fn assign(units: &mut [Unit]) {
     let foreign: FxHashSet<u32> =
         others.filter_map(|other| other.place).filter(|&(set, _)| set == 0).map(|(_, it)| it).collect();
 
-    let mut written: Vec<(Class, u32)> = requests.iter().filter_map(|it| Some((it.class, it.written?))).collect_vec();
+    let mut written = requests.iter().filter_map(|it| Some((it.class, it.written?))).collect_vec();
     sort_unique(&mut written);
     let mut taken: FxHashSet<u32> = written.iter().map(|&(_, number)| number).chain(foreign).collect();
     let mut claim = |from: u32| (from..=u32::MAX).find(|&binding| taken.insert(binding)).unwrap_or(u32::MAX);

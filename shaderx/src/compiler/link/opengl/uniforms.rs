@@ -50,7 +50,7 @@ fn loose_uniforms(unit: &Unit) -> Vec<(&Declaration, &Member)> {
 }
 
 fn lay_out(units: &[Unit], name: &str) -> Result<Struct, Diagnostic> {
-    let mut in_order: Vec<&Unit> = units.iter().collect_vec();
+    let mut in_order = units.iter().collect_vec();
     sort_by_key(&mut in_order, |unit| unit.module.entry_points.first().map(|entry| entry.stage as u8));
 
     let mut layout = Rule::Std140.structure();
@@ -96,7 +96,7 @@ fn alignment(ty: &Type) -> u32 {
 fn join_blocks(unit: &mut Unit, block: &Struct, name: &str) -> Result<(), Diagnostic> {
     let uniforms = loose_uniforms(unit);
     let Some(&(first, _)) = uniforms.first() else { return Ok(()) };
-    let declared: Vec<ValueId> = uniforms.iter().map(|(declaration, _)| declaration.variable).collect_vec();
+    let declared = uniforms.iter().map(|(declaration, _)| declaration.variable).collect_vec();
     let first = first.clone();
 
     let module = &mut unit.module;

@@ -30,7 +30,7 @@ pub(super) fn limit(
 ) -> Option<Limit> {
     let Node::Loop { body, continuing, .. } = node else { return None };
     let skips_ahead = |node: &Node| Node::escapes(std::slice::from_ref(node), &|jump| matches!(jump, Node::Continue));
-    let in_every_round: Vec<&Node> = body.iter().take_while(|node| !skips_ahead(node)).chain(continuing).collect_vec();
+    let in_every_round = body.iter().take_while(|node| !skips_ahead(node)).chain(continuing).collect_vec();
     let is_in_every_round = |label: BlockId| {
         in_every_round.iter().any(|node| matches!(node, Node::Block(block) if function.blocks[*block].label == label))
     };

@@ -14,7 +14,7 @@ pub(super) fn rewrite(b: &mut Builder<'_>, access: &Inst, plan: &Plan) -> Rewrit
     let (value, used) = match plan.part_at(b, variable, &indices) {
         Some(part) => (read(b, access, part), part.leaf.path.len()),
         None => {
-            let mut path: Vec<u32> = indices.iter().map_while(|&index| b.index(index)).collect_vec();
+            let mut path = indices.iter().map_while(|&index| b.index(index)).collect_vec();
             let ty = path.iter().fold(b.pointee(variable), |ty, &index| b.element(ty, index));
             (assemble(b, access, parts, ty, &mut path), path.len())
         }

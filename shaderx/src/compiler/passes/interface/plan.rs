@@ -39,8 +39,7 @@ impl Plan {
     /// Also gives each entry point its new interface.
     pub fn make(module: &mut Module, context: &Context<'_>) -> Result<Self> {
         let producers = module.producers();
-        let usages: Vec<Usage> =
-            module.entry_points.iter().map(|entry| Usage::of(module, &producers, entry)).collect_vec();
+        let usages = module.entry_points.iter().map(|entry| Usage::of(module, &producers, entry)).collect_vec();
         let mut plan = Self { kept: kept_variables(module, context), ..Self::default() };
         for (index, (usage, ports)) in usages.iter().zip(context.ports).enumerate() {
             let entry = module.entry_points[index].clone();

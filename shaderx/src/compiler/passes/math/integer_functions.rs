@@ -11,8 +11,7 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
     );
     let result = b.numeric(inst.ty).0;
     let bits = u64::from(8 * result.size());
-    let operands: Vec<ValueId> =
-        inst.args.iter().map(|&arg| b.bitcast(arg, result.to_integer(is_signed))).collect_vec();
+    let operands = inst.args.iter().map(|&arg| b.bitcast(arg, result.to_integer(is_signed))).collect_vec();
     let (x, y) = (operands[0], operands[operands.len() - 1]);
     let (min, max, shift) = if is_signed {
         (Math::SMin, Math::SMax, ShiftRightArithmetic)

@@ -12,7 +12,7 @@ pub(super) fn outer_product(b: &mut Builder<'_>, inst: &Inst) -> ValueId {
         let factor = b.extract(right, index);
         b.binary(Op::VectorTimesScalar, left, factor)
     };
-    let columns: Vec<ValueId> = (0..count).map(column).collect_vec();
+    let columns = (0..count).map(column).collect_vec();
     b.construct(inst.ty, &columns)
 }
 
@@ -28,7 +28,7 @@ pub(super) fn inverse_function(module: &mut Module, ty: TypeId) -> FunctionId {
                 let minor = minors.determinant(b, all & !(1 << row), all & !(1 << column));
                 if (row + column).is_multiple_of(2) { minor } else { b.op(Op::FNegate, b.type_of(minor), &[minor]) }
             };
-            let cofactors: Vec<ValueId> = (0..size).map(cofactor).collect_vec();
+            let cofactors = (0..size).map(cofactor).collect_vec();
             columns.push(b.concatenate(&cofactors));
         }
         let (adjugate, determinant) = (b.construct(ty, &columns), minors.determinant(b, all, all));

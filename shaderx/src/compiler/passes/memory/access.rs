@@ -81,8 +81,8 @@ fn assemble_unrolled(
     ty: TypeId,
     part: &mut dyn FnMut(&mut Builder<'_>, ValueId) -> ValueId,
 ) -> ValueId {
-    let indices: Vec<ValueId> = (0..b.part_count(ty).unwrap_or(0)).map(|index| b.uint(index)).collect_vec();
-    let parts: Vec<ValueId> = indices.into_iter().map(|index| part(b, index)).collect_vec();
+    let indices = (0..b.part_count(ty).unwrap_or(0)).map(|index| b.uint(index)).collect_vec();
+    let parts = indices.into_iter().map(|index| part(b, index)).collect_vec();
     b.construct(ty, &parts)
 }
 

@@ -241,7 +241,7 @@ impl Planner<'_> {
 
     fn fields(&mut self, ty: TypeId, slot: Slot) -> Option<Plan> {
         let declared = self.module.structure(ty).clone();
-        let mut order: Vec<usize> = (0..declared.members.len()).collect_vec();
+        let mut order = (0..declared.members.len()).collect_vec();
         sort_by_key(&mut order, |&index| declared.members[index].offset);
         let (mut members, mut fields) = (Vec::new(), Vec::new());
         for (position, &index) in order.iter().enumerate() {

@@ -14,7 +14,7 @@ const VERSION_COST: usize = 60;
 
 /// The results are in the units' order.
 pub(super) fn compile(units: &[&Unit]) -> Vec<Compiled> {
-    let mut order: Vec<usize> = (0..units.len()).collect_vec();
+    let mut order = (0..units.len()).collect_vec();
     let versions = units.iter().map(|unit| (unit.opengl.is_some(), unit.version())).collect_vec();
     sort_by_key(&mut order, |&index| versions[index]);
     let sorted = order.iter().map(|&index| versions[index]).collect_vec();

@@ -32,14 +32,14 @@ pub(crate) fn compile(jobs: &[&Job]) -> Vec<Outcome<Binary>> {
     if jobs.is_empty() {
         return Vec::new();
     }
-    let numbered: Vec<(usize, &Job)> = jobs.iter().copied().enumerate().collect_vec();
+    let numbered = jobs.iter().copied().enumerate().collect_vec();
     let prepare_all = |jobs: &[(usize, &Job)]| {
         let mut files = Files::default();
         jobs.iter().map(|&(index, job)| prepare(job, index, &mut files)).collect_vec()
     };
     let prepared = parallel_map(numbered.chunks(jobs.len().div_ceil(cores())).collect_vec(), prepare_all);
-    let prepared: Vec<Outcome<Unit>> = prepared.into_iter().flatten().collect_vec();
-    let units: Vec<&Unit> = prepared.iter().flat_map(|outcome| &outcome.module).collect_vec();
+    let prepared = prepared.into_iter().flatten().collect_vec();
+    let units = prepared.iter().flat_map(|outcome| &outcome.module).collect_vec();
     let mut results = batches::compile(&units).into_iter();
     let finish = |(outcome, compiled): (Outcome<Unit>, Option<Compiled>)| {
         outcome.and_read(|unit| {

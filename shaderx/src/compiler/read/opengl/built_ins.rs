@@ -128,7 +128,7 @@ pub(super) fn declare(mut tokens: Vec<Token>, stage: Stage) -> Vec<Token> {
         parts.push(tokens_at(RENDER_TARGET_BLOCK, mention.at));
     }
 
-    let mut tokens: Vec<Token> = parts.into_iter().rev().flatten().collect_vec();
+    let mut tokens = parts.into_iter().rev().flatten().collect_vec();
     for token in &mut tokens {
         if is_candidate(token) && mentions.0[&*token.text].is_ours {
             token.text = format!("{PREFIX}{}", token.text).into();

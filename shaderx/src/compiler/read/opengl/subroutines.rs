@@ -44,7 +44,7 @@ pub(super) fn lower(outline: &Outline) -> Edits {
 
 /// `functions` has each with the bracket that lists its types.
 fn number<'o>(outline: &'o Outline, functions: &[(&Declaration, usize)]) -> Vec<Choice<'o>> {
-    let written: Vec<String> = functions.iter().filter_map(|(own, _)| outline.layout_value(own, "index")).collect_vec();
+    let written = functions.iter().filter_map(|(own, _)| outline.layout_value(own, "index")).collect_vec();
     let mut free = (0_u32..).map(|number| number.to_string()).filter(|number| !written.contains(number));
     let mut choices: Vec<Choice<'_>> = Vec::new();
     for &(function, list) in functions {
@@ -94,8 +94,7 @@ fn add_dispatcher(outline: &Outline, index: usize, choices: &[Choice<'_>], edits
         let call = format!("{}({});", choice.name, arguments.join(", "));
         if result == "void" { format!("{{ {call} return; }}") } else { format!("return {call}") }
     };
-    let own: Vec<&Choice<'_>> =
-        choices.iter().filter(|choice| choice.types.iter().any(|ty| as_written(ty) == name)).collect_vec();
+    let own = choices.iter().filter(|choice| choice.types.iter().any(|ty| as_written(ty) == name)).collect_vec();
     let Some((first, others)) = own.split_first() else { return };
     let mut body = String::new();
     for choice in others {

@@ -68,8 +68,7 @@ impl Version {
 
     /// The macros that are defined as 1.
     fn flags(self) -> Vec<&'static str> {
-        let mut flags: Vec<&str> =
-            if self.is_es() { ES_EXTENSIONS } else { DESKTOP_EXTENSIONS }.split(' ').collect_vec();
+        let mut flags = if self.is_es() { ES_EXTENSIONS } else { DESKTOP_EXTENSIONS }.split(' ').collect_vec();
         match self.profile {
             Profile::None => {}
             Profile::Core => flags.push("GL_core_profile"),

@@ -83,7 +83,7 @@ impl Code {
 }
 
 fn closers(tokens: &[Token]) -> Result<Vec<usize>, Unbalanced> {
-    let mut closers: Vec<usize> = (0..tokens.len()).collect_vec();
+    let mut closers = (0..tokens.len()).collect_vec();
     let mut open: Vec<usize> = Vec::new();
     let never_closed =
         |index: usize| Unbalanced(tokens[index].at, format!("this `{}` is never closed", tokens[index].text));

@@ -66,7 +66,7 @@ impl Macros {
 
     /// `depth` counts the macro calls whose arguments these tokens are in.
     fn expand_at(&mut self, depth: usize, tokens: Vec<Token>, output: &mut Vec<Token>) -> Result<()> {
-        let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect_vec();
+        let mut pending = tokens.into_iter().rev().map(Pending::Token).collect_vec();
         while let Some(name) = self.next(&mut pending) {
             let found = if name.is_identifier() && !name.is_final { self.defined.get(&name.text) } else { None };
             let Some(called) = found.cloned() else {

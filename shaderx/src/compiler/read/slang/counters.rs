@@ -16,7 +16,7 @@ pub(super) fn declare(outline: &Outline, edits: &mut Edits) {
             && outline.text_before(index) == "."
             && (outline.text(index + 1), outline.text(index + 2)) == ("(", ")")
     };
-    let calls: Vec<usize> = (2..outline.tokens.len()).filter(is_call).collect_vec();
+    let calls = (2..outline.tokens.len()).filter(is_call).collect_vec();
     for item in outline.items.iter().filter(|item| outline.is_global(item)) {
         let Kind::Variables(declarators) = &item.kind else { continue };
         if !outline.has_modifier(item, &["RWStructuredBuffer"]) || outline.has_modifier(item, &["static"]) {
@@ -30,7 +30,7 @@ pub(super) fn declare(outline: &Outline, edits: &mut Edits) {
                     && outline.text_before(call - 2) != "."
                     && !is_shadowed(outline, call - 2)
             };
-            let own: Vec<usize> = calls.iter().copied().filter(is_own).collect_vec();
+            let own = calls.iter().copied().filter(is_own).collect_vec();
             if own.is_empty() && outline.attribute(item, "counter_binding").is_none() {
                 continue;
             }

@@ -23,7 +23,7 @@ pub(super) fn choose(
         check_stage(stage).map_err(|error| error.at(Location::in_file(files.path(0))))?;
     }
     let is_wanted = |stage: Stage| named.is_none_or(|named| named == stage);
-    let mut chosen: Vec<(String, Stage)> = files.job.entry_points.clone().into_iter().collect_vec();
+    let mut chosen = files.job.entry_points.clone().into_iter().collect_vec();
     chosen.retain(|&(_, stage)| is_wanted(stage));
     if !chosen.is_empty() {
         for &(_, stage) in &chosen {
@@ -174,7 +174,7 @@ impl<'o> Function<'o> {
     /// Whether the function's result or an `out` parameter has a semantic that starts like this.
     fn writes(&self, semantic: &str) -> bool {
         let outline = self.outline;
-        let mut outputs: Vec<usize> =
+        let mut outputs =
             (self.item.head.start..self.name).chain(self.parameters.end..self.item.head.end).collect_vec();
         let mut is_output = false;
         for index in outline.outermost(self.parameters.clone()) {

@@ -71,7 +71,7 @@ pub(super) fn compile(
     // The compiler cannot keep an unused byte-address buffer, nor an array of them.
     let keeps_unused = !matches!(output.run.ending, Ending::Crash(_)) && !errors.iter().any(messages::is_internal);
     if !keeps_unused {
-        let probed: Vec<usize> = unit.parts.iter().map(|part| part.probed.len()).collect_vec();
+        let probed = unit.parts.iter().map(|part| part.probed.len()).collect_vec();
         if let Some(reflection) = &attempt(unit, &entry_points, "-no-codegen")?.1.reflection {
             probe::use_everything(&mut unit.parts, reflection);
         }

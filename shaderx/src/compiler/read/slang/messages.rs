@@ -38,7 +38,7 @@ struct Line<'m> {
 }
 
 fn parse(line: &str) -> Option<Line<'_>> {
-    let fields: Vec<&str> = line.splitn(8, '\t').collect_vec();
+    let fields = line.splitn(8, '\t').collect_vec();
     let [code, level, file, number, column, _, _, text] = fields[..] else { return None };
     let [number, column] = [number, column].map(|field| field.parse().ok().filter(|&number| number > 0));
     Some(Line { code, level, file, number, column, text: text.trim() })

@@ -59,7 +59,7 @@ fn fields_beside<'o>(outline: &'o Outline, member: &Item) -> Vec<&'o str> {
 /// misses one or marks too many, the compiler reports it: the result is never different.
 fn mark_mutating_methods(outline: &Outline, edits: &mut Edits) {
     let mut mutating = FxHashSet::default();
-    let mut methods: Vec<&Item> = outline.items.iter().filter(|item| is_method(outline, item)).collect_vec();
+    let mut methods = outline.items.iter().filter(|item| is_method(outline, item)).collect_vec();
     while let Some(found) = methods.iter().position(|method| changes_its_object(outline, method, &mutating)) {
         let method = methods.remove(found);
         edits.insert_before(method.whole.start, "[mutating]");

@@ -27,7 +27,7 @@ impl Addresses {
 impl Parser<'_> {
     /// Notes in the module which structs the binary declares addresses of.
     pub(super) fn list_addressed_types(&mut self) {
-        let mut declared: Vec<(u32, Option<u32>)> = self.addresses.types.values().copied().collect_vec();
+        let mut declared = self.addresses.types.values().copied().collect_vec();
         // Of two kinds of address of one struct, the one with a stride comes first.
         sort_by_key(&mut declared, |&(pointee, stride)| (pointee, std::cmp::Reverse(stride)));
         declared.dedup_by_key(|&mut (pointee, _)| pointee);

@@ -179,7 +179,7 @@ impl Parser<'_> {
             members.push(Member { offset, matrix_stride, major, io, ..Member::new(name, self.data_type(ty)?) });
         }
         self.blocks.insert(id, block);
-        let parts: Vec<TypeId> = members.iter().map(|member| member.ty).collect_vec();
+        let parts = members.iter().map(|member| member.ty).collect_vec();
         if parts.iter().any(|&ty| matches!(self.module.ty(self.module.innermost(ty)), Type::RayQuery)) {
             return Err(self.refuse("a ray query inside a struct", "keep it in a variable of its own"));
         }

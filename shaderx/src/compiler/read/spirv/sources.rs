@@ -30,7 +30,7 @@ fn first_mention(files: &[SourceFile], name: &str) -> Option<Line> {
 /// Whether HLSL source has a `vk::location`. Its SPIR-V looks the same either way.
 pub(super) fn has_explicit_locations(sources: &Sources) -> bool {
     sources.files.iter().filter_map(|file| file.text.as_deref()).any(|text| {
-        let words: Vec<&str> = lexer::tokens(text, Syntax::C).map(|token| token.text).collect_vec();
+        let words = lexer::tokens(text, Syntax::C).map(|token| token.text).collect_vec();
         words.windows(4).any(|words| words == ["vk", ":", ":", "location"])
     })
 }

@@ -119,7 +119,7 @@ impl<'a> Composer<'a> {
     /// A condition is C's, and so is left to C's preprocessor.
     fn holds(&self, condition: &str) -> Result<bool, Diagnostic> {
         let (job, test) = (Job::default(), format!("#if {condition}\nholds\n#endif\n"));
-        let defines: Vec<(&str, &str)> = self.defines.iter().map(|(name, value)| (&**name, &**value)).collect_vec();
+        let defines = self.defines.iter().map(|(name, value)| (&**name, &**value)).collect_vec();
         let unplaced = |error: Diagnostic| Diagnostic::new(error.message);
         let mut result = preprocess(&mut Files::new(&job, &test), 0, &defines).map_err(unplaced)?;
         result.complaints.pop().map_or(Ok(!result.tokens.is_empty()), |error| Err(unplaced(error)))

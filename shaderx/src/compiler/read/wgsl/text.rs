@@ -62,7 +62,7 @@ impl Edit {
 impl Text {
     /// These parts of the files, one after the other. Each starts on a line of its own.
     pub fn new(sources: Sources, parts: &[(u32, Span)]) -> Self {
-        let texts: Vec<&str> = sources.files.iter().map(|file| file.text.as_deref().unwrap_or_default()).collect_vec();
+        let texts = sources.files.iter().map(|file| file.text.as_deref().unwrap_or_default()).collect_vec();
         let (mut code, mut pieces) = (String::new(), Vec::new());
         for &(file, span) in parts {
             if !code.is_empty() && !code.ends_with('\n') {

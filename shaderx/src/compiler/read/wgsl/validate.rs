@@ -82,7 +82,7 @@ fn function_at_fault(source: &Source) -> usize {
 fn validation_fault(source: &Source, error: &naga::WithSpan<ValidationError>) -> Fault {
     let outermost: &dyn Error = error.as_inner();
     let causes = std::iter::successors(Some(outermost), |&error| error.source());
-    let mut causes: Vec<String> = causes.map(|cause| without_handles(&cause.to_string())).collect_vec();
+    let mut causes = causes.map(|cause| without_handles(&cause.to_string())).collect_vec();
     // The place says which function and expression it is.
     let last = causes.pop().unwrap_or_default();
     causes.retain(|cause| !["Function ", "Entry point ", "Expression "].iter().any(|start| cause.starts_with(start)));

@@ -147,8 +147,7 @@ impl Encoder {
                 || module.members(ty).iter().any(|member| member.io.built_in.is_some())
                 || global.io.is_block
         };
-        let mut blocks: Vec<TypeId> =
-            globals.filter(|&(global, ty)| is_block(global, ty)).map(|(_, ty)| ty).collect_vec();
+        let mut blocks = globals.filter(|&(global, ty)| is_block(global, ty)).map(|(_, ty)| ty).collect_vec();
         // What an address leads to must be one too, if it ends in a runtime-sized array.
         let is_unsized = |ty: Type| matches!(ty, Type::Array { len: Length::Runtime, .. });
         module.visit(|inst| {

@@ -20,7 +20,7 @@ struct Checker<'m> {
 impl Checker<'_> {
     /// The size of a struct at `start` up to the end of its last member, or `None` if it breaks a rule.
     fn structure(&self, ty: TypeId, start: u32) -> Option<u32> {
-        let mut members: Vec<&Member> = self.module.members(ty).iter().collect_vec();
+        let mut members = self.module.members(ty).iter().collect_vec();
         sort_by_key(&mut members, |member| member.offset);
         let (mut end, mut free) = (0, 0);
         for member in members {

@@ -201,8 +201,8 @@ impl Buffers<'_> {
             self.set_block(variable, self.module.global(variable).ty, contents, Move::Same);
         }
         let is_push_constant = |&&variable: &&ValueId| self.module.global(variable).class == StorageClass::PushConstant;
-        let all: Vec<ValueId> = self.module.globals.iter().filter(is_push_constant).copied().collect_vec();
-        let globals: Vec<ValueId> = all.iter().copied().filter(|variable| !blocks.contains(variable)).collect_vec();
+        let all = self.module.globals.iter().filter(is_push_constant).copied().collect_vec();
+        let globals = all.iter().copied().filter(|variable| !blocks.contains(variable)).collect_vec();
         let draws = self.module.entry_points.iter().any(|entry| entry.workgroup_size.is_none());
         let differ = blocks.iter().any(|&block| self.module.global(block).ty != self.module.global(blocks[0]).ty);
         if globals.len() == 1 && !blocks.is_empty() || globals.is_empty() && draws && differ {

@@ -52,7 +52,7 @@ pub(super) fn take(
         }
     }
     let reachable = module.entry_points.iter().flat_map(|entry| module.reachable(entry.function));
-    let reachable: Vec<FunctionId> = reachable.map(|function| function.id).collect_vec();
+    let reachable = reachable.map(|function| function.id).collect_vec();
     module.functions.retain(|function| reachable.contains(&function.id));
     Ok(kept)
 }
@@ -203,7 +203,7 @@ impl Machine<'_> {
                 match (inst.op, self.module.ty(ty)) {
                     (Op::CopyObject | Op::CopyLogical, _) => operands.pop(),
                     (_, Type::Numeric(scalar, len)) => {
-                        let operands: Vec<Vec<f64>> = operands.iter().map(Value::numbers).collect_vec();
+                        let operands = operands.iter().map(Value::numbers).collect_vec();
                         let lanes = (0..len as usize)
                             .map(|lane| Some(Value::Number(fit(lane_of(inst, &operands, lane)?, scalar)?)));
                         let mut lanes: Vec<Value> = lanes.collect::<Option<_>>()?;

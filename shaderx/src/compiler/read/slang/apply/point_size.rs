@@ -5,7 +5,7 @@
 //! ```
 
 use crate::compiler::Diagnostic;
-use crate::compiler::ir::{Block, Builder, BuiltIn, FunctionId, Module, Rewrite, ValueId, View};
+use crate::compiler::ir::{Block, Builder, BuiltIn, Module, Rewrite, ValueId, View};
 use crate::compiler::lists::CollectVec;
 
 pub(super) fn apply(module: &mut Module) -> Result<(), Diagnostic> {
@@ -17,7 +17,7 @@ pub(super) fn apply(module: &mut Module) -> Result<(), Diagnostic> {
     // There all other blocks come before the one that writes the outputs.
     let returns = |block: &Block| matches!(block.terminator().view(), View::Return { .. });
     let simple = module.functions.iter().filter(|own| !own.blocks.iter().rev().skip(1).any(returns));
-    let simple: Vec<FunctionId> = simple.map(|function| function.id).collect_vec();
+    let simple = simple.map(|function| function.id).collect_vec();
     module.rewrite(|b, inst| {
         if let View::Store { pointer, value } = inst.view()
             && is_point_size(b, pointer)

@@ -39,7 +39,7 @@ pub(super) fn of(reflection: &Reflection, is_hlsl: bool) -> (Vec<Resource>, Vec<
     walk.place_counters();
     // Stages in different files share their headers, so what those declare comes first.
     sort_by_key(&mut walk.found, |(_, parameter)| parameter.note(Note::File).unwrap_or(u32::MAX));
-    let mut resources: Vec<Resource> = walk.found.into_iter().map(|(resource, _)| resource).collect_vec();
+    let mut resources = walk.found.into_iter().map(|(resource, _)| resource).collect_vec();
     if let Some(contents) = loose_uniforms(&reflection.parameters) {
         let name = is_hlsl.then(|| "Global".to_owned());
         let block = Resource::new(GLOBAL_UNIFORMS.to_owned(), ResourceKind::Block, is_hlsl.then_some((0, 0)), true);
@@ -174,8 +174,7 @@ fn number_the_rest(resources: &mut [Resource], is_hlsl: bool) {
 
 /// The block that the compiler gathers from parameters that are plain data, if there are any.
 pub(super) fn loose_uniforms(parameters: &[Variable]) -> Option<Field> {
-    let uniforms: Vec<&Variable> =
-        parameters.iter().filter(|parameter| parameter.binding("uniform").is_some()).collect_vec();
+    let uniforms = parameters.iter().filter(|parameter| parameter.binding("uniform").is_some()).collect_vec();
     (!uniforms.is_empty()).then(|| Field { fields: fields(uniforms), ..Field::default() })
 }
 

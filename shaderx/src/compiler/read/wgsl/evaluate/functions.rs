@@ -108,7 +108,7 @@ fn of_floats(name: &str, arguments: &[Value]) -> Result<Value> {
             Ok(Value::new(Shape::Frexp, [fraction, exponent, value.clone()]))
         }
         _ => Value::zip(arguments, &|numbers| {
-            let numbers: Vec<f64> = numbers.iter().map(|number| number.to_f64()).collect_vec();
+            let numbers = numbers.iter().map(|number| number.to_f64()).collect_vec();
             Number::float(kind, of_components(name, &numbers)?)
         }),
     }
@@ -182,7 +182,7 @@ fn determinant(columns: &[&[Value]]) -> Result<Value> {
     }
     let mut sum = Value::from(Number::zero(columns[0][0].kind()));
     for (index, column) in columns.iter().enumerate() {
-        let mut minor: Vec<&[Value]> = columns.iter().map(|column| &column[1..]).collect_vec();
+        let mut minor = columns.iter().map(|column| &column[1..]).collect_vec();
         minor.remove(index);
         let term = binary(Multiply, &column[0], &determinant(&minor)?)?;
         sum = binary(if index % 2 == 0 { Add } else { Subtract }, &sum, &term)?;

@@ -60,7 +60,7 @@ impl Lowerer<'_> {
                 self.b.zero(ty)
             }
             Expression::Compose { ty, ref components } => {
-                let parts: Vec<ValueId> = components.iter().map(|&component| self.value(component)).collect_vec();
+                let parts = components.iter().map(|&component| self.value(component)).collect_vec();
                 let ty = self.ty(ty);
                 self.compose(ty, &parts)
             }
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
             }
             Expression::Math { fun, arg, arg1, arg2, arg3 } => {
                 let operands = [Some(arg), arg1, arg2, arg3].into_iter().flatten();
-                let operands: Vec<ValueId> = operands.map(|operand| self.value(operand)).collect_vec();
+                let operands = operands.map(|operand| self.value(operand)).collect_vec();
                 let ty = self.type_of(handle);
                 self.math(fun, &operands, ty)
             }

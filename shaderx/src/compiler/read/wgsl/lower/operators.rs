@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         let column_type = self.b.element(ty, 0);
         let mut columns = Vec::new();
         for index in 0..self.b.part_count(ty).unwrap_or(0) {
-            let parts: Vec<ValueId> = operands.iter().map(|&operand| self.b.extract(operand, index)).collect_vec();
+            let parts = operands.iter().map(|&operand| self.b.extract(operand, index)).collect_vec();
             columns.push(make(self, column_type, &parts));
         }
         self.b.construct(ty, &columns)

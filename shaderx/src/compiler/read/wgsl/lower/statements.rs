@@ -151,7 +151,7 @@ impl Lowerer<'_> {
         arguments: &[Handle<Expression>],
         result: Option<Handle<Expression>>,
     ) {
-        let arguments: Vec<ValueId> = arguments.iter().map(|&argument| self.argument(argument)).collect_vec();
+        let arguments = arguments.iter().map(|&argument| self.argument(argument)).collect_vec();
         let (callee, ty) = (self.callee(function), self.result_type(&self.source.functions[function]));
         let value = self.b.call(callee, ty, &arguments);
         if let Some(result) = result {

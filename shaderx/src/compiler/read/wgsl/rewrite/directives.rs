@@ -84,8 +84,7 @@ fn rewritten(tree: &Tree, directive: &Directive, effort: Effort) -> Option<Strin
         "enable" => *name == "subgroups",
         _ => effort >= Effort::KnownGaps && REWRITTEN_FEATURES.contains(name),
     };
-    let kept: Vec<&str> =
-        directive.names.iter().map(|&name| tree.text(name)).filter(|it| !is_refused(it)).collect_vec();
+    let kept = directive.names.iter().map(|&name| tree.text(name)).filter(|it| !is_refused(it)).collect_vec();
     match kept.len() {
         len if len == directive.names.len() => None,
         0 => Some(String::new()),

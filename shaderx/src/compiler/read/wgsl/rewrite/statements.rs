@@ -93,7 +93,7 @@ fn assign_to_swizzle(tree: &Tree, statement: &Statement, temporaries: &[String; 
     if let ExprKind::Index { base, index } = tree[target].kind
         && let Some((vector, positions)) = swizzled(tree, base)
     {
-        let positions: Vec<String> = positions.iter().map(ToString::to_string).collect_vec();
+        let positions = positions.iter().map(ToString::to_string).collect_vec();
         edits.push(Edit::replace(Span::new(span.start, tree[vector].span.start), ""));
         let between = Span::new(tree[vector].span.end, tree[index].span.start);
         edits.push(Edit::replace(between, format!("[array({})[", positions.join(", "))));

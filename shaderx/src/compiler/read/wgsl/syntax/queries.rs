@@ -116,8 +116,7 @@ impl Tree {
     /// The positions of the functions, each after those that it calls. Recursion, which naga refuses, is ignored.
     pub fn call_order(&self) -> Vec<usize> {
         let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut stack: Vec<(usize, bool)> =
-            (0..self.functions.len()).rev().map(|position| (position, false)).collect_vec();
+        let mut stack = (0..self.functions.len()).rev().map(|position| (position, false)).collect_vec();
         while let Some((position, has_callees_done)) = stack.pop() {
             if has_callees_done {
                 order.push(position);

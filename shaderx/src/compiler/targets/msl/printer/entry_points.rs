@@ -22,12 +22,11 @@ pub(super) fn print(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function
     let own = entry.interface.iter().copied().filter(|&id| module.global(id).resource.is_none());
     let (inputs, outputs): (Vec<ValueId>, Vec<ValueId>) =
         own.partition(|&id| module.global(id).class == StorageClass::Input);
-    let input_names: Vec<String> = inputs.iter().map(|&id| p.name_of(id)).collect_vec();
+    let input_names = inputs.iter().map(|&id| p.name_of(id)).collect_vec();
 
     let (params, prologue) = parameters(p, entry, &inputs, passed_globals);
     let names = p.bind_outputs(&outputs);
-    let mut members: Vec<Slot> =
-        outputs.iter().zip(names).map(|(&id, name)| stage_io::slot(p, entry, id, name)).collect_vec();
+    let mut members = outputs.iter().zip(names).map(|(&id, name)| stage_io::slot(p, entry, id, name)).collect_vec();
     let copies = vertex_functions::add_clip_varyings(&mut members);
     let result = stage_io::declare_struct(p, &format!("{:?}Output", entry.stage), &members);
     let body = |p: &mut Printer<'_>| {
@@ -44,7 +43,7 @@ pub(super) fn print(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function
     };
 
     let (name, result) = (p.name_of(function.id), result.as_deref().unwrap_or("void"));
-    let declarations: Vec<String> = params.iter().map(Slot::declaration).collect_vec();
+    let declarations = params.iter().map(Slot::declaration).collect_vec();
     match entry.stage {
         Stage::Vertex => {
             let shader = vertex_functions::Shader { name: &name, params: &params, result, members: &members, copies };

@@ -11,7 +11,7 @@ pub(super) fn function(p: &mut Printer<'_>, function: &Function) {
     if let Some(entry) = module.entry_point_of(function.id) {
         return entry_points::print(p, entry, function, &passed_globals);
     }
-    let mut params: Vec<String> = function
+    let mut params = function
         .params
         .iter()
         .map(|&id| format!("{} {}", p.type_name(module.type_of(id)), p.name_of(id)))

@@ -144,8 +144,7 @@ fn memory_flags(p: &Printer<'_>, semantics: ValueId) -> String {
         (MemorySemantics::WORKGROUP_MEMORY, "mem_flags::mem_threadgroup"),
         (MemorySemantics::IMAGE_MEMORY, "mem_flags::mem_texture"),
     ];
-    let flags: Vec<&str> =
-        kinds.iter().filter(|(kind, _)| semantics.contains(*kind)).map(|(_, flag)| *flag).collect_vec();
+    let flags = kinds.iter().filter(|(kind, _)| semantics.contains(*kind)).map(|(_, flag)| *flag).collect_vec();
     if flags.is_empty() { "mem_flags::mem_none".to_owned() } else { flags.join(" | ") }
 }
 

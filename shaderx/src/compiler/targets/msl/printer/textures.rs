@@ -62,8 +62,7 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
     let Some(op) = ImageOp::decode(inst) else { return query(p, inst) };
     let texture = p.texture(op.image);
     let (name, image) = (&texture.name, texture.image);
-    let mut args: Vec<String> =
-        op.texel.map(|texel| p.value(texel)).into_iter().chain(texture.sampler.clone()).collect_vec();
+    let mut args = op.texel.map(|texel| p.value(texel)).into_iter().chain(texture.sampler.clone()).collect_vec();
     if op.uses_sampler() {
         let (point, layer) = p.split_layer(image, op.coordinate);
         args.extend([point].into_iter().chain(layer.map(|layer| format!("uint(max(rint({layer}), 0.0f))"))));
@@ -156,8 +155,7 @@ fn query(p: &mut Printer<'_>, inst: &Inst) -> String {
             let level = level.filter(|_| has_levels(image)).map(|level| p.named(level));
             let extents = ["width", "height", "depth"].iter().take(image.extents() as usize);
             let sizes = extents.map(|extent| format!("{name}.get_{extent}({})", level.as_deref().unwrap_or_default()));
-            let sizes: Vec<String> =
-                sizes.chain(image.arrayed.then(|| format!("{name}.get_array_size()"))).collect_vec();
+            let sizes = sizes.chain(image.arrayed.then(|| format!("{name}.get_array_size()"))).collect_vec();
             format!("{}({})", p.type_name(inst.ty), sizes.join(", "))
         }
         (other, _) => p.unsupported(other).to_owned(),

@@ -46,12 +46,12 @@ pub(super) fn print(p: &mut Printer<'_>, shader: &Shader<'_>, body: impl FnOnce(
     let (purpose, other_result) =
         if writes_size { ("for_triangles", "TriangleOutput") } else { ("for_points", "PointOutput") };
     let [shared, other] = ["body", purpose].map(|suffix| p.names.global(&join(&[stem, "_", suffix])));
-    let params: Vec<String> = shader.params.iter().map(Slot::without_attribute).collect_vec();
+    let params = shader.params.iter().map(Slot::without_attribute).collect_vec();
     p.braces(&signature(&format!("static inline {} {shared}", shader.result), &params, ""), body);
 
     let out = p.result.clone().expect("a vertex stage has a position");
-    let mut members: Vec<Slot> = shader.members.iter().filter(|it| it.attribute != POINT_SIZE).cloned().collect_vec();
-    let mut values: Vec<String> = members.iter().map(|member| value_of(&out, member)).collect_vec();
+    let mut members = shader.members.iter().filter(|it| it.attribute != POINT_SIZE).cloned().collect_vec();
+    let mut values = members.iter().map(|member| value_of(&out, member)).collect_vec();
     if !writes_size {
         members.push(Slot::new("float", "_point_size".to_owned(), POINT_SIZE));
         values.push("1.0f".to_owned());
@@ -59,7 +59,7 @@ pub(super) fn print(p: &mut Printer<'_>, shader: &Shader<'_>, body: impl FnOnce(
     let other_result = stage_io::declare_struct(p, other_result, &members).unwrap_or_default();
     let other_value = format!("{other_result}{{{}}}", values.join(", "));
 
-    let declarations: Vec<String> = shader.params.iter().map(Slot::declaration).collect_vec();
+    let declarations = shader.params.iter().map(Slot::declaration).collect_vec();
     let arguments = shader.params.iter().map(|param| param.name.as_str()).collect_vec().join(", ");
     for (name, result, value) in [(shader.name, shader.result, &out), (&other, &other_result, &other_value)] {
         p.put("");
@@ -80,6 +80,6 @@ pub(super) fn print(p: &mut Printer<'_>, shader: &Shader<'_>, body: impl FnOnce(
 fn value_of(out: &str, member: &Slot) -> String {
     let place = join(&[out, ".", &member.name]);
     let Some(len) = member.len else { return place };
-    let elements: Vec<String> = (0..len).map(|index| format!("{place}[{index}]")).collect_vec();
+    let elements = (0..len).map(|index| format!("{place}[{index}]")).collect_vec();
     format!("{{{}}}", elements.join(", "))
 }

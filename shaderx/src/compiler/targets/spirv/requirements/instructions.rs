@@ -25,8 +25,7 @@ impl Requirements {
             }
         });
         // The constants that are still computed by the driver: lengths of arrays and sizes of workgroups.
-        let mut sizes: Vec<ValueId> =
-            module.entry_points.iter().flat_map(|it| it.workgroup_size).flatten().collect_vec();
+        let mut sizes = module.entry_points.iter().flat_map(|it| it.workgroup_size).flatten().collect_vec();
         for ty in types {
             module.find_in_type(ty, &mut |part| {
                 self.add_type(part);

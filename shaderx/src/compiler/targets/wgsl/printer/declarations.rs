@@ -134,12 +134,11 @@ fn entry_point(p: &mut Printer<'_>, entry: &EntryPoint, function: &Function) {
     let module = p.module;
     let (inputs, outputs): (Vec<ValueId>, Vec<ValueId>) =
         entry.interface.iter().partition(|&&id| module.global(id).class == StorageClass::Input);
-    let params: Vec<String> = inputs.iter().map(|&id| io(p, entry.stage, id, &p.name_of(id))).collect_vec();
+    let params = inputs.iter().map(|&id| io(p, entry.stage, id, &p.name_of(id))).collect_vec();
     let members = p.bind_outputs(&outputs);
     let result_type = p.result.is_some().then(|| p.names.global(&format!("{:?}Output", entry.stage)));
     if let Some(name) = &result_type {
-        let members: Vec<String> =
-            outputs.iter().zip(&members).map(|(&id, name)| io(p, entry.stage, id, name)).collect_vec();
+        let members = outputs.iter().zip(&members).map(|(&id, name)| io(p, entry.stage, id, name)).collect_vec();
         p.structs += &format!("\nstruct {name} {{\n    {},\n}}\n", members.join(",\n    "));
     }
     let size = entry.workgroup_size.map(|size| {

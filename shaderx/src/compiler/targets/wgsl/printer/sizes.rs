@@ -108,14 +108,14 @@ pub(super) fn constant_tables(p: &mut Printer<'_>) -> Vec<ValueId> {
     let module = p.module;
     let is_private = |&id: &ValueId| module.global(id).class == StorageClass::Private;
     let total = |variables: &[ValueId]| variables.iter().map(|&id| bytes(module, module.global(id).ty)).sum::<u64>();
-    let all: Vec<ValueId> = module.globals.iter().copied().filter(is_private).collect_vec();
+    let all = module.globals.iter().copied().filter(is_private).collect_vec();
     let mut constants = Vec::new();
     if total(&all) <= MAX_VARIABLE_BYTES || p.context.options.wgsl_dialect == WgslDialect::Wgpu {
         return constants;
     }
     for entry in &module.entry_points {
         let is_used = module.used_from(entry.function);
-        let used: Vec<ValueId> = all.iter().copied().filter(|&id| is_used[id]).collect_vec();
+        let used = all.iter().copied().filter(|&id| is_used[id]).collect_vec();
         if total(&used) <= MAX_VARIABLE_BYTES {
             continue;
         }

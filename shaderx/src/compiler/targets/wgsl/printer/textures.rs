@@ -63,8 +63,7 @@ pub(super) fn operation(p: &mut Printer<'_>, inst: &Inst) -> String {
     let texture = p.texture(op.image);
     let is_depth = texture.is_depth();
     let (point, layer) = p.split_layer(texture.image, op.coordinate);
-    let mut args: Vec<String> =
-        op.component.filter(|_| !is_depth).map(|component| p.value(component)).into_iter().collect_vec();
+    let mut args = op.component.filter(|_| !is_depth).map(|component| p.value(component)).into_iter().collect_vec();
     args.extend([Some(texture.name), texture.sampler, Some(point)].into_iter().flatten());
     args.extend(layer.map(|layer| if op.uses_sampler() { format!("i32(round({layer}))") } else { layer }));
     let level = match op.lod.filter(|_| op.reference.is_none() && !op.is_gather() && !texture.image.storage) {

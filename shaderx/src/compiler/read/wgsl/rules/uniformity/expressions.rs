@@ -53,7 +53,7 @@ impl Analysis<'_> {
                 self.graph.join(left, right)
             }
             ExprKind::Call { ref arguments, .. } => {
-                let values: Vec<Node> = arguments.iter().map(|&argument| self.value(flow, argument)).collect_vec();
+                let values = arguments.iter().map(|&argument| self.value(flow, argument)).collect_vec();
                 match (tree.function_call(expression), tree.built_in_call(expression)) {
                     (Some((callee, _)), _) => self.call(flow, expression, callee, arguments, &values),
                     (_, Some((name, _))) => self.built_in(flow, expression, name, arguments, &values),
@@ -108,7 +108,7 @@ impl Analysis<'_> {
             self.needs.push(Need { node: node_of(input), call, built_in });
         }
         let made_of = |this: &mut Self, sources: &Sources| {
-            let inputs: Vec<Node> = sources.inputs.iter().map(|&input| node_of(input)).chain([flow]).collect_vec();
+            let inputs = sources.inputs.iter().map(|&input| node_of(input)).chain([flow]).collect_vec();
             this.graph.add(sources.varying.map_or(Role::Plain, Role::Varying), &inputs)
         };
         for (position, sources) in &summary.outputs {
