@@ -7,7 +7,7 @@ use std::thread;
 use std::time::SystemTime;
 
 use crate::command_line::{self, PER_FILE_ROUTE, glslc, out};
-use crate::measure::{self, Cost, in_turns, median_of};
+use crate::measure::{self, Cost, in_turns, in_turns_with_each, median_of};
 use crate::package::{self, Package, SHADERX, Tool, WGSL_BINDGEN, WGSL_TO_WGPU, WITHOUT_WGSL_INPUT};
 use crate::shaders::{self, Files};
 use crate::{Bench, Result, report};
@@ -49,9 +49,10 @@ fn smallest_package(bench: &Bench, tool: Tool) -> Result<Package> {
 
 pub fn empty_cache(bench: &Bench) -> Result {
     let script = Script::build(bench, SHADERX)?;
-    let shaderx = median_of(15, || Ok(measure::attempt(&mut script.command(&bench.project, &out(bench)?))?.0))?;
+    let ours = || Ok(measure::attempt(&mut script.command(&bench.project, &out(bench)?))?.0);
+    let (shaderx, per_file) = command_line::beside_per_file_route(bench, ours)?;
     let work = format!("{} GLSL files, build script, empty cache", command_line::glsl_files(&bench.project)?.len());
-    report::row(&work, shaderx, &[(PER_FILE_ROUTE, command_line::per_file_route(bench)?)]);
+    report::row(&work, shaderx, &[(PER_FILE_ROUTE, per_file)]);
 
     for (work, files) in [("GLSL", shaders::long_glsl(20_000)), ("WGSL", shaders::long_wgsl(20_000))] {
         let project = package::project(&bench.work, "scale", "", &files)?;
@@ -136,12 +137,12 @@ pub fn variants(bench: &Bench) -> Result {
     let project = package::project(&bench.work, "variants", &(table + &switches), &files)?;
 
     let script = Script::build(bench, SHADERX)?;
-    let shaderx = median_of(3, || measure::command(&mut script.command(&project, &out(bench)?)))?;
-    let one_variant = |bits: u32| {
+    let ours = || measure::command(&mut script.command(&project, &out(bench)?));
+    let one_variant = |bits: &u32| {
         let flags = defines.iter().enumerate().map(|(index, name)| format!("-D{name}={}", bits >> index & 1));
         measure::command(glslc().args(flags).arg(&source).args(["-o", "-"]).current_dir(&project))
     };
-    let peer = (0..256).map(one_variant).sum::<Result<_>>()?;
+    let (shaderx, peer) = in_turns_with_each(&Vec::from_iter(0..256), ours, one_variant)?;
     report::row("256 variants, build script", shaderx, &[("one glslc each", peer)]);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::measure::{self, Cost, in_turns, median_of};
+use crate::measure::{self, Cost, in_turns, in_turns_with_each, median_of};
 use crate::{Bench, Result, package, report, shaders};
 
 pub const PER_FILE_ROUTE: &str = "glslc, then naga, per file";
@@ -13,9 +13,11 @@ pub fn folder(bench: &Bench) -> Result {
     let ours = || compile(bench, &bench.project, "wgsl,msl", 1);
     ours()?;
     let translated = count_translated(bench)?;
-    let (shaderx, batched) = in_turns(9, ours, || batched_glslc(bench, &sources))?;
     let work = format!("{} GLSL files, command line ({translated} reach both targets)", sources.len());
-    report::row(&work, shaderx, &[(PER_FILE_ROUTE, per_file_route(bench)?), ("one batched glslc alone", batched)]);
+    let (shaderx, per_file) = beside_per_file_route(bench, ours)?;
+    report::row(&work, shaderx, &[(PER_FILE_ROUTE, per_file)]);
+    let (shaderx, batched) = in_turns(9, ours, || batched_glslc(bench, &sources))?;
+    report::row("The same", shaderx, &[("one batched glslc alone", batched)]);
     Ok(())
 }
 
@@ -24,9 +26,11 @@ pub fn bulk(bench: &Bench) -> Result {
     for (path, text) in shaders::padded_glsl(3264, 28_000) {
         package::write(&project.join("shaders").join(path), text)?;
     }
-    let shaderx = compile(bench, &project, "wgsl,msl", 1)?;
+    let (sources, ours) = (glsl_files(&project)?, || compile(bench, &project, "wgsl,msl", 1));
+    ours()?;
     let work = format!("{} GLSL files of 29 kB, command line", count_translated(bench)?);
-    report::row(&work, shaderx, &[("one batched glslc alone", batched_glslc(bench, &glsl_files(&project)?)?)]);
+    let (shaderx, batched) = in_turns(3, ours, || batched_glslc(bench, &sources))?;
+    report::row(&work, shaderx, &[("one batched glslc alone", batched)]);
     Ok(())
 }
 
@@ -83,13 +87,9 @@ fn count_translated(bench: &Bench) -> Result<usize> {
     Ok(outputs.iter().filter(is_complete).count())
 }
 
-/// Measured once, since it takes long.
-pub fn per_file_route(bench: &Bench) -> Result<Cost> {
-    if let Some(&cost) = bench.per_file_route.get() {
-        return Ok(cost);
-    }
-    let cost = glsl_files(&bench.project)?.iter().map(|source| through_naga(bench, source)).sum::<Result<_>>()?;
-    Ok(*bench.per_file_route.get_or_init(|| cost))
+/// The cost of `shaderx`, and that of `glslc` and `naga` on each of the project's files.
+pub fn beside_per_file_route(bench: &Bench, shaderx: impl FnMut() -> Result<Cost>) -> Result<(Cost, Cost)> {
+    in_turns_with_each(&glsl_files(&bench.project)?, shaderx, |source| through_naga(bench, source))
 }
 
 /// One `naga` writes both targets. A file that either tool refuses counts with the time until then.

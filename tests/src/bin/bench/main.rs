@@ -10,12 +10,9 @@ mod report;
 mod run_time;
 mod shaders;
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
-
-use self::measure::Cost;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Row = fn(&Bench) -> Result;
@@ -46,8 +43,6 @@ struct Bench {
     project: PathBuf,
     /// The folder that was named for each of the other languages, by its option.
     folders: BTreeMap<String, PathBuf>,
-    /// The cost of `glslc` and `naga` on each file of that project.
-    per_file_route: OnceCell<Cost>,
 }
 
 fn repository() -> &'static Path {
@@ -79,12 +74,7 @@ fn main() -> Result {
         Some(folder) => shaders::under(folder, &["vert", "frag", "comp", "glsl", "h", "inc"])?,
         None => shaders::glsl(300),
     };
-    let bench = Bench {
-        project: package::project(&work, "folder", "", &files)?,
-        work,
-        folders,
-        per_file_route: OnceCell::new(),
-    };
+    let bench = Bench { project: package::project(&work, "folder", "", &files)?, work, folders };
 
     report::heading();
     for (name, row) in ROWS {

@@ -88,6 +88,22 @@ pub fn in_turns(
     Ok((median(ours), median(theirs)))
 }
 
+/// The same for a peer that takes long, and is run once for each item. shaderx runs before each ninth of them.
+pub fn in_turns_with_each<T>(
+    items: &[T],
+    mut shaderx: impl FnMut() -> Result<Cost>,
+    mut peer: impl FnMut(&T) -> Result<Cost>,
+) -> Result<(Cost, Cost)> {
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for part in items.chunks(items.len().div_ceil(9).max(1)) {
+        ours.push(shaderx()?);
+        for item in part {
+            theirs.push(peer(item)?);
+        }
+    }
+    Ok((median(ours), theirs.into_iter().sum()))
+}
+
 pub fn median(mut costs: Vec<Cost>) -> Cost {
     costs.sort_by(|a, b| a.wall.total_cmp(&b.wall));
     costs[costs.len() / 2]
