@@ -1,6 +1,6 @@
 //! Random const-expressions get the values that Tint gives them, and are refused where Tint refuses them.
 //!
-//! `EXPRESSIONS=20000` makes a longer run. About one in 10,000 then differs in how a half is rounded.
+//! `EXPRESSIONS=20000` makes a longer run. About one in 6,000 then differs in how a half is rounded.
 
 use std::path::Path;
 
