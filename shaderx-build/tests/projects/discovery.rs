@@ -81,3 +81,25 @@ fn no_kind_of_space_hides_an_entry_point() {
         }
     }
 }
+
+#[test]
+fn a_shader_with_a_slip_is_not_taken_for_a_library() {
+    let kernel = "RWStructuredBuffer<uint> o;\n[numthreads(1, 1, 1)] void main() { o[0] = 1; }";
+    let slips = [
+        // WGSL's comments nest.
+        ("a.wgsl", format!("\n/* See shaders/*.wgsl. */\n{WGSL}")),
+        ("a.wesl", format!("\n/* Never closed.\n{WGSL}")),
+        ("a.hlsl", format!("\n/* Never closed.\n{kernel}")),
+        ("a.slang", format!("\n/* Never closed.\n{kernel}")),
+        ("a.wgsl", "\n@Compute @workgroup_size(1) fn main() {}".to_owned()),
+        ("a.wgsl", "\n@fragmnet fn main() {}".to_owned()),
+        ("a.wgsl", "\n@stage(fragment) fn main() {}".to_owned()),
+        ("a.wgsl", "\n[[stage(fragment)]] fn main() {}".to_owned()),
+    ];
+    let library = "/* @vertex */ @must_use fn stage(workgroup_size: u32) -> u32 { return workgroup_size; }";
+    for (name, text) in slips {
+        let project = Project::new("app", "", &[(name, &text), ("b.wgsl", WGSL), ("library.wgsl", library)]);
+        let errors = project.shaderx("compile . -o made --message-format short").failure();
+        assert!(errors.starts_with(&format!("{name}:2")) && !errors.contains("library"), "{text}: {errors}");
+    }
+}

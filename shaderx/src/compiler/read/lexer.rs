@@ -10,6 +10,8 @@ use crate::compiler::{Diagnostic, Location};
 /// What joins two lines in [`Syntax::C`]. Between tokens it counts as a space here.
 pub(crate) const SPLICE: &str = "\\\n";
 
+pub(crate) const UNCLOSED_COMMENT: &str = "this comment has no `*/`";
+
 /// How a language writes what is not code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -48,11 +50,13 @@ pub struct Tokens<'a> {
     rest: &'a [u8],
     line: u32,
     is_at_line_start: bool,
+    /// Where a block comment starts that has run to the end of the text.
+    unclosed_comment: Option<usize>,
 }
 
 /// Cuts `text` into tokens.
 pub fn tokens(text: &str, syntax: Syntax) -> Tokens<'_> {
-    Tokens { text, syntax, rest: text.as_bytes(), line: 1, is_at_line_start: true }
+    Tokens { text, syntax, rest: text.as_bytes(), line: 1, is_at_line_start: true, unclosed_comment: None }
 }
 
 pub(crate) fn is_identifier(text: &str) -> bool {
@@ -140,10 +144,13 @@ impl<'a> Tokens<'a> {
     }
 
     fn skip_block_comment(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
-        let mut depth = 1;
+        let (mut depth, start) = (1, self.text.len() - rest.len() - "/*".len());
         while depth > 0 {
             rest = match (rest, self.syntax) {
-                ([], _) => break,
+                ([], _) => {
+                    self.unclosed_comment = Some(start);
+                    break;
+                }
                 ([b'*', b'/', after @ ..], _) => {
                     depth -= 1;
                     after
@@ -176,6 +183,13 @@ impl<'a> Tokens<'a> {
             };
         }
     }
+}
+
+/// The offset of a block comment that is never closed, and so hides all code after it.
+pub(crate) fn unclosed_comment(text: &str, syntax: Syntax) -> Option<usize> {
+    let mut tokens = tokens(text, syntax);
+    while tokens.next().is_some() {}
+    tokens.unclosed_comment
 }
 
 /// Refuses a text in [`Syntax::C`] whose code depends on its encoding, which is not UTF-8.

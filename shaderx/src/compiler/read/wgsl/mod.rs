@@ -10,6 +10,7 @@ mod evaluate;
 mod facts;
 mod features;
 mod gaps;
+mod library;
 mod lower;
 mod rewrite;
 mod rules;
@@ -25,8 +26,9 @@ use std::rc::Rc;
 
 use self::compose::Composer;
 use self::evaluate::Constants;
+pub(crate) use self::library::is_library;
 use self::rewrite::Effort;
-use self::syntax::{Fault, STAGES, Tree};
+use self::syntax::{Fault, Tree};
 use self::text::Text;
 use self::validate::Valid;
 #[cfg(feature = "wesl")]
@@ -36,7 +38,6 @@ use super::lexer::{self, Syntax};
 use super::{Language, spaces};
 use crate::compiler::diagnostic::catch_panic;
 use crate::compiler::input::Input;
-use crate::compiler::system::files::read_text;
 use crate::compiler::{Diagnostic, Location};
 
 /// A text and its syntax tree.
@@ -64,29 +65,6 @@ pub(crate) fn read_job(job: &Job) -> Outcome<Input> {
         let input = read_with(&mut composer, &code);
         composer.files.into_outcome(input.map_err(|error| vec![error]))
     })
-}
-
-/// Whether a file has no entry point under any condition, and includes none.
-pub(crate) fn is_library(job: &Job) -> bool {
-    let Ok(code) = read_text(&job.path) else { return false };
-    let includes_stage = || Composer::new(job, &code).compose().is_ok_and(|text| has_stage(&text.code));
-    // An empty file is an error, and no library.
-    !code.trim_ascii().is_empty() && !has_stage(&code) && (job.language() == Some(Language::Wesl) || !includes_stage())
-}
-
-/// A pasted space beside the stage's name does not hide it, so that the file is compiled and the space reported.
-fn has_stage(code: &str) -> bool {
-    let mut is_after_at = false;
-    for token in lexer::tokens(code, Syntax::Wgsl) {
-        if is_after_at {
-            let Some(name) = token.text.split(spaces::is_foreign).find(|word| !word.is_empty()) else { continue };
-            if STAGES.contains(&name) {
-                return true;
-            }
-        }
-        is_after_at = token.text == "@";
-    }
-    false
 }
 
 fn read_with(composer: &mut Composer<'_>, code: &str) -> Result<Input, Diagnostic> {

@@ -132,6 +132,9 @@ impl<'a, 'j> Modules<'a, 'j> {
     fn parse(&self, path: &ModulePath, text: &str, file: Option<usize>) -> Result<Module, Fault> {
         // After `@else` or `@if`, one would change what the attribute is.
         check_spaces(text)?;
+        if let Some(offset) = lexer::unclosed_comment(text, Syntax::Wgsl) {
+            return Err(Fault::new(offset, lexer::UNCLOSED_COMMENT));
+        }
         let mut tokens: Vec<Token<'_>> = lexer::tokens(text, Syntax::Wgsl).collect();
         if let Some(offset) = too_deep(&tokens) {
             let message = format!("an expression is longer or deeper than the limit of {}", limits::WGSL_DEPTH);
