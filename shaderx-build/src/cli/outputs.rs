@@ -46,7 +46,9 @@ struct Vulkan<'a> {
     descriptors: &'a [Descriptor],
 }
 
-/// What the reflection of an earlier run says that it wrote. A file that lacks one of the first three keys is none.
+/// What the reflection of an earlier run says that it wrote.
+///
+/// The first three keys must be there, even if null, so that a user's JSON file is not taken for a reflection.
 #[derive(Default, Deserialize)]
 struct Earlier {
     #[serde(rename = "entry_points")]

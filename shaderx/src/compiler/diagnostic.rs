@@ -28,6 +28,11 @@ impl Location {
     pub fn at_line(path: &Path, line: u32) -> Self {
         Self { path: path.to_owned(), line: Some(line), column: None }
     }
+
+    /// The line of a file on which the text `before`, from the file's start, ends.
+    pub(crate) fn after(path: &Path, before: &str) -> Self {
+        Self::at_line(path, 1 + before.matches('\n').count() as u32)
+    }
 }
 
 /// One error or warning about a shader.

@@ -46,7 +46,7 @@ impl Token<'_> {
 pub struct Tokens<'a> {
     text: &'a str,
     syntax: Syntax,
-    /// The end of the text that is not cut yet.
+    /// What has not been cut into tokens yet.
     rest: &'a [u8],
     line: u32,
     is_at_line_start: bool,
@@ -93,6 +93,12 @@ impl<'a> Iterator for Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
+    /// Goes on to the end, and returns the offset of a block comment that is never closed.
+    pub(crate) fn find_unclosed_comment(mut self) -> Option<usize> {
+        while self.next().is_some() {}
+        self.unclosed_comment
+    }
+
     /// Skips white space and comments.
     fn skip_space(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
         loop {
@@ -185,13 +191,6 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// The offset of a block comment that is never closed, and so hides all code after it.
-pub(crate) fn unclosed_comment(text: &str, syntax: Syntax) -> Option<usize> {
-    let mut tokens = tokens(text, syntax);
-    while tokens.next().is_some() {}
-    tokens.unclosed_comment
-}
-
 /// Refuses a text in [`Syntax::C`] whose code depends on its encoding, which is not UTF-8.
 ///
 /// In Shift-JIS, GBK and Big5 a character's second byte may be a backslash. At the end of a `//` comment, only the
@@ -212,11 +211,10 @@ pub(crate) fn check_comments(text: &str, path: &Path) -> Result<(), Diagnostic> 
     };
     let Some(token) = tokens(&unjoined, Syntax::C).find(differs) else { return Ok(()) };
     let comment_end = doubtful.iter().copied().rfind(|&offset| offset < token.offset).unwrap_or(0);
-    let line = 1 + text[..comment_end].matches('\n').count() as u32;
     Err(Diagnostic::new(
         "this comment is not UTF-8 and ends in the byte of a backslash, which would comment out the next line",
     )
-    .at(Location::at_line(path, line))
+    .at(Location::after(path, &text[..comment_end]))
     .help("save the file as UTF-8"))
 }
 

@@ -15,7 +15,7 @@ static JOB_SERVER: OnceLock<jobserver::Client> = OnceLock::new();
 
 thread_local! {
     static HAS_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
-    /// How many cores the work that goes on beside this thread's needs.
+    /// How many cores this thread leaves to other work that runs at the same time.
     static CORES_TAKEN: Cell<usize> = const { Cell::new(0) };
 }
 

@@ -165,9 +165,8 @@ impl<'j> Files<'j> {
             Diagnostic::new(format!("cannot read the file: {error}")).at(Location::in_file(&file.path))
         })?;
         lexer::check_comments(&text, &file.path)?;
-        if let Some(offset) = lexer::unclosed_comment(&text, Syntax::C) {
-            let line = 1 + text[..offset].matches('\n').count() as u32;
-            return Err(Diagnostic::new(lexer::UNCLOSED_COMMENT).at(Location::at_line(&file.path, line)));
+        if let Some(offset) = lexer::tokens(&text, Syntax::C).find_unclosed_comment() {
+            return Err(Diagnostic::new(lexer::UNCLOSED_COMMENT).at(Location::after(&file.path, &text[..offset])));
         }
         spaces::check_directives(&text, Syntax::C, &file.path)?;
         self.asks_for_target |= job::asks_for_target(&text);

@@ -20,7 +20,8 @@ pub(crate) fn is_library(job: &Job) -> bool {
 
 fn may_have_entry_point(code: &str) -> bool {
     let mut last_three = ["", "", ""];
-    for token in lexer::tokens(code, Syntax::Wgsl) {
+    let mut tokens = lexer::tokens(code, Syntax::Wgsl);
+    for token in &mut tokens {
         // The lexer takes a pasted space for a part of a word.
         for word in token.text.split(spaces::is_foreign).filter(|word| !word.is_empty()) {
             last_three = [last_three[1], last_three[2], word];
@@ -29,7 +30,7 @@ fn may_have_entry_point(code: &str) -> bool {
             }
         }
     }
-    lexer::unclosed_comment(code, Syntax::Wgsl).is_some()
+    tokens.find_unclosed_comment().is_some()
 }
 
 fn marks_entry_point(words: [&str; 3]) -> bool {

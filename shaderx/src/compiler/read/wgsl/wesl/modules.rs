@@ -130,12 +130,13 @@ impl<'a, 'j> Modules<'a, 'j> {
     }
 
     fn parse(&self, path: &ModulePath, text: &str, file: Option<usize>) -> Result<Module, Fault> {
-        // After `@else` or `@if`, one would change what the attribute is.
+        // A pasted space after `@if` or `@else` would become a part of the attribute's name.
         check_spaces(text)?;
-        if let Some(offset) = lexer::unclosed_comment(text, Syntax::Wgsl) {
+        let mut rest = lexer::tokens(text, Syntax::Wgsl);
+        let mut tokens: Vec<Token<'_>> = rest.by_ref().collect();
+        if let Some(offset) = rest.find_unclosed_comment() {
             return Err(Fault::new(offset, lexer::UNCLOSED_COMMENT));
         }
-        let mut tokens: Vec<Token<'_>> = lexer::tokens(text, Syntax::Wgsl).collect();
         if let Some(offset) = too_deep(&tokens) {
             let message = format!("an expression is longer or deeper than the limit of {}", limits::WGSL_DEPTH);
             return Err(Fault::new(offset, message).help("split it up with `let`"));
@@ -166,7 +167,7 @@ impl<'a, 'j> Modules<'a, 'j> {
     pub fn location(&self, file: usize, offset: usize) -> Location {
         let SourceFile { path, text } = &self.sources.files[file];
         let before = text.as_deref().and_then(|text| text.get(..offset)).unwrap_or_default();
-        Location::at_line(path, before.matches('\n').count() as u32 + 1)
+        Location::after(path, before)
     }
 
     /// Where a module is first named, or one of its items.
